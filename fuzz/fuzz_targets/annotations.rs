@@ -8,7 +8,9 @@ libfuzzer_sys::fuzz_target!(|source: &[u8]| {
     if source.contains(&b'#') || source.windows(2).any(|pair| pair == b"%:" || pair == b"??") {
         return;
     }
-    let file = tempfile::Builder::new().suffix(".x").tempfile().expect("a temporary file can be made");
+    let file =
+        tempfile::Builder::new().suffix(".x").tempfile().expect("a temporary file can be made");
     std::fs::write(&file, source).expect("it can be written");
-    let _ = allpaths_c::strip(&Config { inputs: vec![file.path().to_owned()], ..Config::default() });
+    let _ =
+        allpaths_c::strip(&Config { inputs: vec![file.path().to_owned()], ..Config::default() });
 });

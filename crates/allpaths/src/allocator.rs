@@ -1,5 +1,5 @@
-//! mimalloc, which stops a C source that expands without end. A thread that watches from outside can come too late.
-//! It never gives a null pointer, on which the process would abort.
+//! mimalloc, which stops a C source that expands without end. A thread that watches from outside
+//! can come too late. It never gives a null pointer, on which the process would abort.
 
 #![allow(unsafe_code, reason = "an allocator cannot be written without it")]
 
@@ -13,7 +13,8 @@ use std::{
 /// Smaller blocks are not counted, so that they cost no more.
 const LARGE: usize = 1 << 20;
 
-/// How many addresses mimalloc takes at a time under `ulimit -v`. Its usual gigabyte would leave none for a stack.
+/// How many addresses mimalloc takes at a time under `ulimit -v`. Its usual gigabyte would leave
+/// none for a stack.
 const SMALL_ARENA_KIB: std::ffi::c_long = 32 << 10;
 
 pub struct Watched;
@@ -37,7 +38,12 @@ extern "C" fn prepare() {
     unsafe { set_new_handler(new_has_failed) };
     if getrlimit(Resource::As).current.is_some() {
         // SAFETY: there is no other thread to read the option.
-        unsafe { libmimalloc_sys::mi_option_set(libmimalloc_sys::mi_option_arena_reserve, SMALL_ARENA_KIB) };
+        unsafe {
+            libmimalloc_sys::mi_option_set(
+                libmimalloc_sys::mi_option_arena_reserve,
+                SMALL_ARENA_KIB,
+            )
+        };
         allpaths::set_memory_aside();
     }
 }
@@ -50,7 +56,8 @@ fn counted(size: usize) -> i64 {
 #[cold]
 fn count(bytes: i64) {
     if let Some(source) = allpaths_c::source_past_its_memory(bytes) {
-        let cause = "reading it takes more than the memory allows. Does a macro or an include expand without end?";
+        let cause = "reading it takes more than the memory allows. Does a macro or an include \
+                     expand without end?";
         let _ = writeln!(std::io::stderr(), "error: {}: {cause}", source.display());
         // An allocator may not unwind.
         std::process::exit(2);

@@ -14,7 +14,8 @@ use std::{
     time::{Duration, Instant},
 };
 
-/// A program to verify, and how. Each method stands for the option of `allpaths verify` that it names.
+/// A program to verify, and how. Each method stands for the option of `allpaths verify` that it
+/// names.
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Verification {
@@ -26,7 +27,8 @@ pub struct Verification {
 impl Verification {
     /// The inputs are the files of one program, folders of them, or an SV-COMP task.
     pub fn new(inputs: impl IntoIterator<Item = impl Into<PathBuf>>) -> Self {
-        let inputs = Inputs { paths: inputs.into_iter().map(Into::into).collect(), ..Inputs::default() };
+        let inputs =
+            Inputs { paths: inputs.into_iter().map(Into::into).collect(), ..Inputs::default() };
         Verification { inputs, property: None, limits: Limits::quiet(Duration::from_secs(60)) }
     }
 
@@ -66,7 +68,8 @@ impl Verification {
         self
     }
 
-    /// `--memory`: the resident memory of the whole process and its javac, half of the machine's by default.
+    /// `--memory`: the resident memory of the whole process and its javac, half of the machine's by
+    /// default.
     pub fn memory(mut self, bytes: u64) -> Self {
         self.limits.memory = Some(bytes);
         self
@@ -80,16 +83,25 @@ impl Verification {
 
     /// Blocks until there is a verdict or a limit is reached, and prints nothing.
     ///
-    /// The threads free their states in the background. Java classes stay in memory until the process ends.
+    /// The threads free their states in the background. Java classes stay in memory until the
+    /// process ends.
     ///
     /// # Errors
     ///
     /// If the program cannot be read, or an option does not fit it.
     pub fn run(&self) -> Result<Report, Error> {
         let mut inputs = self.inputs.clone();
-        inputs.property = self.property.as_deref().map(task::parse_property).transpose().map_err(Error)?;
-        let outcome = task::expand(&mut inputs)
-            .and_then(|()| verify::verify(&inputs, Default::default(), &self.limits, Arc::default(), Instant::now()));
+        inputs.property =
+            self.property.as_deref().map(task::parse_property).transpose().map_err(Error)?;
+        let outcome = task::expand(&mut inputs).and_then(|()| {
+            verify::verify(
+                &inputs,
+                Default::default(),
+                &self.limits,
+                Arc::default(),
+                Instant::now(),
+            )
+        });
         outcome.map(Report).map_err(|error| Error(format!("{error:#}")))
     }
 }
@@ -109,7 +121,9 @@ impl Report {
                 file: found[0].position.file.clone(),
                 line: found[0].position.line,
             }),
-            allpaths_engine::Verdict::Unknown(undecided) => Verdict::Unknown(self.0.reason(&undecided.gaps[0])),
+            allpaths_engine::Verdict::Unknown(undecided) => {
+                Verdict::Unknown(self.0.reason(&undecided.gaps[0]))
+            }
         }
     }
 

@@ -48,17 +48,27 @@ impl clap::Args for CheckOptions {
 }
 
 impl FromArgMatches for CheckOptions {
-    /// Keeps the order of `--check` and `--no-check`, so that a harness or the command line can overrule a project.
+    /// Keeps the order of `--check` and `--no-check`, so that a harness or the command line can
+    /// overrule a project.
     fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
         let Given { check, no_check, baseline, stack_size } = Given::from_arg_matches(matches)?;
         let mut switches = Vec::new();
         for (id, kinds, is_on) in [("check", check, true), ("no_check", no_check, false)] {
-            switches
-                .extend(matches.indices_of(id).into_iter().flatten().zip(kinds.into_iter().map(|kind| (kind, is_on))));
+            switches.extend(
+                matches
+                    .indices_of(id)
+                    .into_iter()
+                    .flatten()
+                    .zip(kinds.into_iter().map(|kind| (kind, is_on))),
+            );
         }
         switches.sort_by_key(|(position, _)| *position);
         let switched = switches.into_iter().map(|(_, switch)| switch).collect();
-        Ok(CheckOptions(Checks { switched, stack_size, baseline: baseline.map(|known| known.0).unwrap_or_default() }))
+        Ok(CheckOptions(Checks {
+            switched,
+            stack_size,
+            baseline: baseline.map(|known| known.0).unwrap_or_default(),
+        }))
     }
 
     fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {

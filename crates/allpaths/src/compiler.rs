@@ -49,11 +49,23 @@ pub struct CompilerOptions {
     gcc_option: Vec<String>,
 
     /// Assume that this option of the compiler, which is not known, changes nothing
-    #[arg(long, value_name = "OPTION", allow_hyphen_values = true, help_heading = "C", hide_short_help = true)]
+    #[arg(
+        long,
+        value_name = "OPTION",
+        allow_hyphen_values = true,
+        help_heading = "C",
+        hide_short_help = true
+    )]
     pub harmless_option: Vec<String>,
 
     /// Read only those commands of compile_commands.json that contain this text
-    #[arg(long, value_name = "TEXT", allow_hyphen_values = true, help_heading = "C", hide_short_help = true)]
+    #[arg(
+        long,
+        value_name = "TEXT",
+        allow_hyphen_values = true,
+        help_heading = "C",
+        hide_short_help = true
+    )]
     pub only_commands: Vec<String>,
 }
 
@@ -77,11 +89,16 @@ impl CompilerOptions {
         ];
         let mut words = Vec::new();
         for (flag, paths) in paths {
-            words.extend(paths.iter().flat_map(|path| [flag.to_owned(), path.display().to_string()]));
+            words.extend(
+                paths.iter().flat_map(|path| [flag.to_owned(), path.display().to_string()]),
+            );
         }
         words.extend(self.standard.iter().map(|standard| format!("-std={standard}")));
         words.extend(self.target.iter().map(|triple| format!("--target={triple}")));
-        words.extend(self.data_model.map(|model| if model == DataModel::Ilp32 { "-m32" } else { "-m64" }.to_owned()));
+        words.extend(
+            self.data_model
+                .map(|model| if model == DataModel::Ilp32 { "-m32" } else { "-m64" }.to_owned()),
+        );
         words.extend_from_slice(&self.gcc_option);
         words
     }
@@ -104,9 +121,12 @@ pub fn long_spelling(word: &str) -> Option<String> {
     if is_switch(word) {
         return Some(format!("--gcc-option={word}"));
     }
-    ["-std=", "-iquote", "-isystem", "-idirafter", "-imacros", "-include", "-target"].iter().find_map(|flag| {
-        let value = word.strip_prefix(flag)?;
-        let long = if *flag == "-include" { "-include-file" } else { flag.trim_end_matches('=') };
-        Some(if value.is_empty() { format!("-{long}") } else { format!("-{long}={value}") })
-    })
+    ["-std=", "-iquote", "-isystem", "-idirafter", "-imacros", "-include", "-target"]
+        .iter()
+        .find_map(|flag| {
+            let value = word.strip_prefix(flag)?;
+            let long =
+                if *flag == "-include" { "-include-file" } else { flag.trim_end_matches('=') };
+            Some(if value.is_empty() { format!("-{long}") } else { format!("-{long}={value}") })
+        })
 }

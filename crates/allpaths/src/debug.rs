@@ -1,6 +1,8 @@
 //! `allpaths debug`: reads a program with every variable kept, and hands it to the debugger.
 
-use crate::{functions::Source, inputs::Inputs, limits::Limits, load, project, report, task, threads, verify};
+use crate::{
+    functions::Source, inputs::Inputs, limits::Limits, load, project, report, task, threads, verify,
+};
 use allpaths_debug::{Launch, Proof, Target};
 use allpaths_engine::{ClosedLoop, Control, Options, Verdict};
 use allpaths_ir::Optimise;
@@ -51,7 +53,8 @@ pub fn run(args: Args) -> Result<ExitCode> {
 fn debug(mut args: Args) -> Result<ExitCode> {
     args.adopt_harness(project::own_words())?;
     if args.dap {
-        return allpaths_debug::serve(|launch, cancel| launched(&args, launch, cancel)).map(|()| ExitCode::SUCCESS);
+        return allpaths_debug::serve(|launch, cancel| launched(&args, launch, cancel))
+            .map(|()| ExitCode::SUCCESS);
     }
     let target = match args.target(Arc::default())? {
         Ok(target) => target,
@@ -72,9 +75,11 @@ fn debug(mut args: Args) -> Result<ExitCode> {
 /// The program that an editor asks for. Inputs in its request replace the command line.
 fn launched(own: &Args, launch: &Launch, cancel: Arc<AtomicBool>) -> Result<Target> {
     if let Some(folder) = &launch.cwd {
-        std::env::set_current_dir(folder).with_context(|| format!("cannot enter {}", folder.display()))?;
+        std::env::set_current_dir(folder)
+            .with_context(|| format!("cannot enter {}", folder.display()))?;
     }
-    let words = launch.program.iter().map(OsString::from).chain(launch.args.iter().map(OsString::from));
+    let words =
+        launch.program.iter().map(OsString::from).chain(launch.args.iter().map(OsString::from));
     let words = crate::inputs::respell(words);
     let mut args = match (&launch.program, &launch.args[..]) {
         (None, []) if !own.inputs.paths.is_empty() => own.clone(),
@@ -83,11 +88,13 @@ fn launched(own: &Args, launch: &Launch, cancel: Arc<AtomicBool>) -> Result<Targ
     args.adopt_harness(words)?;
     args.at_violation |= launch.at_violation || own.at_violation;
     args.inputs.entry = launch.entry.clone().filter(|name| !name.is_empty()).or(args.inputs.entry);
-    args.target(cancel)?.map_err(|outcome| anyhow!("there is no violation to open on:\n{}", report::text(&outcome)))
+    args.target(cancel)?
+        .map_err(|outcome| anyhow!("there is no violation to open on:\n{}", report::text(&outcome)))
 }
 
 impl Args {
-    /// `words` are those that it was parsed from. All but the debugger's own switches are options of `verify` too.
+    /// `words` are those that it was parsed from. All but the debugger's own switches are options
+    /// of `verify` too.
     fn adopt_harness(&mut self, mut words: Vec<OsString>) -> Result<()> {
         let Some(name) = self.harness.take() else { return Ok(()) };
         words.retain(|word| !matches!(word.to_str(), Some("--all" | "--at-violation" | "--dap")));
@@ -96,34 +103,58 @@ impl Args {
         Ok(())
     }
 
-    /// Gives the verifier's outcome instead if a violation is wanted and there is none. `cancel` stops the verifier.
+    /// Gives the verifier's outcome instead if a violation is wanted and there is none. `cancel`
+    /// stops the verifier.
     fn target(&mut self, cancel: Arc<AtomicBool>) -> Result<Result<Target, report::Outcome>> {
         task::expand(&mut self.inputs)?;
         let (checks, mut counterexample) = (self.inputs.checks.0.clone(), None);
         if self.at_violation {
             let control = Arc::new(Control { interrupt: cancel, ..Control::default() });
-            let outcome = verify::verify(&self.inputs, Options::default(), &self.limits, control, Instant::now())?;
-            let Verdict::Violation(found) = &outcome.report.verdict else { return Ok(Err(outcome)) };
+            let outcome = verify::verify(
+                &self.inputs,
+                Options::default(),
+                &self.limits,
+                control,
+                Instant::now(),
+            )?;
+            let Verdict::Violation(found) = &outcome.report.verdict else {
+                return Ok(Err(outcome));
+            };
             counterexample = found.first().cloned();
-            if let Some(function) = outcome.functions.iter().find(|it| !it.outcome.violations().is_empty()) {
-                let language =
-                    Source::load(&self.inputs, Optimise::No, Arc::default())?.into_language(function.choice)?;
+            if let Some(function) =
+                outcome.functions.iter().find(|it| !it.outcome.violations().is_empty())
+            {
+                let language = Source::load(&self.inputs, Optimise::No, Arc::default())?
+                    .into_language(function.choice)?;
                 return Ok(Ok(Target { language, checks, counterexample, proof: None }));
             }
         }
         let inputs = self.inputs.clone();
         let proof = Proof::new(LazyCell::new(Box::new(move || proved_loops(&inputs))));
         let proof = counterexample.is_none().then_some(proof);
-        Ok(Ok(Target { language: load::load(&self.inputs, Optimise::No, None)?, checks, counterexample, proof }))
+        Ok(Ok(Target {
+            language: load::load(&self.inputs, Optimise::No, None)?,
+            checks,
+            counterexample,
+            proof,
+        }))
     }
 }
 
 fn proved_loops(inputs: &Inputs) -> Vec<ClosedLoop> {
     let Ok(language) = load::load(inputs, Optimise::Yes, None) else { return Vec::new() };
-    let (options, mut loops) =
-        (Options { budget: Some(PROOF_BUDGET), checks: inputs.checks.0.clone(), ..Options::default() }, Vec::new());
+    let (options, mut loops) = (
+        Options {
+            budget: Some(PROOF_BUDGET),
+            checks: inputs.checks.0.clone(),
+            ..Options::default()
+        },
+        Vec::new(),
+    );
     allpaths_engine::verify(&*language, &options, &Control::default(), |report| {
-        loops.extend(matches!(report.verdict, Verdict::Safe).then_some(report.loops).unwrap_or_default());
+        loops.extend(
+            matches!(report.verdict, Verdict::Safe).then_some(report.loops).unwrap_or_default(),
+        );
     });
     loops
 }

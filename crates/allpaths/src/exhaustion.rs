@@ -1,7 +1,7 @@
 //! Turns an allocation that fails, as under `ulimit -v`, into the verdict of a memory limit.
 //!
-//! An allocator can neither unwind nor report. So the thread that ran out waits, while the one that keeps the limits
-//! reports with memory that was set aside.
+//! An allocator can neither unwind nor report. So the thread that ran out waits, while the one that
+//! keeps the limits reports with memory that was set aside.
 
 use std::{
     io::Write,

@@ -1,4 +1,5 @@
-//! The options that say which program to read and what to check, shared by the commands that run one.
+//! The options that say which program to read and what to check, shared by the commands that run
+//! one.
 
 use crate::{
     checks::CheckOptions,
@@ -10,7 +11,8 @@ use std::{ffi::OsString, path::PathBuf};
 
 #[derive(Clone, Debug, Default, clap::Args)]
 pub struct Inputs {
-    /// C files (.c, .i, .x, compile_commands.json), Java files (.java, .class, .jar), folders of either, or a task (.yml)
+    /// C files (.c, .i, .x, compile_commands.json), Java files (.java, .class, .jar), folders of
+    /// either, or a task (.yml)
     #[arg(required = true, value_name = "INPUT")]
     pub paths: Vec<PathBuf>,
 
@@ -74,7 +76,9 @@ fn class_path_entry(text: &str) -> Result<PathBuf, std::convert::Infallible> {
 pub fn respell(words: impl IntoIterator<Item = OsString>) -> Vec<OsString> {
     let mut spelled = Vec::<OsString>::new();
     for word in words {
-        let is_value = spelled.last().is_some_and(|last| compiler::TAKE_AN_OPTION.iter().any(|option| last == option));
+        let is_value = spelled
+            .last()
+            .is_some_and(|last| compiler::TAKE_AN_OPTION.iter().any(|option| last == option));
         spelled.push(match word.to_str() {
             _ if is_value || spelled.iter().any(|earlier| earlier == "--") => word,
             Some("-cp" | "-classpath") => "--classpath".into(),

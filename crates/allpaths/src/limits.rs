@@ -30,7 +30,8 @@ pub struct Limits {
     #[arg(long, value_name = "SECONDS", default_value = "60", value_parser = parse_seconds)]
     pub timeout: Duration,
 
-    /// Give up when using this much memory, such as 6G [default: half of the machine's, or of ulimit -v]
+    /// Give up when using this much memory, such as 6G [default: half of the machine's, or of
+    /// ulimit -v]
     #[arg(long, value_name = "SIZE", value_parser = parse_size)]
     pub memory: Option<u64>,
 
@@ -48,7 +49,9 @@ pub struct Limits {
 
 fn parse_seconds(text: &str) -> Result<Duration, String> {
     let seconds = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-    seconds.filter(|time| !time.is_zero()).ok_or_else(|| "expected a positive number of seconds, such as 2.5".into())
+    seconds
+        .filter(|time| !time.is_zero())
+        .ok_or_else(|| "expected a positive number of seconds, such as 2.5".into())
 }
 
 pub fn parse_size(text: &str) -> Result<u64, String> {
@@ -67,8 +70,12 @@ pub enum Limit {
 impl fmt::Display for Limit {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Limit::Time(time) => write!(f, "the time limit of {} s was reached", time.as_secs_f64()),
-            Limit::Memory(bytes) => write!(f, "the memory limit of {} was reached", HumanBytes(*bytes)),
+            Limit::Time(time) => {
+                write!(f, "the time limit of {} s was reached", time.as_secs_f64())
+            }
+            Limit::Memory(bytes) => {
+                write!(f, "the memory limit of {} was reached", HumanBytes(*bytes))
+            }
             Limit::Signal => write!(f, "interrupted"),
         }
     }
@@ -79,7 +86,8 @@ impl Limits {
         Limits { timeout, memory: None, jobs: None, no_cache: false, hides_progress: true }
     }
 
-    /// Waits for the verifier's answer. Also gives the limit that was reached, if one was; then there may be no answer.
+    /// Waits for the verifier's answer. Also gives the limit that was reached, if one was; then
+    /// there may be no answer.
     pub fn supervise<T>(
         &self,
         start: Instant,
@@ -90,10 +98,18 @@ impl Limits {
         let limit = loop {
             match answer.recv_timeout(TICK.min(self.timeout.saturating_sub(start.elapsed()))) {
                 Err(RecvTimeoutError::Timeout) => {}
-                finished => return Ok((finished.ok(), control.interrupt.load(Relaxed).then_some(Limit::Signal))),
+                finished => {
+                    return Ok((
+                        finished.ok(),
+                        control.interrupt.load(Relaxed).then_some(Limit::Signal),
+                    ));
+                }
             }
             let (system, total) = system.get_or_insert_with(system_and_its_memory);
-            let (used, allowed) = (memory_in_use(system, control), self.memory.unwrap_or(addresses().min(*total) / 2));
+            let (used, allowed) = (
+                memory_in_use(system, control),
+                self.memory.unwrap_or(addresses().min(*total) / 2),
+            );
             reading.check(control, used)?;
             // Helpers only make the search faster, and must not make it run out of memory.
             control.board.is_closed.fetch_or(used > allowed / 2, Relaxed);
@@ -106,15 +122,23 @@ impl Limits {
             } else if control.interrupt.load(Relaxed) {
                 break Limit::Signal;
             } else if start.elapsed() > QUIET_START && !self.hides_progress {
-                progress.get_or_insert_with(progress_line).set_message(describe_progress(start, control, used));
+                progress
+                    .get_or_insert_with(progress_line)
+                    .set_message(describe_progress(start, control, used));
             }
         };
         control.interrupt.store(true, Relaxed);
         // A preprocessor has learnt nothing, and would only go on growing.
         let grace = if reading.file.is_some() { Duration::ZERO } else { GRACE };
         let answer = answer.recv_timeout(grace).ok();
-        // The thread that started a child ends it too, but may not get to that before the process ends.
-        for child in control.children.items().iter().filter_map(|id| rustix::process::Pid::from_raw(*id as i32)) {
+        // The thread that started a child ends it too, but may not get to that before the process
+        // ends.
+        for child in control
+            .children
+            .items()
+            .iter()
+            .filter_map(|id| rustix::process::Pid::from_raw(*id as i32))
+        {
             let _ = kill_process(child, Signal::KILL);
         }
         Ok((answer, Some(limit)))
@@ -141,11 +165,13 @@ impl Reading {
             *self = Reading { file, used_before: used };
         }
         let Some(file) = &self.file else { return Ok(()) };
-        // Under `ulimit -v`, stacks take some of the room, and a growing list needs three times its size.
+        // Under `ulimit -v`, stacks take some of the room, and a growing list needs three times its
+        // size.
         let most = MOST_FOR_A_SOURCE.min(addresses() / 6);
         ensure!(
             used <= self.used_before + most,
-            "{}: reading it takes more than {} of memory. Does a macro or an include expand without end?",
+            "{}: reading it takes more than {} of memory. Does a macro or an include expand \
+             without end?",
             file.display(),
             HumanBytes(most)
         );
@@ -162,7 +188,14 @@ fn system_and_its_memory() -> (System, u64) {
 }
 
 fn memory_in_use(system: &mut System, control: &Control) -> u64 {
-    let ids: Vec<_> = control.children.items().iter().copied().chain([std::process::id()]).map(Pid::from_u32).collect();
+    let ids: Vec<_> = control
+        .children
+        .items()
+        .iter()
+        .copied()
+        .chain([std::process::id()])
+        .map(Pid::from_u32)
+        .collect();
     let memory = ProcessRefreshKind::nothing().without_tasks().with_memory();
     system.refresh_processes_specifics(ProcessesToUpdate::Some(&ids), true, memory);
     ids.iter().filter_map(|id| system.process(*id)).map(sysinfo::Process::memory).sum()
@@ -170,11 +203,16 @@ fn memory_in_use(system: &mut System, control: &Control) -> u64 {
 
 /// Draws only if standard error is a terminal, and clears itself when dropped.
 fn progress_line() -> ProgressBar {
-    ProgressBar::new_spinner().with_style(ProgressStyle::with_template("{wide_msg}").expect("the template is valid"))
+    ProgressBar::new_spinner()
+        .with_style(ProgressStyle::with_template("{wide_msg}").expect("the template is valid"))
 }
 
 fn describe_progress(start: Instant, control: &Control, memory: u64) -> String {
     let [paths, open, states] =
         [&control.paths, &control.open_paths, &control.states].map(|n| HumanCount(n.load(Relaxed)));
-    format!("{} s: {paths} paths done, {open} open, {states} states, {}", start.elapsed().as_secs(), HumanBytes(memory))
+    format!(
+        "{} s: {paths} paths done, {open} open, {states} states, {}",
+        start.elapsed().as_secs(),
+        HumanBytes(memory)
+    )
 }

@@ -40,9 +40,10 @@ pub fn whole_program(
     control: Arc<Control>,
 ) -> Result<Box<dyn Language>, InputError> {
     match sources {
-        (SourceLanguage::C, files) => {
-            Ok(Box::new(allpaths_c::load(&allpaths_c::Config { control, ..c_config(inputs, files, optimise) })?))
-        }
+        (SourceLanguage::C, files) => Ok(Box::new(allpaths_c::load(&allpaths_c::Config {
+            control,
+            ..c_config(inputs, files, optimise)
+        })?)),
         (SourceLanguage::Java, files) => {
             Ok(Box::new(allpaths_jvm::load(&java_config(inputs, files, optimise, control))?))
         }
@@ -65,13 +66,17 @@ pub fn is_by_function(inputs: &Inputs, sources: &Sources) -> Result<bool, InputE
         Some(file) if is_whole => {
             let file = file.display();
             Err(invalid(format!(
-                "{file} is verified by its contracts, with every check: `allpaths strip` gives plain C"
+                "{file} is verified by its contracts, with every check: `allpaths strip` gives \
+                 plain C"
             )))
         }
         _ if language == SourceLanguage::Java => Ok(inputs.all_functions),
-        _ if inputs.all_functions && is_whole => Err(invalid("--all-functions takes no --property for C".into())),
+        _ if inputs.all_functions && is_whole => {
+            Err(invalid("--all-functions takes no --property for C".into()))
+        }
         _ => Ok(inputs.all_functions
-            || (!is_whole && allpaths_c::has_annotations(&c_config(inputs, files.clone(), Optimise::Yes))?)),
+            || (!is_whole
+                && allpaths_c::has_annotations(&c_config(inputs, files.clone(), Optimise::Yes))?)),
     }
 }
 
@@ -114,18 +119,26 @@ pub fn java_config(
 pub fn identify(inputs: &Inputs) -> Result<Sources, InputError> {
     let mut files = Vec::new();
     for path in &inputs.paths {
-        let metadata = path.metadata().map_err(|error| invalid(format!("cannot read {}: {error}", path.display())))?;
+        let metadata = path
+            .metadata()
+            .map_err(|error| invalid(format!("cannot read {}: {error}", path.display())))?;
         if metadata.is_dir() {
             files.extend(files_in(path)?);
         } else {
             let kinds = ".c, .i, .x, compile_commands.json, .java, .class, .jar, .yml or a folder";
-            let language = language_of(path).ok_or_else(|| invalid(format!("{}: expected {kinds}", path.display())))?;
+            let language = language_of(path)
+                .ok_or_else(|| invalid(format!("{}: expected {kinds}", path.display())))?;
             files.push((language, path.clone()));
         }
     }
-    let (language, first) = files.first().cloned().ok_or_else(|| invalid("the task names no input files".into()))?;
+    let (language, first) =
+        files.first().cloned().ok_or_else(|| invalid("the task names no input files".into()))?;
     if let Some((_, other)) = files.iter().find(|file| file.0 != language) {
-        return Err(invalid(format!("{} and {} are in different languages", first.display(), other.display())));
+        return Err(invalid(format!(
+            "{} and {} are in different languages",
+            first.display(),
+            other.display()
+        )));
     }
     Ok((language, files.into_iter().map(|file| file.1).collect()))
 }
@@ -134,11 +147,19 @@ fn files_in(folder: &Path) -> Result<Vec<(SourceLanguage, PathBuf)>, InputError>
     let mut files = Vec::new();
     for entry in walkdir::WalkDir::new(folder).follow_links(true).sort_by_file_name() {
         let entry = entry.map_err(|error| invalid(error.to_string()))?;
-        let is_source =
-            entry.file_type().is_file() && entry.path().extension().is_none_or(|extension| extension != "json");
-        files.extend(language_of(entry.path()).filter(|_| is_source).map(|language| (language, entry.into_path())));
+        let is_source = entry.file_type().is_file()
+            && entry.path().extension().is_none_or(|extension| extension != "json");
+        files.extend(
+            language_of(entry.path())
+                .filter(|_| is_source)
+                .map(|language| (language, entry.into_path())),
+        );
     }
-    if files.is_empty() { Err(invalid(format!("{} holds no C or Java files", folder.display()))) } else { Ok(files) }
+    if files.is_empty() {
+        Err(invalid(format!("{} holds no C or Java files", folder.display())))
+    } else {
+        Ok(files)
+    }
 }
 
 pub fn is_source(file: &Path) -> bool {
@@ -158,7 +179,8 @@ fn invalid(message: String) -> InputError {
     InputError::Invalid(message)
 }
 
-/// Runs `work` on a thread whose stack is large enough for the parsers. The stack is only reserved, not used.
+/// Runs `work` on a thread whose stack is large enough for the parsers. The stack is only reserved,
+/// not used.
 pub fn spawn_with_large_stack<T: Send + 'static>(
     work: impl FnOnce() -> T + Send + 'static,
 ) -> std::io::Result<std::thread::JoinHandle<T>> {

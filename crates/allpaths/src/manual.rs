@@ -29,8 +29,8 @@ impl Completions {
 
 impl Man {
     pub fn write(self, command: clap::Command) -> Result<ExitCode> {
-        let written =
-            std::fs::create_dir_all(&self.folder).and_then(|()| clap_mangen::generate_to(command, &self.folder));
+        let written = std::fs::create_dir_all(&self.folder)
+            .and_then(|()| clap_mangen::generate_to(command, &self.folder));
         written.with_context(|| format!("cannot write into {}", self.folder.display()))?;
         Ok(ExitCode::SUCCESS)
     }

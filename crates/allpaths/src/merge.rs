@@ -1,4 +1,5 @@
-//! `allpaths merge`: joins the results of shards. SAFE needs each of them once, finished, and from one and the same run.
+//! `allpaths merge`: joins the results of shards. SAFE needs each of them once, finished, and from
+//! one and the same run.
 
 use crate::{
     report::{self, Outcome, ReadError},
@@ -16,7 +17,8 @@ const MOST_NAMED: usize = 16;
 
 /// Join the results of `verify --shard K/N --json` into one verdict
 #[derive(clap::Args)]
-#[command(after_help = "Exit status: 0 SAFE, 1 VIOLATION, 2 bad usage or results that do not fit, 3 UNKNOWN.")]
+#[command(after_help = "Exit status: 0 SAFE, 1 VIOLATION, 2 bad usage or results that do not \
+                        fit, 3 UNKNOWN.")]
 pub struct Args {
     /// One file for each shard
     #[arg(required = true, value_name = "RESULT.json")]
@@ -43,11 +45,15 @@ pub fn run(args: Args) -> Result<ExitCode> {
         parts.insert(part.stamp.shard.number, part);
     }
     let count = parts.values().next().map(|part| part.stamp.shard.count);
-    let count = count.with_context(|| format!("no shard ran to its end: {}", listed(cut_short.clone())))?;
+    let count =
+        count.with_context(|| format!("no shard ran to its end: {}", listed(cut_short.clone())))?;
     let mut gaps = Vec::from_iter(missing(&parts, count, cut_short));
     gaps.extend(parts.values().flat_map(unfinished));
     if gaps.is_empty() && parts.values().all(|part| part.stamp.vacuous) {
-        gaps.push(Gap { reason: Reason::Vacuous("no run of any shard gets past the assumptions"), position: None });
+        gaps.push(Gap {
+            reason: Reason::Vacuous("no run of any shard gets past the assumptions"),
+            position: None,
+        });
     }
     let outcome = join(parts.into_values().map(|part| part.outcome).collect(), gaps);
     args.formats.deliver(&outcome, [])
@@ -59,10 +65,13 @@ fn read(file: &Path) -> Result<Option<Part<'_>>> {
     let mut outcome = match report::read(&bytes) {
         Ok(outcome) => outcome,
         Err(ReadError::CutShort) => return Ok(None),
-        Err(ReadError::Invalid(cause)) => bail!("{} is not a result of `verify --json`: {cause}", file.display()),
+        Err(ReadError::Invalid(cause)) => {
+            bail!("{} is not a result of `verify --json`: {cause}", file.display())
+        }
     };
     let stamp = outcome.stamp.take().filter(|stamp| stamp.shard.is_valid());
-    let stamp = stamp.with_context(|| format!("{} is not from a run with --shard", file.display()))?;
+    let stamp =
+        stamp.with_context(|| format!("{} is not from a run with --shard", file.display()))?;
     Ok(Some(Part { file, stamp, outcome }))
 }
 
@@ -71,7 +80,11 @@ fn check_fit(earlier: &Part, part: &Part) -> Result<()> {
     let both = || format!("{} and {}", name(earlier), name(part));
     let (first, second) = (&earlier.stamp, &part.stamp);
     let agree = |a: &Option<String>, b: &Option<String>| a.is_none() || b.is_none() || a == b;
-    ensure!(first.shard.count == second.shard.count, "{} are split in different numbers of parts", both());
+    ensure!(
+        first.shard.count == second.shard.count,
+        "{} are split in different numbers of parts",
+        both()
+    );
     ensure!(first.shard != second.shard, "{} are the same shard", both());
     let builds = [&first.build, &second.build];
     ensure!(
@@ -81,7 +94,11 @@ fn check_fit(earlier: &Part, part: &Part) -> Result<()> {
         builds[0],
         builds[1]
     );
-    ensure!(agree(&first.sources, &second.sources), "{} are from different sources or options", both());
+    ensure!(
+        agree(&first.sources, &second.sources),
+        "{} are from different sources or options",
+        both()
+    );
     ensure!(
         agree(&first.frontier, &second.frontier),
         "{} split the search differently: give both the same options",
@@ -93,13 +110,20 @@ fn check_fit(earlier: &Part, part: &Part) -> Result<()> {
 fn missing(parts: &BTreeMap<usize, Part>, count: usize, cut_short: Vec<String>) -> Option<Gap> {
     let absent = (1..=count).filter(|number| !parts.contains_key(number));
     let absent: Vec<_> = absent.map(|number| Shard { number, count }.to_string()).collect();
-    let hint = if cut_short.is_empty() { String::new() } else { format!(" (cut short: {})", listed(cut_short)) };
-    (!absent.is_empty()).then(|| report::gap(format!("there is no result of {}{hint}", listed(absent))))
+    let hint = if cut_short.is_empty() {
+        String::new()
+    } else {
+        format!(" (cut short: {})", listed(cut_short))
+    };
+    (!absent.is_empty())
+        .then(|| report::gap(format!("there is no result of {}{hint}", listed(absent))))
 }
 
 fn unfinished(Part { stamp, outcome, .. }: &Part) -> Vec<Gap> {
-    let named =
-        |gap: &Gap| Gap { reason: Reason::Unsupported(format!("{}: {}", stamp.shard, gap.reason)), ..gap.clone() };
+    let named = |gap: &Gap| Gap {
+        reason: Reason::Unsupported(format!("{}: {}", stamp.shard, gap.reason)),
+        ..gap.clone()
+    };
     match &outcome.report.verdict {
         _ if stamp.finished && stamp.sources.is_some() => Vec::new(),
         Verdict::Unknown(undecided) => undecided.gaps.iter().map(named).collect(),

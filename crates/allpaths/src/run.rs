@@ -1,4 +1,5 @@
-//! `allpaths run`: one concrete run with every input 0, for comparing the engine with a real execution.
+//! `allpaths run`: one concrete run with every input 0, for comparing the engine with a real
+//! execution.
 
 use crate::{inputs::Inputs, load, report, task, threads};
 use allpaths_engine::{Machine, Stop, Tape, run_concretely};
@@ -30,28 +31,41 @@ fn run_once(args: &Args) -> Result<ExitCode> {
     let language = load::load(&args.inputs, Optimise::Yes, None)?;
     if args.lower_only {
         let functions = language.defined_functions();
-        let sizes = functions.iter().map(|id| language.function(*id).map(|function| function.code.len()));
-        let instructions: usize = sizes.sum::<Result<_, _>>().map_err(|stop| anyhow!("{stop:?}"))?;
-        report::print(format!("{} functions, {instructions} instructions\n", functions.len()).as_bytes())?;
+        let sizes =
+            functions.iter().map(|id| language.function(*id).map(|function| function.code.len()));
+        let instructions: usize =
+            sizes.sum::<Result<_, _>>().map_err(|stop| anyhow!("{stop:?}"))?;
+        report::print(
+            format!("{} functions, {instructions} instructions\n", functions.len()).as_bytes(),
+        )?;
         return Ok(ExitCode::SUCCESS);
     }
-    let mut machine =
-        Machine::new(&*language, &args.inputs.checks.0, Default::default()).map_err(|stop| anyhow!("{stop:?}"))?;
+    let mut machine = Machine::new(&*language, &args.inputs.checks.0, Default::default())
+        .map_err(|stop| anyhow!("{stop:?}"))?;
     machine.output = Some(Vec::new());
     let (stop, state) = run_concretely(&mut machine, Tape::default(), u64::MAX);
     report::print(&machine.output.take().unwrap_or_default())?;
     if args.print_code {
-        machine.program.lowered_functions().for_each(|(id, function)| eprintln!("{id:?} {function}"));
+        machine
+            .program
+            .lowered_functions()
+            .for_each(|(id, function)| eprintln!("{id:?} {function}"));
     }
     let (status, message) = match stop {
         Some(Stop::Exit) => return Ok(ExitCode::SUCCESS),
-        Some(Stop::Violation(violation)) => (1, format!("VIOLATION: {}: {}", violation.kind.0, violation.message)),
+        Some(Stop::Violation(violation)) => {
+            (1, format!("VIOLATION: {}: {}", violation.kind.0, violation.message))
+        }
         Some(Stop::Abandoned(reason)) => (3, format!("UNKNOWN: {reason}")),
         Some(_) => (3, "UNKNOWN: an assumption does not hold".to_owned()),
         None => (3, "UNKNOWN: the run repeats for ever".to_owned()),
     };
     for (frame, _) in state.stack.frames().take(20) {
-        eprintln!("in {} at {}", machine.program.function(frame.function).name, machine.describe_site(frame.site()));
+        eprintln!(
+            "in {} at {}",
+            machine.program.function(frame.function).name,
+            machine.describe_site(frame.site())
+        );
     }
     eprintln!("{message}");
     Ok(ExitCode::from(status))

@@ -1,4 +1,5 @@
-//! `--shard K/N`: which part of the work a run does, and the stamp by which `merge` knows that parts fit together.
+//! `--shard K/N`: which part of the work a run does, and the stamp by which `merge` knows that
+//! parts fit together.
 
 use crate::{VERSION, inputs::Inputs};
 use allpaths_engine::{Part, Reason, Report, Role, Verdict};
@@ -20,9 +21,11 @@ pub struct Shard {
 pub struct Stamp {
     #[serde(flatten)]
     pub shard: Shard,
-    /// The version, and a digest of the executable: builds of one version may still split differently.
+    /// The version, and a digest of the executable: builds of one version may still split
+    /// differently.
     pub build: String,
-    /// A digest of the program and of the options that decide its meaning. `None` if it was never read.
+    /// A digest of the program and of the options that decide its meaning. `None` if it was never
+    /// read.
     pub sources: Option<String>,
     /// A digest of the paths that were shared out, if any were.
     pub frontier: Option<String>,
@@ -35,7 +38,9 @@ pub struct Stamp {
 
 impl Shard {
     pub fn parse(text: &str) -> Result<Shard, String> {
-        let numbers = text.split_once('/').and_then(|(number, count)| number.parse().ok().zip(count.parse().ok()));
+        let numbers = text
+            .split_once('/')
+            .and_then(|(number, count)| number.parse().ok().zip(count.parse().ok()));
         let shard = numbers.map(|(number, count)| Shard { number, count }).filter(Shard::is_valid);
         shard.ok_or_else(|| format!("expected K/N with 1 <= K <= N <= {MOST_SHARDS}, such as 3/8"))
     }
@@ -53,7 +58,8 @@ impl Shard {
         let finished = matches!(&report.verdict, Verdict::Unknown(undecided)
             if undecided.gaps.iter().all(|gap| gap.reason == Reason::OnlyAPart));
         let sources = report.part.map(|Part { sources, .. }| describe_program(sources, inputs));
-        let frontier = report.part.and_then(|part| part.frontier).map(|digest| format!("{digest:016x}"));
+        let frontier =
+            report.part.and_then(|part| part.frontier).map(|digest| format!("{digest:016x}"));
         Ok(Stamp {
             frontier,
             vacuous: report.part.is_some_and(|part| part.is_vacuous),
@@ -62,8 +68,12 @@ impl Shard {
     }
 
     pub fn stamp(self, sources: Option<&str>, finished: bool) -> Result<Stamp> {
-        let executable = std::fs::read("/proc/self/exe").or_else(|_| std::fs::read(std::env::current_exe()?));
-        let build = format!("{VERSION}+{}", digest(&executable.context("cannot read allpaths' own executable")?));
+        let executable =
+            std::fs::read("/proc/self/exe").or_else(|_| std::fs::read(std::env::current_exe()?));
+        let build = format!(
+            "{VERSION}+{}",
+            digest(&executable.context("cannot read allpaths' own executable")?)
+        );
         Ok(Stamp {
             shard: self,
             build,
@@ -81,11 +91,15 @@ impl fmt::Display for Shard {
     }
 }
 
-/// Leaves out where the files lie, which may differ between machines. `text` is a digest of what was found there.
+/// Leaves out where the files lie, which may differ between machines. `text` is a digest of what
+/// was found there.
 pub fn describe_program(text: u64, inputs: &Inputs) -> String {
     let (paths, include_dirs, classpath, java_home) = Default::default();
     let compiler = inputs.compiler.clone().without_paths();
-    format!("{text} {:?}", Inputs { paths, include_dirs, compiler, classpath, java_home, ..inputs.clone() })
+    format!(
+        "{text} {:?}",
+        Inputs { paths, include_dirs, compiler, classpath, java_home, ..inputs.clone() }
+    )
 }
 
 fn digest(bytes: &[u8]) -> String {

@@ -32,7 +32,8 @@ impl Solver {
     pub fn start(command: &str, control: Arc<Control>, time_limit: Duration) -> Result<Solver> {
         let words = shlex::split(command).filter(|words| !words.is_empty());
         let words = words.with_context(|| format!("--solver: `{command}` is not a command"))?;
-        let mut solver = Solver { command: command.to_owned(), words, control, running: RwLock::default() };
+        let mut solver =
+            Solver { command: command.to_owned(), words, control, running: RwLock::default() };
         let deadline = Instant::now() + TRIAL_PATIENCE.min(time_limit);
         let Some(complaint) = solver.trial(deadline)? else { return Ok(solver) };
         solver.words.push("/dev/stdin".to_owned());
@@ -46,11 +47,20 @@ impl Solver {
     fn trial(&self, deadline: Instant) -> Result<Option<String>> {
         for (square, expected) in [("#x09", "sat"), ("#x02", "unsat")] {
             let script = format!(
-                "(set-logic QF_BV)\n(declare-const x (_ BitVec 8))\n(assert (= (bvmul x x) {square}))\n(check-sat)\n(exit)\n"
+                "(set-logic QF_BV)\n(declare-const x (_ BitVec 8))\n(assert (= (bvmul x x) \
+                 {square}))\n(check-sat)\n(exit)\n"
             );
-            let reply = self.reply(&script, deadline).with_context(|| format!("cannot run `{}`", self.command))?;
-            let reply = reply.with_context(|| format!("`{}` did not finish a trivial query in time", self.command))?;
-            let answer = reply.lines().map(str::trim).find(|line| !matches!(*line, "" | "success")).unwrap_or_default();
+            let reply = self
+                .reply(&script, deadline)
+                .with_context(|| format!("cannot run `{}`", self.command))?;
+            let reply = reply.with_context(|| {
+                format!("`{}` did not finish a trivial query in time", self.command)
+            })?;
+            let answer = reply
+                .lines()
+                .map(str::trim)
+                .find(|line| !matches!(*line, "" | "success"))
+                .unwrap_or_default();
             if answer != expected {
                 let answer: String = answer.chars().take(100).collect();
                 return Ok(Some(format!("it printed {answer:?} where {expected:?} is right")));
@@ -69,7 +79,11 @@ impl Solver {
         input.write_all(script.as_bytes())?;
         input.rewind()?;
         let mut command = Command::new(&self.words[0]);
-        command.args(&self.words[1..]).stdin(input).stdout(output.try_clone()?).stderr(Stdio::null());
+        command
+            .args(&self.words[1..])
+            .stdin(input)
+            .stdout(output.try_clone()?)
+            .stderr(Stdio::null());
         let mut child = command.process_group(0).spawn()?;
         let group = Pid::from_child(&child);
         // Ends it even if this process is killed first.
@@ -77,10 +91,17 @@ impl Solver {
         let _ = prlimit(Some(group), Resource::Cpu, Rlimit { current: seconds, maximum: seconds });
         self.control.children.during(child.id(), || {
             while matches!(child.try_wait(), Ok(None)) {
-                if Instant::now() >= deadline || self.control.interrupt.load(Relaxed) || is_too_long(&output) {
+                if Instant::now() >= deadline
+                    || self.control.interrupt.load(Relaxed)
+                    || is_too_long(&output)
+                {
                     let _ = kill_process_group(group, Signal::KILL);
                     child.wait()?;
-                    return if is_too_long(&output) { beginning(&mut output).map(Some) } else { Ok(None) };
+                    return if is_too_long(&output) {
+                        beginning(&mut output).map(Some)
+                    } else {
+                        Ok(None)
+                    };
                 }
                 std::thread::sleep(POLL);
             }

@@ -20,7 +20,8 @@ pub struct Args {
 }
 
 pub fn run(Args { file, include_dirs, defines }: Args) -> Result<ExitCode> {
-    let config = allpaths_c::Config { inputs: vec![file], include_dirs, defines, ..Default::default() };
+    let config =
+        allpaths_c::Config { inputs: vec![file], include_dirs, defines, ..Default::default() };
     report::print(&threads::with_large_stack(move || allpaths_c::strip(&config))??)?;
     Ok(ExitCode::SUCCESS)
 }

@@ -1,14 +1,17 @@
 //! Runs the searches on one thread, and calls in others if a verdict is slow to come.
 //!
-//! The threads share no terms or states: each reads the program for itself. If the search is wide, they follow pieces of
-//! its paths. If not, one of them takes over the proof attempts. The first verdict wins.
+//! The threads share no terms or states: each reads the program for itself. If the search is wide,
+//! they follow pieces of its paths. If not, one of them takes over the proof attempts. The first
+//! verdict wins.
 
 use crate::{
     inputs::Inputs,
     limits::{self, Limit, Limits},
     load,
 };
-use allpaths_engine::{Board, Control, InputError, Language, Options, Report, Role, Technique, Verdict};
+use allpaths_engine::{
+    Board, Control, InputError, Language, Options, Report, Role, Technique, Verdict,
+};
 use allpaths_ir::Optimise;
 use anyhow::{Result, anyhow};
 use std::{
@@ -34,7 +37,11 @@ pub type Answer = Result<Report, InputError>;
 /// How many threads may search.
 pub fn count(limits: &Limits) -> usize {
     let most = (limits::addresses() / ADDRESSES_FOR_A_THREAD).clamp(1, MOST_THREADS) as usize;
-    limits.jobs.or_else(|| std::thread::available_parallelism().ok()).map_or(1, usize::from).min(most)
+    limits
+        .jobs
+        .or_else(|| std::thread::available_parallelism().ok())
+        .map_or(1, usize::from)
+        .min(most)
 }
 
 /// Waits for the first answer or for a limit, and then stops the threads that are still at work.
@@ -51,7 +58,9 @@ pub fn first_answer<T>(
 
 /// Does work that reads a program, and waits for it.
 pub fn with_large_stack<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Result<T> {
-    load::spawn_with_large_stack(work)?.join().map_err(|_| anyhow!("internal error: a thread panicked"))
+    load::spawn_with_large_stack(work)?
+        .join()
+        .map_err(|_| anyhow!("internal error: a thread panicked"))
 }
 
 #[derive(Clone)]
@@ -91,10 +100,15 @@ impl Job {
         let (searching, is_over) = mpsc::channel::<()>();
         let (attempting, has_attempted) = mpsc::channel::<()>();
         // Each of these is about all that one search has seen.
-        let is_one_search =
-            self.options.keep_going || self.options.surveys || !matches!(self.options.role, Role::Alone);
+        let is_one_search = self.options.keep_going
+            || self.options.surveys
+            || !matches!(self.options.role, Role::Alone);
         if threads > 1 && !is_one_search {
-            let helper = Helper { job: self.clone(), board: self.control.board.clone(), answers: answers.clone() };
+            let helper = Helper {
+                job: self.clone(),
+                board: self.control.board.clone(),
+                answers: answers.clone(),
+            };
             self.options.role = Role::Lead(helper.board.clone());
             drop(load::spawn_with_large_stack(move || {
                 if is_over.recv_timeout(ALONE) == Err(RecvTimeoutError::Timeout) {
@@ -107,7 +121,10 @@ impl Job {
         allpaths_engine::verify(&*language, &self.options, &self.control, |report| {
             drop(searching);
             self.control.board.is_closed.store(true, Relaxed);
-            let is_open = || matches!(report.verdict, Verdict::Unknown(_)) && !self.control.interrupt.load(Relaxed);
+            let is_open = || {
+                matches!(report.verdict, Verdict::Unknown(_))
+                    && !self.control.interrupt.load(Relaxed)
+            };
             while is_open() && has_attempted.recv_timeout(POLL) == Err(RecvTimeoutError::Timeout) {}
             drop(answers.send(Ok(report)));
         });
@@ -129,9 +146,13 @@ impl Helper {
 
     fn awaits_offer(&self, longest: Option<Duration>) -> bool {
         let start = Instant::now();
-        let is_over = || self.board.is_closed.load(Relaxed) || self.job.control.interrupt.load(Relaxed);
+        let is_over =
+            || self.board.is_closed.load(Relaxed) || self.job.control.interrupt.load(Relaxed);
         self.board.idle_threads.fetch_add(1, Relaxed);
-        while !self.board.has_offer() && !is_over() && longest.is_none_or(|longest| start.elapsed() < longest) {
+        while !self.board.has_offer()
+            && !is_over()
+            && longest.is_none_or(|longest| start.elapsed() < longest)
+        {
             std::thread::sleep(POLL);
         }
         self.board.idle_threads.fetch_sub(1, Relaxed);

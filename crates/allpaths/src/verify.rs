@@ -44,7 +44,8 @@ pub struct Args {
     #[arg(long, value_name = "TECHNIQUE", value_delimiter = ',', value_parser = technique_parser(), hide_short_help = true)]
     without: Vec<Technique>,
 
-    /// Stop after so many milliseconds' worth of counted work, for tests that must go the same way on any machine
+    /// Stop after so many milliseconds' worth of counted work, for tests that must go the same way
+    /// on any machine
     #[arg(long, hide = true)]
     budget: Option<u64>,
 
@@ -100,21 +101,33 @@ impl Reports {
     }
 
     fn deliver(&self, mut outcome: Outcome, inputs: &Inputs, limits: &Limits) -> Result<ExitCode> {
-        let tests = self.emit_test.as_ref().map(|folder| emit::write_tests(&outcome.report.verdict, inputs, folder));
+        let tests = self
+            .emit_test
+            .as_ref()
+            .map(|folder| emit::write_tests(&outcome.report.verdict, inputs, folder));
         let tests = tests.map(|tests| tests.map(|tests| outcome.tests = tests));
         let cannot_write = |path: &Path| format!("cannot write {}", path.display());
-        let page = self
-            .html
-            .iter()
-            .map(|path| report::save(path, &report::html::page(&outcome, inputs).with_context(|| cannot_write(path))?));
-        let witness = self.witness.iter().map(|path| witness::write(path, &outcome, inputs, limits));
+        let page = self.html.iter().map(|path| {
+            report::save(
+                path,
+                &report::html::page(&outcome, inputs).with_context(|| cannot_write(path))?,
+            )
+        });
+        let witness =
+            self.witness.iter().map(|path| witness::write(path, &outcome, inputs, limits));
         self.formats.deliver(&outcome, tests.into_iter().chain(page).chain(witness))
     }
 }
 
 fn technique_parser() -> impl TypedValueParser<Value = Technique> {
     let names = PossibleValuesParser::new(Technique::ALL.iter().map(|technique| technique.1));
-    names.map(|name| Technique::ALL.iter().find(|technique| technique.1 == name).expect("clap checked the name").0)
+    names.map(|name| {
+        Technique::ALL
+            .iter()
+            .find(|technique| technique.1 == name)
+            .expect("clap checked the name")
+            .0
+    })
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
@@ -136,31 +149,46 @@ pub fn run(args: Args) -> Result<ExitCode> {
 
 fn run_program(mut args: Args) -> Result<ExitCode> {
     task::expand(&mut args.inputs)?;
-    ensure!(args.reports.witness.is_none() || args.inputs.property.is_some(), "--witness needs a --property");
+    ensure!(
+        args.reports.witness.is_none() || args.inputs.property.is_some(),
+        "--witness needs a --property"
+    );
     ensure!(
         !(args.reports.needs_one_program() || args.shard.is_some())
             || !load::is_by_function(&args.inputs, &load::identify(&args.inputs)?)?,
-        "--html, --witness, --emit-test and --shard need one whole program, with no contracts and no --all-functions"
+        "--html, --witness, --emit-test and --shard need one whole program, with no contracts and \
+         no --all-functions"
     );
-    let mut options =
-        Options { keep_going: args.keep_going, budget: args.budget, switched_off: args.without, ..Options::default() };
-    options.switched_off.extend(args.no_loop_state_matching.then_some(Technique::LoopStateMatching));
+    let mut options = Options {
+        keep_going: args.keep_going,
+        budget: args.budget,
+        switched_off: args.without,
+        ..Options::default()
+    };
+    options
+        .switched_off
+        .extend(args.no_loop_state_matching.then_some(Technique::LoopStateMatching));
     options.role = args.shard.map(Shard::role).unwrap_or_default();
     options.surveys = args.reports.html.is_some();
     let control = Arc::new(Control::default());
     allpaths_reduce_command::interrupt_on_signals(&control.interrupt)?;
     let start = Instant::now();
-    let solver = args.solver.map(|command| Solver::start(&command, control.clone(), args.limits.timeout));
+    let solver =
+        args.solver.map(|command| Solver::start(&command, control.clone(), args.limits.timeout));
     let solver = solver.transpose()?.map(Arc::new);
     options.solver = solver.clone().map(|solver| solver as _);
     let outcome = verify(&args.inputs, options, &args.limits, control.clone(), start);
     control.interrupt.store(true, Relaxed);
     solver.inspect(|solver| solver.wait_until_idle());
     let mut outcome = outcome?;
-    outcome.stamp = args.shard.map(|shard| shard.stamp_search(&outcome.report, &args.inputs)).transpose()?;
-    // The reports can take a while, and there is nothing left for Ctrl-C to save. The other signals still
-    // wait for them, since one that is sent to a group of processes often arrives twice.
-    signal_hook::flag::register_conditional_default(signal_hook::consts::SIGINT, control.interrupt.clone())?;
+    outcome.stamp =
+        args.shard.map(|shard| shard.stamp_search(&outcome.report, &args.inputs)).transpose()?;
+    // The reports can take a while, and there is nothing left for Ctrl-C to save. The other signals
+    // still wait for them, since one that is sent to a group of processes often arrives twice.
+    signal_hook::flag::register_conditional_default(
+        signal_hook::consts::SIGINT,
+        control.interrupt.clone(),
+    )?;
     args.reports.deliver(outcome, &args.inputs, &args.limits)
 }
 
@@ -171,7 +199,8 @@ pub fn verify(
     control: Arc<Control>,
     start: Instant,
 ) -> Result<Outcome> {
-    let (sources, options) = (load::identify(inputs)?, Options { checks: inputs.checks.0.clone(), ..options });
+    let (sources, options) =
+        (load::identify(inputs)?, Options { checks: inputs.checks.0.clone(), ..options });
     if load::is_by_function(inputs, &sources)? {
         return functions::verify(inputs, options, limits, control, start);
     }

@@ -9,7 +9,8 @@ use crate::{
 use allpaths_ir::{BinaryOp, Field, InputSource, Scalar, Shape, TypeId, Width};
 use std::{ops::Range, rc::Rc};
 
-/// How many pointers deep objects are made at once. Those below are null, or else beyond the bounds.
+/// How many pointers deep objects are made at once. Those below are null, or else beyond the
+/// bounds.
 const DEPTH: usize = 3;
 
 /// What becomes of the pointers in a value. The number says how many others lead to them.
@@ -18,7 +19,8 @@ pub enum Pointers {
     Made(usize),
     /// Each is a placeholder until the program uses it.
     Deferred(usize),
-    /// Each is any number: it can be compared and copied, but leads nowhere. All the value's inputs have this source.
+    /// Each is any number: it can be compared and copied, but leads nowhere. All the value's inputs
+    /// have this source.
     Opaque(InputSource),
 }
 
@@ -42,7 +44,12 @@ impl Placeholder {
         let at = linker.nowhere();
         let (mut draft, mut code) = (Draft::new(linker, "<argument>".into(), at, true), Vec::new());
         let pointer = draft.temporary(draft.pointer());
-        draft.make_object(&mut code, Place::Local(pointer), self, Pointers::Deferred(self.depth + 1));
+        draft.make_object(
+            &mut code,
+            Place::Local(pointer),
+            self,
+            Pointers::Deferred(self.depth + 1),
+        );
         code.push(Node::Return(Some(Box::new(draft.read(pointer)))).effect());
         draft.finish(code)
     }
@@ -50,7 +57,14 @@ impl Placeholder {
 
 impl Draft<'_> {
     /// Gives each scalar in the place an input of its own.
-    pub fn make_arbitrary(&mut self, code: &mut Vec<Expr>, place: Place, name: &str, ty: TypeId, pointers: Pointers) {
+    pub fn make_arbitrary(
+        &mut self,
+        code: &mut Vec<Expr>,
+        place: Place,
+        name: &str,
+        ty: TypeId,
+        pointers: Pointers,
+    ) {
         let described = self.linker.describe(ty);
         match &described.shape {
             Shape::Scalar(scalar) | Shape::Enum { scalar, .. } => {
@@ -70,18 +84,29 @@ impl Draft<'_> {
                     }
                 }
                 for field in fields {
-                    let bits = field.bits.clone().map(|bits| Bits { start: bits.start, count: bits.end - bits.start });
+                    let bits = field
+                        .bits
+                        .clone()
+                        .map(|bits| Bits { start: bits.start, count: bits.end - bits.start });
                     let name = match name.strip_prefix('*') {
                         _ if field.name.is_empty() => name.to_owned(),
                         Some(pointer) => format!("{pointer}->{}", field.name),
                         None => format!("{name}.{}", field.name),
                     };
                     let is_whole = field.bits.is_none();
-                    hides_members |= is_whole && field.offset < written_to && !self.takes_any_bytes(field.ty);
+                    hides_members |=
+                        is_whole && field.offset < written_to && !self.takes_any_bytes(field.ty);
                     if is_whole {
-                        written_to = written_to.max(field.offset + self.linker.describe(field.ty).size);
+                        written_to =
+                            written_to.max(field.offset + self.linker.describe(field.ty).size);
                     }
-                    self.make_arbitrary(code, place.clone().part(field.offset, bits), &name, field.ty, pointers);
+                    self.make_arbitrary(
+                        code,
+                        place.clone().part(field.offset, bits),
+                        &name,
+                        field.ty,
+                        pointers,
+                    );
                 }
                 if hides_members {
                     let filling = self.fill_part(&place, 0..described.size, name);
@@ -93,8 +118,10 @@ impl Draft<'_> {
                 }
             }
             Shape::Array { .. } | Shape::Opaque => {
-                let (address, size) =
-                    (place.clone().read(Repr::Aggregate(described.size)), self.size().constant(described.size.into()));
+                let (address, size) = (
+                    place.clone().read(Repr::Aggregate(described.size)),
+                    self.size().constant(described.size.into()),
+                );
                 code.push(self.any_bytes(name, pointers.source(), address, size));
                 self.assume_valid(code, place, ty);
             }
@@ -128,16 +155,27 @@ impl Draft<'_> {
         }
     }
 
-    fn point_somewhere(&mut self, code: &mut Vec<Expr>, place: Place, name: &str, pointee: TypeId, pointers: Pointers) {
+    fn point_somewhere(
+        &mut self,
+        code: &mut Vec<Expr>,
+        place: Place,
+        name: &str,
+        pointee: TypeId,
+        pointers: Pointers,
+    ) {
         let at = |depth| Placeholder { name: name.into(), pointee, depth, may_be_null: depth > 0 };
         match pointers {
-            Pointers::Opaque(source) => code.push(place.assign(self.input(name, self.pointer(), source))),
+            Pointers::Opaque(source) => {
+                code.push(place.assign(self.input(name, self.pointer(), source)))
+            }
             Pointers::Made(DEPTH) => {
                 code.push(place.clone().assign(self.pointer().constant(0)));
                 let any = place.assign(self.input(name, self.pointer(), InputSource::Parameter));
                 code.push(self.beyond(Bound::Depth(DEPTH), vec![any]));
             }
-            Pointers::Made(depth) => self.make_object(code, place, &at(depth), Pointers::Made(depth + 1)),
+            Pointers::Made(depth) => {
+                self.make_object(code, place, &at(depth), Pointers::Made(depth + 1))
+            }
             Pointers::Deferred(depth) => {
                 let placeholder = self.linker.global(Global::Placeholder(at(depth)));
                 code.push(place.assign(Node::Global(placeholder, 0).of(self.pointer())));
@@ -146,20 +184,34 @@ impl Draft<'_> {
     }
 
     /// A pointer parameter that is null, or points to an object.
-    pub fn make_optional(&mut self, code: &mut Vec<Expr>, place: Place, name: &str, pointee: TypeId) {
+    pub fn make_optional(
+        &mut self,
+        code: &mut Vec<Expr>,
+        place: Place,
+        name: &str,
+        pointee: TypeId,
+    ) {
         let pointer = Placeholder { name: name.into(), pointee, depth: 0, may_be_null: true };
         self.make_object(code, place, &pointer, Pointers::Made(1));
     }
 
-    fn make_object(&mut self, code: &mut Vec<Expr>, place: Place, pointer: &Placeholder, inner: Pointers) {
+    fn make_object(
+        &mut self,
+        code: &mut Vec<Expr>,
+        place: Place,
+        pointer: &Placeholder,
+        inner: Pointers,
+    ) {
         let Placeholder { ref name, pointee, depth, may_be_null } = *pointer;
         let (described, done) = (self.linker.describe(pointee), self.label());
         code.push(place.clone().assign(self.pointer().constant(0)));
         if may_be_null {
-            let is_null = self.input(&format!("{name} == NULL"), Repr::TRUTH, InputSource::Parameter);
+            let is_null =
+                self.input(&format!("{name} == NULL"), Repr::TRUTH, InputSource::Parameter);
             code.push(Node::Unless(Box::new(is_null.negated()), done).effect());
         }
-        let is_string = matches!(described.shape, Shape::Opaque | Shape::Scalar(Scalar::Character { .. }));
+        let is_string =
+            matches!(described.shape, Shape::Opaque | Shape::Scalar(Scalar::Character { .. }));
         let block = if is_string {
             let bounds = &mut self.linker.contracts.run.bounds;
             if !bounds.may_have_length && described.name.trim_start_matches("const ") == "char" {
@@ -167,7 +219,13 @@ impl Draft<'_> {
             }
             // No block is larger than half of the addresses that a program can have.
             let bits = self.linker.pointer_width.bits().min(47) - 1;
-            self.any_string(code, name, bits, Class::Argument(name.clone(), None), InputSource::Parameter)
+            self.any_string(
+                code,
+                name,
+                bits,
+                Class::Argument(name.clone(), None),
+                InputSource::Parameter,
+            )
         } else {
             let name = format!("*{name}");
             let block = self.lend(
@@ -178,11 +236,16 @@ impl Draft<'_> {
             self.make_arbitrary(code, Place::at(block.clone()), &name, pointee, inner);
             block
         };
-        let what = if is_string { "a string".to_owned() } else { format!("one `{}`", described.name) };
+        let what =
+            if is_string { "a string".to_owned() } else { format!("one `{}`", described.name) };
         if !may_be_null {
-            code.push(self.note(format!("`{name}` is not null, and points to {what} that nothing else points to.")));
+            code.push(self.note(format!(
+                "`{name}` is not null, and points to {what} that nothing else points to."
+            )));
         } else if depth == 0 {
-            code.push(self.note(format!("`{name}` is null, or points to {what} that nothing else points to.")));
+            code.push(self.note(format!(
+                "`{name}` is null, or points to {what} that nothing else points to."
+            )));
         } else if let Pointers::Deferred(_) = inner {
             code.push(self.note(format!("`{name}` points to {what} that nothing else points to.")));
         }
@@ -198,7 +261,8 @@ impl Draft<'_> {
         class: Class,
         source: InputSource,
     ) -> Expr {
-        let length = self.input(&format!("the size of {name}"), Repr::unsigned(Width::new(bits)), source);
+        let length =
+            self.input(&format!("the size of {name}"), Repr::unsigned(Width::new(bits)), source);
         let length = self.keep(code, length.convert(self.size()));
         let block = self.lend(code, class, length.clone().offset_by(1));
         code.push(self.any_bytes(name, source, block.clone(), length.clone()));
@@ -216,10 +280,13 @@ impl Draft<'_> {
     /// Earlier calls may have left anything in it.
     pub fn forget_global(&mut self, code: &mut Vec<Expr>, variable: Definition) {
         if !self.linker.unit(variable.unit).is_constant(variable.decl) {
-            let (name, ty) = (self.linker.name_of(&Linked::Defined(variable)), self.linker.type_of(variable));
-            let address = Node::Global(self.linker.global(Global::Variable(variable)), 0).of(self.pointer());
+            let (name, ty) =
+                (self.linker.name_of(&Linked::Defined(variable)), self.linker.type_of(variable));
+            let address =
+                Node::Global(self.linker.global(Global::Variable(variable)), 0).of(self.pointer());
             let described = self.linker.describe(ty);
-            // The type of `int a[];` or of a struct with a flexible member does not cover the variable.
+            // The type of `int a[];` or of a struct with a flexible member does not cover the
+            // variable.
             let image = self.linker.unit(variable.unit).image(self.linker, variable.decl);
             let size = image.map_or(described.size, |image| image.size);
             let covered = match described.shape {
@@ -236,7 +303,13 @@ impl Draft<'_> {
                     size,
                 ));
             }
-            self.make_arbitrary(code, Place::at(address), &name, ty, Pointers::Opaque(InputSource::Parameter));
+            self.make_arbitrary(
+                code,
+                Place::at(address),
+                &name,
+                ty,
+                Pointers::Opaque(InputSource::Parameter),
+            );
         }
     }
 }

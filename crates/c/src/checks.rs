@@ -7,7 +7,8 @@ use std::rc::Rc;
 #[derive(Clone, Copy)]
 pub struct Policy {
     pub property: Property,
-    /// Whether every kind of undefined behaviour is looked for, as it is by default. If not, SV-COMP's rules apply.
+    /// Whether every kind of undefined behaviour is looked for, as it is by default. If not,
+    /// SV-COMP's rules apply.
     pub checks_all: bool,
     pub checks_overflow: bool,
     pub allocation_may_fail: bool,
@@ -22,11 +23,19 @@ impl Policy {
             Property::ValidMemcleanup => Leaks::Unfreed,
             _ => Leaks::Ignored,
         };
-        let checks_overflow = (checks_all && wanted.is_on(ViolationKind::OVERFLOW)) || property == Property::NoOverflow;
-        Policy { property, checks_all, checks_overflow, allocation_may_fail: checks_all && !malloc_never_fails, leaks }
+        let checks_overflow = (checks_all && wanted.is_on(ViolationKind::OVERFLOW))
+            || property == Property::NoOverflow;
+        Policy {
+            property,
+            checks_all,
+            checks_overflow,
+            allocation_may_fail: checks_all && !malloc_never_fails,
+            leaks,
+        }
     }
 
-    /// Reports a violation of the property. After any other undefined behaviour nothing can be said of the path.
+    /// Reports a violation of the property. After any other undefined behaviour nothing can be said
+    /// of the path.
     pub fn judge(self, violation: Violation) -> Box<Stop> {
         use ViolationKind as Kind;
         let is_reported = match self.property {
@@ -46,7 +55,8 @@ impl Policy {
         if is_reported {
             return violation.into();
         }
-        let reason = format!("undefined behaviour that the property does not cover ({})", violation.kind.0);
+        let reason =
+            format!("undefined behaviour that the property does not cover ({})", violation.kind.0);
         Stop::Abandoned(Reason::Unsupported(reason)).into()
     }
 }
@@ -102,29 +112,43 @@ impl Check {
     pub fn violation(&self) -> Result<Violation, Box<Stop>> {
         let own = ViolationKind;
         let (kind, rule, message) = match self {
-            Check::Unsupported(what) => return Err(Stop::unsupported(format!("{what} is not supported"))),
+            Check::Unsupported(what) => {
+                return Err(Stop::unsupported(format!("{what} is not supported")));
+            }
             Check::Bodiless(name) => {
                 return Err(Stop::unsupported(format!(
                     "`{name}` has no body: add its source, or pass --harmless {name}"
                 )));
             }
-            Check::Assertion(message) => return Ok(Violation::new(ViolationKind::ASSERTION, &**message)),
-            Check::Contract(message) => return Ok(Violation::new(crate::contract::BROKEN, &**message)),
-            Check::Argument(message) => (own("invalid-argument"), "C17 7.1.4p1", message.to_string()),
-            Check::Call(name) => {
-                (own("invalid-call"), "C17 6.5.2.2p6", format!("the call does not fit the type of `{name}`"))
+            Check::Assertion(message) => {
+                return Ok(Violation::new(ViolationKind::ASSERTION, &**message));
             }
+            Check::Contract(message) => {
+                return Ok(Violation::new(crate::contract::BROKEN, &**message));
+            }
+            Check::Argument(message) => {
+                (own("invalid-argument"), "C17 7.1.4p1", message.to_string())
+            }
+            Check::Call(name) => (
+                own("invalid-call"),
+                "C17 6.5.2.2p6",
+                format!("the call does not fit the type of `{name}`"),
+            ),
             Check::Index(length) => (
                 ViolationKind::OUT_OF_BOUNDS,
                 "C17 6.5.6p8",
                 format!("the index is outside an array of length {length}"),
             ),
-            Check::VariableIndex => {
-                (ViolationKind::OUT_OF_BOUNDS, "C17 6.5.6p8", "the index is outside a variable-length array".into())
-            }
-            Check::Aliasing(ty) => {
-                (ViolationKind::ALIASING, "C17 6.5p7", format!("a variable of another type is accessed as `{ty}`"))
-            }
+            Check::VariableIndex => (
+                ViolationKind::OUT_OF_BOUNDS,
+                "C17 6.5.6p8",
+                "the index is outside a variable-length array".into(),
+            ),
+            Check::Aliasing(ty) => (
+                ViolationKind::ALIASING,
+                "C17 6.5p7",
+                format!("a variable of another type is accessed as `{ty}`"),
+            ),
             Check::Alignment(ty, alignment) => (
                 ViolationKind::MISALIGNED,
                 "C17 6.3.2.3p7",
@@ -133,9 +157,14 @@ impl Check {
             Check::Clobbered(name) => (
                 ViolationKind::UNINITIALIZED,
                 "C17 7.13.2.1p3",
-                format!("`{name}` has no value after `longjmp`: it changed after `setjmp`, and is not `volatile`"),
+                format!(
+                    "`{name}` has no value after `longjmp`: it changed after `setjmp`, and is not \
+                     `volatile`"
+                ),
             ),
-            Check::Promise(message) => (ViolationKind::INVALID_ARGUMENT, "C17 6.7.6.3p7, GNU C", message.to_string()),
+            Check::Promise(message) => {
+                (ViolationKind::INVALID_ARGUMENT, "C17 6.7.6.3p7, GNU C", message.to_string())
+            }
             Check::Unsequenced(what) => (
                 ViolationKind::UNSEQUENCED,
                 "C17 6.5p2",
@@ -145,43 +174,78 @@ impl Check {
                 ViolationKind::RESTRICT,
                 "C17 6.7.3.1p4",
                 format!(
-                    "an object that changes is accessed both through `{name}`, which is `restrict`, and in another way"
+                    "an object that changes is accessed both through `{name}`, which is \
+                     `restrict`, and in another way"
                 ),
             ),
-            Check::Bool => (ViolationKind::INVALID_VALUE, "C17 6.2.6.1p5", "a `_Bool` is neither 0 nor 1".into()),
-            Check::Narrowing => {
-                (ViolationKind::NARROWING, "C17 6.3.1.3", "an implicit conversion changes the number".into())
-            }
-            Check::OverlappingAssignment => {
-                (ViolationKind::OVERLAP, "C17 6.5.16.1p3", "the two sides of the assignment overlap in part".into())
-            }
+            Check::Bool => (
+                ViolationKind::INVALID_VALUE,
+                "C17 6.2.6.1p5",
+                "a `_Bool` is neither 0 nor 1".into(),
+            ),
+            Check::Narrowing => (
+                ViolationKind::NARROWING,
+                "C17 6.3.1.3",
+                "an implicit conversion changes the number".into(),
+            ),
+            Check::OverlappingAssignment => (
+                ViolationKind::OVERLAP,
+                "C17 6.5.16.1p3",
+                "the two sides of the assignment overlap in part".into(),
+            ),
             Check::PointerOverflow => (
                 ViolationKind::POINTER_OVERFLOW,
                 "C17 6.5.6p8",
                 "the pointer arithmetic wraps around, or starts from null".into(),
             ),
-            Check::UnsignedWrap => {
-                (ViolationKind::UNSIGNED_WRAP, "C17 6.2.5p9", "the unsigned arithmetic wraps around".into())
-            }
-            Check::Conversion => {
-                (own("invalid-conversion"), "C17 6.3.1.4p1", "the floating value does not fit the integer type".into())
-            }
+            Check::UnsignedWrap => (
+                ViolationKind::UNSIGNED_WRAP,
+                "C17 6.2.5p9",
+                "the unsigned arithmetic wraps around".into(),
+            ),
+            Check::Conversion => (
+                own("invalid-conversion"),
+                "C17 6.3.1.4p1",
+                "the floating value does not fit the integer type".into(),
+            ),
             Check::Format => (
                 own("invalid-format"),
                 "C17 7.21.6.1p9",
                 "an argument is missing, or is not of the format's type".into(),
             ),
-            Check::Goto => (ViolationKind::INVALID_POINTER, "GNU C", "the target is no label of this function".into()),
-            Check::Length => (own("invalid-length"), "C17 6.7.6.2p5", "the length of the array is not positive".into()),
-            Check::NoReturn => (own("unreachable"), "C17 6.7.4p8", "a function that is `_Noreturn` returns".into()),
-            Check::Overlap => (own("overlap"), "C17 7.24.2", "the source and the target of the copy overlap".into()),
-            Check::Shift => (ViolationKind::INVALID_SHIFT, "C17 6.5.7p3", "the shift count is out of range".into()),
-            Check::Unreachable => {
-                (own("unreachable"), "C23 7.21.1", "code that is marked unreachable is reached".into())
+            Check::Goto => (
+                ViolationKind::INVALID_POINTER,
+                "GNU C",
+                "the target is no label of this function".into(),
+            ),
+            Check::Length => (
+                own("invalid-length"),
+                "C17 6.7.6.2p5",
+                "the length of the array is not positive".into(),
+            ),
+            Check::NoReturn => {
+                (own("unreachable"), "C17 6.7.4p8", "a function that is `_Noreturn` returns".into())
             }
-            Check::Variadic => {
-                (own("invalid-argument"), "C17 7.16.1.1p2", "`va_arg` finds no argument, or one of another type".into())
-            }
+            Check::Overlap => (
+                own("overlap"),
+                "C17 7.24.2",
+                "the source and the target of the copy overlap".into(),
+            ),
+            Check::Shift => (
+                ViolationKind::INVALID_SHIFT,
+                "C17 6.5.7p3",
+                "the shift count is out of range".into(),
+            ),
+            Check::Unreachable => (
+                own("unreachable"),
+                "C23 7.21.1",
+                "code that is marked unreachable is reached".into(),
+            ),
+            Check::Variadic => (
+                own("invalid-argument"),
+                "C17 7.16.1.1p2",
+                "`va_arg` finds no argument, or one of another type".into(),
+            ),
         };
         Ok(Violation { rule: Some(rule), ..Violation::new(kind, message) })
     }
@@ -220,8 +284,12 @@ impl Assumption {
     pub fn sentence(self, first: &str) -> String {
         let what = match self {
             Assumption::Allocation => "Allocation always succeeds",
-            Assumption::Elements => "A plain number in `malloc` counts elements, as `allpaths strip` writes it out",
-            Assumption::Order => "Operands, arguments and initialisers are evaluated in gcc's order",
+            Assumption::Elements => {
+                "A plain number in `malloc` counts elements, as `allpaths strip` writes it out"
+            }
+            Assumption::Order => {
+                "Operands, arguments and initialisers are evaluated in gcc's order"
+            }
             Assumption::Termination => "Loops with invariants end",
             Assumption::Volatile => "Only the program changes `volatile` objects",
         };

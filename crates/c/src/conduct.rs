@@ -1,4 +1,5 @@
-//! What the engine asks of C to judge a whole run: the sizes of frames, and which calls reach outside the program.
+//! What the engine asks of C to judge a whole run: the sizes of frames, and which calls reach
+//! outside the program.
 
 use crate::{
     Program,
@@ -7,7 +8,9 @@ use crate::{
     link::{Callable, Definition, Global},
 };
 use allpaths_engine::{Conduct, Contact, Language, State};
-use allpaths_ir::{Callee, FrameSize, Function, FunctionId, Instr, Location, ObjectId, Place, Variable};
+use allpaths_ir::{
+    Callee, FrameSize, Function, FunctionId, Instr, Location, ObjectId, Place, Variable,
+};
 
 /// Linux's default for `ulimit -s`.
 pub const STACK_SIZE: u32 = 8 << 20;
@@ -49,19 +52,27 @@ impl Conduct for Program {
         STACK_SIZE
     }
 
-    /// Without optimisation, a frame has a return address, the caller's frame pointer, and the variables in scope.
+    /// Without optimisation, a frame has a return address, the caller's frame pointer, and the
+    /// variables in scope.
     fn frame_size(&self, id: FunctionId, function: &Function) -> FrameSize {
         if function.is_library {
             return FrameSize { least: 0, most: if id == self.entry() { START_UP } else { 0 } };
         }
-        let in_registers = function.variables.iter().filter(|variable| matches!(variable.place, Place::Register(_)));
-        let sized =
-            in_registers.map(|variable: &Variable| (variable.scope.clone(), self.describe(variable.ty).size as u32));
+        let in_registers = function
+            .variables
+            .iter()
+            .filter(|variable| matches!(variable.place, Place::Register(_)));
+        let sized = in_registers.map(|variable: &Variable| {
+            (variable.scope.clone(), self.describe(variable.ty).size as u32)
+        });
         let variables: Vec<_> = sized.collect();
         let all: u32 = variables.iter().map(|(_, size)| size).sum();
         // Those of inner scopes may share their places.
         let outermost_end = variables.iter().map(|(scope, _)| scope.end).max();
-        let outermost = variables.iter().filter(|(scope, _)| Some(scope.end) == outermost_end).map(|(_, size)| size);
+        let outermost = variables
+            .iter()
+            .filter(|(scope, _)| Some(scope.end) == outermost_end)
+            .map(|(_, size)| size);
         let linkage = 2 * self.linker.borrow().pointer_width.bytes();
         FrameSize {
             least: (linkage + outermost.sum::<u32>()).next_multiple_of(linkage),
@@ -70,23 +81,28 @@ impl Conduct for Program {
     }
 
     fn is_users(&self, id: FunctionId) -> bool {
-        self.definition(id).is_some_and(|definition| !self.linker.borrow().unit(definition.unit).is_library)
+        self.definition(id)
+            .is_some_and(|definition| !self.linker.borrow().unit(definition.unit).is_library)
     }
 
     fn contact(&self, callee: Callee) -> Option<Contact> {
         let linker = self.linker.borrow();
         match callee {
             Callee::Native(id) => {
-                matches!(linker.natives[id.index()], Native::Exit | Native::Abort).then_some(Contact::Exit)
+                matches!(linker.natives[id.index()], Native::Exit | Native::Abort)
+                    .then_some(Contact::Exit)
             }
             // A contract does not say whether its function does.
-            Callee::Function(id) if matches!(linker.functions[id.index()], Callable::StandIn(_)) => {
+            Callee::Function(id)
+                if matches!(linker.functions[id.index()], Callable::StandIn(_)) =>
+            {
                 Some(Contact::InputOutput)
             }
             Callee::Function(id) => {
                 let Definition { unit, decl } = self.definition(id)?;
                 let unit = linker.unit(unit);
-                (unit.is_library && INPUT_OUTPUT.contains(&&*unit.name(decl))).then_some(Contact::InputOutput)
+                (unit.is_library && INPUT_OUTPUT.contains(&&*unit.name(decl)))
+                    .then_some(Contact::InputOutput)
             }
             Callee::Virtual(_) => None,
         }

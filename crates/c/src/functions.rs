@@ -26,8 +26,8 @@ pub struct Functions {
 }
 
 impl Functions {
-    /// The entry, if the configuration names one. Otherwise those with a contract and `main`, and under
-    /// `all_functions` every other that is public.
+    /// The entry, if the configuration names one. Otherwise those with a contract and `main`, and
+    /// under `all_functions` every other that is public.
     pub fn load(config: &Config) -> Result<Functions, InputError> {
         let mut linker = Linker::read(config, true)?;
         let mut definitions = Vec::new();
@@ -38,16 +38,26 @@ impl Functions {
                     let is_wanted = |it: &Definition| {
                         let is_public = unit.is_public(it.decl) && !unit.is_in_header(it.decl);
                         linker.contracts.of(&Linked::Defined(*it)).is_some()
-                            || (is_public && (config.all_functions || &*unit.name(it.decl) == "main"))
+                            || (is_public
+                                && (config.all_functions || &*unit.name(it.decl) == "main"))
                     };
-                    definitions
-                        .extend(unit.functions().map(|decl| Definition { unit: unit.id, decl }).filter(is_wanted));
+                    definitions.extend(
+                        unit.functions()
+                            .map(|decl| Definition { unit: unit.id, decl })
+                            .filter(is_wanted),
+                    );
                 }
             }
         }
         let Some(&first) = definitions.first() else {
-            let what = if config.all_functions { "a public function" } else { "`main`, or a function with a contract" };
-            return Err(InputError::Invalid(format!("there is nothing to verify: no input file defines {what}")));
+            let what = if config.all_functions {
+                "a public function"
+            } else {
+                "`main`, or a function with a contract"
+            };
+            return Err(InputError::Invalid(format!(
+                "there is nothing to verify: no input file defines {what}"
+            )));
         };
         let options = (
             &linker.build_assumptions,
@@ -56,13 +66,20 @@ impl Functions {
             Feature::ALL.map(|feature| linker.uses(feature)),
             config.entry.is_some(),
         );
-        Ok(Functions { options: format!("{options:?}"), program: Program::new(linker, first), definitions })
+        Ok(Functions {
+            options: format!("{options:?}"),
+            program: Program::new(linker, first),
+            definitions,
+        })
     }
 
     pub fn list(&self) -> Vec<Function> {
         let linker = &mut *self.program.linker.borrow_mut();
-        let mut changing: Vec<_> =
-            linker.changing_variables().into_iter().map(|it| linker.name_of(&Linked::Defined(it))).collect();
+        let mut changing: Vec<_> = linker
+            .changing_variables()
+            .into_iter()
+            .map(|it| linker.name_of(&Linked::Defined(it)))
+            .collect();
         changing.sort();
         let describe = |definition: &Definition| {
             let (function, at) = (Linked::Defined(*definition), linker.location_of(*definition));
@@ -74,7 +91,11 @@ impl Functions {
             linker.contracts.feed_dependencies(&name, &mut digest);
             Function {
                 name: name.to_string(),
-                position: Position { file: (*linker.files[at.file.index()]).into(), line: at.line, column: at.column },
+                position: Position {
+                    file: (*linker.files[at.file.index()]).into(),
+                    line: at.line,
+                    column: at.column,
+                },
                 has_contract: linker.contracts.of(&function).is_some(),
                 digest: digest.digest128(),
             }
@@ -85,10 +106,14 @@ impl Functions {
     /// The functions that none of those listed can lead to.
     pub fn unreached(&self) -> Vec<String> {
         let linker = self.program.linker.borrow();
-        let names: Vec<_> = self.definitions.iter().map(|it| linker.name_of(&Linked::Defined(*it))).collect();
+        let names: Vec<_> =
+            self.definitions.iter().map(|it| linker.name_of(&Linked::Defined(*it))).collect();
         let reached = linker.contracts.names_reached(names.iter().map(|name| &**name));
-        let all = linker.user_units().flat_map(|unit| unit.functions().map(move |decl| (unit, decl)));
-        let left = all.filter(|(unit, decl)| !reached.contains(&unit.name(*decl)) && !unit.is_in_header(*decl));
+        let all =
+            linker.user_units().flat_map(|unit| unit.functions().map(move |decl| (unit, decl)));
+        let left = all.filter(|(unit, decl)| {
+            !reached.contains(&unit.name(*decl)) && !unit.is_in_header(*decl)
+        });
         left.map(|(unit, decl)| unit.name(decl).to_string()).collect()
     }
 
@@ -109,7 +134,11 @@ impl Program {
     pub fn unsatisfied_setup(&self) -> Option<String> {
         let linker = &mut *self.linker.borrow_mut();
         let contract = linker.contracts.current().filter(|_| !linker.contracts.run.is_set_up)?;
-        Some(format!("{}: nothing satisfies the setup of `{}`", linker.place_of(contract.declaration), contract.name))
+        Some(format!(
+            "{}: nothing satisfies the setup of `{}`",
+            linker.place_of(contract.declaration),
+            contract.name
+        ))
     }
 
     /// Whether a loop with an invariant was not shown to end.

@@ -7,9 +7,11 @@ use allpaths_ir::{BinaryOp, ClassId, CompareOp, Value, Width};
 pub enum Guard {
     /// Makes the block of a `const` local read-only, or writable again for its initialiser.
     SetReadOnly(bool),
-    /// A ledger with a byte for each of the first pointer's block, if another points there too. Otherwise null.
+    /// A ledger with a byte for each of the first pointer's block, if another points there too.
+    /// Otherwise null.
     OpenLedger(ClassId),
-    /// Enters an access in a ledger, and tells whether `restrict` still holds. Without marks, its origin is not known.
+    /// Enters an access in a ledger, and tells whether `restrict` still holds. Without marks, its
+    /// origin is not known.
     Enter(Option<Marks>),
 }
 
@@ -35,20 +37,28 @@ impl Guard {
                 Ok(None)
             }
             (Guard::OpenLedger(class), &[pointer, ref others @ ..]) => {
-                let Some(id) = pointer.object().filter(|id| others.iter().any(|other| other.object() == Some(*id)))
+                let Some(id) = pointer
+                    .object()
+                    .filter(|id| others.iter().any(|other| other.object() == Some(*id)))
                 else {
                     return Ok(Some(Value::int(machine.rules.pointer_width, 0)));
                 };
                 let size = machine.object(id)?.length();
-                let ledger = machine.allocate(Object::block(class, Storage::Managed, size, Blank::Zero));
+                let ledger =
+                    machine.allocate(Object::block(class, Storage::Managed, size, Blank::Zero));
                 Ok(Some(machine.pointer_to(ledger)))
             }
-            (Guard::Enter(_), &[ledger, first, pointer]) if ledger.is_null() || first.object() != pointer.object() => {
+            (Guard::Enter(_), &[ledger, first, pointer])
+                if ledger.is_null() || first.object() != pointer.object() =>
+            {
                 Ok(Some(Value::TRUE))
             }
-            (Guard::Enter(Some(marks)), &[ledger, _, pointer]) => enter(machine, ledger, pointer, marks).map(Some),
+            (Guard::Enter(Some(marks)), &[ledger, _, pointer]) => {
+                enter(machine, ledger, pointer, marks).map(Some)
+            }
             (Guard::Enter(None), _) => Err(Stop::unsupported(
-                "a `restrict` parameter shares its block with another pointer, and is not followed from here: pass --no-check restrict",
+                "a `restrict` parameter shares its block with another pointer, and is not \
+                 followed from here: pass --no-check restrict",
             )),
             _ => Err(Stop::internal("a guard is called with the wrong arguments")),
         }
@@ -56,7 +66,8 @@ impl Guard {
 }
 
 fn enter(machine: &mut Machine, ledger: Value, pointer: Value, marks: Marks) -> Step<Value> {
-    let (_, start) = machine.check_access(pointer, Value::int(Width::W64, marks.size), Access::Read)?;
+    let (_, start) =
+        machine.check_access(pointer, Value::int(Width::W64, marks.size), Access::Read)?;
     let ledger = machine.referent(ledger)?;
     let bits = if marks.is_own { OWN } else { FOREIGN } | if marks.is_write { WRITTEN } else { 0 };
     let mut holds = Value::TRUE;

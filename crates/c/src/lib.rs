@@ -1,4 +1,5 @@
-//! The C front end: reads translation units, links them, lowers a function on its first call, and models the library.
+//! The C front end: reads translation units, links them, lowers a function on its first call, and
+//! models the library.
 //!
 //! ```text
 //! source ──syntax──► tree ──lower──► IR          link: what each name stands for
@@ -62,14 +63,16 @@ pub struct Config {
     pub all_functions: bool,
 }
 
-/// Reads and links the inputs. Deeply nested code needs a large stack, here and while the program runs.
+/// Reads and links the inputs. Deeply nested code needs a large stack, here and while the program
+/// runs.
 pub fn load(config: &Config) -> Result<Program, InputError> {
     let mut linker = link::Linker::read(config, false)?;
     let entry = linker.entry(config.entry.as_deref().unwrap_or("main"))?;
     Ok(Program::new(linker, entry))
 }
 
-/// Whether an input is a `.x` file, or it or one of its own headers has an annotation. [`load`] reads neither.
+/// Whether an input is a `.x` file, or it or one of its own headers has an annotation. [`load`]
+/// reads neither.
 pub fn has_annotations(config: &Config) -> Result<bool, InputError> {
     Ok(annotations::are_in(&Build::new(config)?.sources))
 }

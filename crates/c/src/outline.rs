@@ -10,10 +10,15 @@ use allpaths_ir::{FunctionId, ObjectId, TypeId};
 
 impl Program {
     /// Asks the unit that defines the function. One with no source has the default answer.
-    fn ask<T: Default>(&self, id: FunctionId, question: impl FnOnce(&Unit, &mut Linker, DeclRef) -> T) -> T {
+    fn ask<T: Default>(
+        &self,
+        id: FunctionId,
+        question: impl FnOnce(&Unit, &mut Linker, DeclRef) -> T,
+    ) -> T {
         let linker = &mut *self.linker.borrow_mut();
         match linker.functions[id.index()] {
-            Callable::Defined(Definition { unit, decl }) | Callable::Wary(Definition { unit, decl }) => {
+            Callable::Defined(Definition { unit, decl })
+            | Callable::Wary(Definition { unit, decl }) => {
                 question(&linker.unit(unit), linker, decl)
             }
             Callable::Setup(contract) | Callable::Abstract(contract) => {
@@ -34,7 +39,9 @@ impl Outline for Program {
         let linker = self.linker.borrow();
         let body = match linker.functions[function.index()] {
             Callable::Defined(body) | Callable::Wary(body) => Some(body),
-            Callable::Setup(contract) | Callable::Abstract(contract) => linker.contracts.get(contract).body,
+            Callable::Setup(contract) | Callable::Abstract(contract) => {
+                linker.contracts.get(contract).body
+            }
             _ => None,
         };
         body == linker.contracts.run.verified
@@ -54,7 +61,9 @@ impl Outline for Program {
 
     fn maker(&self, placeholder: ObjectId) -> Option<FunctionId> {
         let linker = &mut *self.linker.borrow_mut();
-        let Global::Placeholder(placeholder) = &linker.globals[placeholder.index()] else { return None };
+        let Global::Placeholder(placeholder) = &linker.globals[placeholder.index()] else {
+            return None;
+        };
         Some(linker.function(Callable::Maker(placeholder.clone())))
     }
 
@@ -74,13 +83,16 @@ impl Outline for Program {
     }
 
     fn result_type(&self, function: FunctionId) -> Option<TypeId> {
-        let ty = self.ask(function, |unit, linker, decl| Some(linker.type_id(unit.id, unit.result_type(decl)?)));
+        let ty = self.ask(function, |unit, linker, decl| {
+            Some(linker.type_id(unit.id, unit.result_type(decl)?))
+        });
         ty.filter(|_| self.phase(function) != Phase::Setup)
     }
 
     fn statics(&self, function: FunctionId) -> Vec<StaticVariable> {
         self.ask(function, |own, linker, decl| {
-            let others: Vec<_> = linker.user_units().filter(|unit| unit.id != own.id).cloned().collect();
+            let others: Vec<_> =
+                linker.user_units().filter(|unit| unit.id != own.id).cloned().collect();
             let mut all = own.statics(linker, Some(decl));
             all.extend(others.iter().flat_map(|unit| unit.statics(linker, None)));
             let mut seen = rustc_hash::FxHashSet::default();
@@ -91,7 +103,10 @@ impl Outline for Program {
 
     fn context(&self, function: FunctionId, used: &[TypeId]) -> Vec<String> {
         self.ask(function, |unit, linker, decl| {
-            let own = used.iter().map(|ty| linker.types[ty.index()]).filter(|(owner, _)| *owner == unit.id);
+            let own = used
+                .iter()
+                .map(|ty| linker.types[ty.index()])
+                .filter(|(owner, _)| *owner == unit.id);
             unit.context(decl, own.map(|(_, ty)| ty))
         })
     }

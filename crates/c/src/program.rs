@@ -10,10 +10,12 @@ use crate::{
     tree::Body,
 };
 use allpaths_engine::{
-    Blank, Effect, Fault, Language, Machine, Object, Placement, Region, Rules, Step, Stop, Storage, Violation,
-    ViolationKind, Window,
+    Blank, Effect, Fault, Language, Machine, Object, Placement, Region, Rules, Step, Stop, Storage,
+    Violation, ViolationKind, Window,
 };
-use allpaths_ir::{ClassId, FileId, Function, FunctionId, Location, NativeId, RegionId, Type, TypeId, Value};
+use allpaths_ir::{
+    ClassId, FileId, Function, FunctionId, Location, NativeId, RegionId, Type, TypeId, Value,
+};
 use std::{cell::RefCell, path::PathBuf, rc::Rc};
 
 const REMEMBERED_CALLS: usize = 8;
@@ -26,7 +28,11 @@ pub struct Program {
 
 impl Program {
     pub(crate) fn new(mut linker: Linker, entry: Definition) -> Program {
-        Program { entry: linker.start_at(entry, Loops::Cut), policy: linker.policy, linker: linker.into() }
+        Program {
+            entry: linker.start_at(entry, Loops::Cut),
+            policy: linker.policy,
+            linker: linker.into(),
+        }
     }
 
     pub(crate) fn start_at(&mut self, entry: Definition, loops: Loops) {
@@ -42,7 +48,12 @@ impl Language for Program {
     fn rules(&self) -> Rules {
         let Policy { checks_all, leaks, .. } = self.policy;
         let pointer_width = self.linker.borrow().pointer_width;
-        Rules { pointer_width, indeterminate_is_input: !checks_all, leaks, reports_hangs: checks_all }
+        Rules {
+            pointer_width,
+            indeterminate_is_input: !checks_all,
+            leaks,
+            reports_hangs: checks_all,
+        }
     }
 
     fn entry(&self) -> FunctionId {
@@ -59,8 +70,12 @@ impl Language for Program {
             Callable::Setup(contract) => linker.contracts.get(contract).setup_body(linker),
             Callable::Abstract(contract) => linker.contracts.get(contract).abstract_body(linker),
             Callable::Start(entry) => start::body(linker, entry),
-            Callable::Defined(function) => linker.unit(function.unit).body(linker, function.decl, false),
-            Callable::Wary(function) => linker.unit(function.unit).body(linker, function.decl, true),
+            Callable::Defined(function) => {
+                linker.unit(function.unit).body(linker, function.decl, false)
+            }
+            Callable::Wary(function) => {
+                linker.unit(function.unit).body(linker, function.decl, true)
+            }
             Callable::Adapter(target, site) => Body::adapter(linker, &target, &site),
             Callable::Maker(placeholder) => placeholder.maker(linker),
         };
@@ -78,16 +93,20 @@ impl Language for Program {
             }
             Global::Variable(Definition { unit, decl }) => {
                 let unit = linker.unit(*unit);
-                let image =
-                    unit.image(linker, *decl).map_err(|what| Stop::unsupported(format!("{what} is not supported")))?;
+                let image = unit
+                    .image(linker, *decl)
+                    .map_err(|what| Stop::unsupported(format!("{what} is not supported")))?;
                 (image, unit.is_constant(*decl))
             }
             Global::Function(_) => (Image::default(), true),
-            Global::Literal(bytes) => {
-                (Image { size: bytes.len() as u64, bytes: bytes.to_vec(), ..Image::default() }, true)
-            }
+            Global::Literal(bytes) => (
+                Image { size: bytes.len() as u64, bytes: bytes.to_vec(), ..Image::default() },
+                true,
+            ),
             Global::Undefined(name) => {
-                return Err(Stop::unsupported(format!("no input file defines the variable `{name}`")));
+                return Err(Stop::unsupported(format!(
+                    "no input file defines the variable `{name}`"
+                )));
             }
             Global::Placeholder(_) => {
                 return Ok(Object::with_slots(
@@ -95,10 +114,13 @@ impl Language for Program {
                     [Value::indeterminate(width)].into(),
                 ));
             }
-            Global::Word(_) | Global::Resolved(_) => (Image { size: width.bytes().into(), ..Image::default() }, false),
+            Global::Word(_) | Global::Resolved(_) => {
+                (Image { size: width.bytes().into(), ..Image::default() }, false)
+            }
         };
         let class = linker.class(Class::Global(global));
-        let mut object = Object::block(class, Storage::Static, Value::int(width, image.size), Blank::Zero);
+        let mut object =
+            Object::block(class, Storage::Static, Value::int(width, image.size), Blank::Zero);
         object.is_read_only = is_read_only;
         object.initialise_bytes(0, &image.bytes);
         for (at, target, offset) in image.pointers {
@@ -109,7 +131,9 @@ impl Language for Program {
 
     fn narrow_pointers_in(&self, index: usize) -> Vec<(u64, Value, Window)> {
         let linker = &mut *self.linker.borrow_mut();
-        let Global::Variable(Definition { unit, decl }) = linker.globals[index] else { return Vec::new() };
+        let Global::Variable(Definition { unit, decl }) = linker.globals[index] else {
+            return Vec::new();
+        };
         let (unit, width) = (linker.unit(unit), linker.pointer_width);
         if !self.policy.checks_all || !unit.may_point_into_arrays(decl) {
             return Vec::new();
@@ -139,7 +163,10 @@ impl Language for Program {
     }
 
     fn uncaught(&self, _: &mut Machine, _: Value) -> Step<Effect> {
-        let violation = Violation::new(ViolationKind("invalid-jump"), "the function that called `setjmp` has returned");
+        let violation = Violation::new(
+            ViolationKind("invalid-jump"),
+            "the function that called `setjmp` has returned",
+        );
         Err(self.policy.judge(Violation { rule: Some("C17 7.13.2.1p2"), ..violation }))
     }
 
@@ -150,8 +177,9 @@ impl Language for Program {
     fn defined_functions(&self) -> Vec<FunctionId> {
         let linker = &mut *self.linker.borrow_mut();
         let units = linker.user_units();
-        let mut all: Vec<_> =
-            units.flat_map(|unit| unit.functions().map(|decl| Definition { unit: unit.id, decl })).collect();
+        let mut all: Vec<_> = units
+            .flat_map(|unit| unit.functions().map(|decl| Definition { unit: unit.id, decl }))
+            .collect();
         // glibc's headers bring inline functions that the user has never seen.
         all.retain(|definition| !linker.place_of(*definition).starts_with("/usr/include/"));
         all.into_iter().map(|definition| linker.function(Callable::Defined(definition))).collect()
@@ -159,7 +187,10 @@ impl Language for Program {
 
     fn assumptions(&self) -> Vec<String> {
         let linker = self.linker.borrow();
-        let own = linker.assumptions.iter().map(|(assumption, at)| assumption.sentence(&linker.describe_location(*at)));
+        let own = linker
+            .assumptions
+            .iter()
+            .map(|(assumption, at)| assumption.sentence(&linker.describe_location(*at)));
         linker
             .build_assumptions
             .iter()
@@ -178,7 +209,11 @@ impl Language for Program {
             return Placement::Apart;
         }
         let may_be_shared = |block: &Object| {
-            block.is_read_only && matches!(self.class(block.class), Class::Clump | Class::Global(Global::Literal(_)))
+            block.is_read_only
+                && matches!(
+                    self.class(block.class),
+                    Class::Clump | Class::Global(Global::Literal(_))
+                )
         };
         if may_be_shared(one) && may_be_shared(other) {
             Placement::MayOverlap
@@ -202,8 +237,8 @@ impl Language for Program {
             Class::Global(_) | Class::Library(_) | Class::Snapshot => 1,
             Class::Clump if !self.linker.borrow().has_x_file() => 1,
             Class::Clump => {
-                let sentence =
-                    "Where their addresses are used as numbers, blocks from `.clump` do not touch each other.";
+                let sentence = "Where their addresses are used as numbers, blocks from `.clump` \
+                                do not touch each other.";
                 self.linker.borrow_mut().contracts.run.assumptions.insert(sentence.into());
                 1
             }
@@ -218,23 +253,34 @@ impl Language for Program {
 
     fn presumed_alignment(&self, class: ClassId) -> u64 {
         match self.class(class) {
-            Class::Clump | Class::Library(_) | Class::Argument(..) | Class::Local { variable: None, .. } => 1 << 31,
+            Class::Clump
+            | Class::Library(_)
+            | Class::Argument(..)
+            | Class::Local { variable: None, .. } => 1 << 31,
             _ => self.alignment(class),
         }
     }
 
     fn region(&self, class: ClassId, region: RegionId) -> Region {
         let is_declared = !matches!(self.class(class), Class::Argument(..));
-        let Some(ty) = self.class_type(class).filter(|_| is_declared) else { return Region::Nowhere };
+        let Some(ty) = self.class_type(class).filter(|_| is_declared) else {
+            return Region::Nowhere;
+        };
         let linker = self.linker.borrow();
         let (unit, ty) = linker.types[ty.index()];
         let unit = linker.unit(unit);
-        if unit.is_library { Region::Nowhere } else { unit.region(ty, &linker.areas[region.index()]) }
+        if unit.is_library {
+            Region::Nowhere
+        } else {
+            unit.region(ty, &linker.areas[region.index()])
+        }
     }
 
     fn class_name(&self, class: ClassId) -> String {
         let name = match self.class(class) {
-            Class::Global(Global::Variable(variable)) => self.linker.borrow().name_of(&Linked::Defined(variable)),
+            Class::Global(Global::Variable(variable)) => {
+                self.linker.borrow().name_of(&Linked::Defined(variable))
+            }
             Class::Global(Global::Function(function)) => self.linker.borrow().name_of(&function),
             Class::Global(Global::Undefined(name))
             | Class::Local { variable: Some((name, _)), .. }
@@ -242,7 +288,9 @@ impl Language for Program {
             | Class::Argument(name, _) => name,
             Class::Global(Global::Literal(_)) => return "a string literal".into(),
             Class::Clump => return "the block from `.clump`".into(),
-            Class::Global(Global::Word(_) | Global::Resolved(_) | Global::Calls | Global::Placeholder(_))
+            Class::Global(
+                Global::Word(_) | Global::Resolved(_) | Global::Calls | Global::Placeholder(_),
+            )
             | Class::Snapshot
             | Class::Local { variable: None, .. } => {
                 return "a temporary".into();
@@ -255,7 +303,9 @@ impl Language for Program {
 
     fn class_type(&self, class: ClassId) -> Option<TypeId> {
         match self.class(class) {
-            Class::Global(Global::Variable(variable)) => Some(self.linker.borrow_mut().type_of(variable)),
+            Class::Global(Global::Variable(variable)) => {
+                Some(self.linker.borrow_mut().type_of(variable))
+            }
             Class::Local { variable, .. } => variable.map(|(_, ty)| ty),
             Class::Argument(_, ty) => ty,
             _ => None,

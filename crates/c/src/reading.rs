@@ -1,7 +1,7 @@
 //! The memory that reading a source may take.
 //!
-//! An allocator can ask which source this thread is reading. A few lines of macros can expand to any size, and the
-//! preprocessor has no limit of its own.
+//! An allocator can ask which source this thread is reading. A few lines of macros can expand to
+//! any size, and the preprocessor has no limit of its own.
 
 use rustix::process::{Resource, getrlimit};
 use std::{
@@ -19,9 +19,12 @@ thread_local! {
     static READING: RefCell<Option<(PathBuf, i64)>> = const { RefCell::new(None) };
 }
 
-/// The stack for a thread that reads or runs a program. It is hardly touched, but `ulimit -v` and `-d` count all of it.
+/// The stack for a thread that reads or runs a program. It is hardly touched, but `ulimit -v` and
+/// `-d` count all of it.
 pub fn stack_size() -> usize {
-    let limits = [Resource::As, Resource::Data].into_iter().filter_map(|resource| getrlimit(resource).current);
+    let limits = [Resource::As, Resource::Data]
+        .into_iter()
+        .filter_map(|resource| getrlimit(resource).current);
     limits.map(|bytes| bytes / 8).fold(LARGEST_STACK, u64::min) as usize
 }
 
@@ -32,7 +35,8 @@ pub(crate) fn during<R>(path: &Path, work: impl FnOnce() -> R) -> R {
     result
 }
 
-/// Counts memory that this thread takes or gives back. Gives the source that it is reading, once that has too much.
+/// Counts memory that this thread takes or gives back. Gives the source that it is reading, once
+/// that has too much.
 pub fn source_past_its_memory(bytes: i64) -> Option<PathBuf> {
     let count = |reading: &RefCell<Option<(PathBuf, i64)>>| {
         let is_past = |(_, reserved): &mut (PathBuf, i64)| {

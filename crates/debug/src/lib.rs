@@ -1,4 +1,5 @@
-//! The static debugger: steps through every path of a program, and shows what is knowable at each statement.
+//! The static debugger: steps through every path of a program, and shows what is knowable at each
+//! statement.
 //!
 //! ```text
 //! run ──► a point ──► inspect ──► view ──► console
@@ -26,7 +27,8 @@ use allpaths_engine::{Checks, ClosedLoop, Counterexample, Language};
 use anyhow::Result;
 use std::{cell::LazyCell, io::ErrorKind, rc::Rc};
 
-/// The loops of a proof that the program is safe, if one is found soon. It is sought when a loop head is first shown.
+/// The loops of a proof that the program is safe, if one is found soon. It is sought when a loop
+/// head is first shown.
 pub type Proof = Rc<LazyCell<Vec<ClosedLoop>, Box<dyn FnOnce() -> Vec<ClosedLoop>>>>;
 
 /// What to debug.
@@ -34,7 +36,8 @@ pub struct Target {
     /// Loaded without optimisation, so that every variable is there.
     pub language: Box<dyn Language>,
     pub checks: Checks,
-    /// With one, there is only the path that its inputs take, and the debugger opens where that fails.
+    /// With one, there is only the path that its inputs take, and the debugger opens where that
+    /// fails.
     pub counterexample: Option<Counterexample>,
     pub proof: Option<Proof>,
 }
@@ -42,5 +45,7 @@ pub struct Target {
 /// A reader that goes away, as `head` does, is no error.
 fn until_closed(work: impl FnOnce() -> Result<()>) -> Result<()> {
     let is_closed = |error: &std::io::Error| error.kind() == ErrorKind::BrokenPipe;
-    work().or_else(|error| if error.downcast_ref().is_some_and(is_closed) { Ok(()) } else { Err(error) })
+    work().or_else(
+        |error| if error.downcast_ref().is_some_and(is_closed) { Ok(()) } else { Err(error) },
+    )
 }

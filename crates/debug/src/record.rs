@@ -22,7 +22,8 @@ pub struct Moment {
     pub note: Option<String>,
 }
 
-/// Records up to `reach` steps on either side of where the debugger opens on the target's counterexample.
+/// Records up to `reach` steps on either side of where the debugger opens on the target's
+/// counterexample.
 pub fn record(target: &Target, reach: u64, interrupt: Arc<AtomicBool>) -> Result<Recording> {
     let mut session = Session::open(target, interrupt)?;
     let (opening, mut introduction) = (session.now, session.introduction.take());
@@ -42,7 +43,11 @@ fn moment(session: &mut Session, note: Option<String>) -> Moment {
     let mut inspector = session.inspect();
     let frame = inspector.frames().next();
     let sections = inspector.view(frame.as_ref());
-    let shown = sections.iter().filter(|section| !matches!(section.name, "phase" | "text" | "context"));
-    let state = shown.map(|section| section.render(Style::new(), |_| Style::new())).collect::<Vec<_>>().join("\n");
+    let shown =
+        sections.iter().filter(|section| !matches!(section.name, "phase" | "text" | "context"));
+    let state = shown
+        .map(|section| section.render(Style::new(), |_| Style::new()))
+        .collect::<Vec<_>>()
+        .join("\n");
     Moment { position: inspector.machine.position_of(site), title, state, note }
 }

@@ -24,7 +24,8 @@ pub struct Section {
     is_inline: bool,
 }
 
-/// Something, and what it is called. The two are kept apart so that a change of layout is no change.
+/// Something, and what it is called. The two are kept apart so that a change of layout is no
+/// change.
 #[derive(Clone, PartialEq, Eq)]
 pub struct Line {
     pub text: String,
@@ -54,10 +55,19 @@ impl Section {
     }
 
     /// `paint` gives the style of each line.
-    pub fn render(&self, heading: anstyle::Style, paint: impl Fn(&Line) -> anstyle::Style) -> String {
-        let widths = self.lines.iter().filter(|line| !line.note.is_empty()).map(|line| line.text.chars().count());
+    pub fn render(
+        &self,
+        heading: anstyle::Style,
+        paint: impl Fn(&Line) -> anstyle::Style,
+    ) -> String {
+        let widths = self
+            .lines
+            .iter()
+            .filter(|line| !line.note.is_empty())
+            .map(|line| line.text.chars().count());
         let column = widths.filter(|width| *width < WIDEST_COLUMN).max().unwrap_or(0) + 1;
-        let column = if self.name == "rconst" { column.next_multiple_of(INDENT.len()) } else { column };
+        let column =
+            if self.name == "rconst" { column.next_multiple_of(INDENT.len()) } else { column };
         let mut text = format!("{heading}{}:{heading:#}", self.name);
         for line in &self.lines {
             let lead = match (self.is_inline, line.is_marked) {
@@ -65,7 +75,8 @@ impl Section {
                 (_, true) => format!("\n{MARKER}"),
                 _ => format!("\n{INDENT}"),
             };
-            let (body, style) = (format!("{:1$} {2}", line.text, column - 1, line.note), paint(line));
+            let (body, style) =
+                (format!("{:1$} {2}", line.text, column - 1, line.note), paint(line));
             text += format!("{lead}{style}{}{style:#}", printable(body.trim_end())).trim_end();
         }
         text + "\n"
@@ -82,20 +93,27 @@ impl Inspector<'_, '_> {
     pub fn view(&mut self, selected: Option<&Frame>) -> Vec<Section> {
         let frames: Vec<_> = self.frames().take(MOST_FRAMES).collect();
         let returned = selected.and_then(|frame| self.returned(frame));
-        let returned =
-            returned.map(|item| if item.ty.is_scalar() { self.show_cell(&item) } else { self.show_cells(&item) });
+        let returned = returned.map(|item| {
+            if item.ty.is_scalar() { self.show_cell(&item) } else { self.show_cells(&item) }
+        });
         let statics = self.statics_in_view(selected);
         let mut sections = vec![
             Section::inline("phase", Some(self.phase().to_owned())),
             Section::new("text", selected.map(|frame| self.text(frame)).unwrap_or_default()),
-            Section::new("context", selected.map(|frame| self.context_of(frame, &statics)).unwrap_or_default()),
+            Section::new(
+                "context",
+                selected.map(|frame| self.context_of(frame, &statics)).unwrap_or_default(),
+            ),
             Section::inline("return", returned),
             Section::new("rconst", self.rconst()),
             Section::new("assume", self.assumptions()),
             Section::new("invariant", selected.and_then(|frame| self.invariant(frame))),
             Section::new("static", self.variable_lines(&statics)),
             Section::new("stack", self.stack(&frames)),
-            Section::new("heap", self.heap().iter().enumerate().map(|(number, item)| self.heap_line(number, item))),
+            Section::new(
+                "heap",
+                self.heap().iter().enumerate().map(|(number, item)| self.heap_line(number, item)),
+            ),
         ];
         sections.retain(|section| !section.lines.is_empty());
         sections
@@ -103,7 +121,12 @@ impl Inspector<'_, '_> {
 
     /// What a setup or an abstract calls is part of it.
     fn phase(&self) -> &'static str {
-        match self.frames().take(MOST_FRAMES).map(|frame| self.machine.language.phase(frame.id)).min() {
+        match self
+            .frames()
+            .take(MOST_FRAMES)
+            .map(|frame| self.machine.language.phase(frame.id))
+            .min()
+        {
             Some(Phase::Setup) => "SETUP",
             Some(Phase::Abstract) => "ABSTRACT",
             Some(Phase::Actual) | None => "ACTUAL",
@@ -121,34 +144,57 @@ impl Inspector<'_, '_> {
             frame.pc.index()
         };
         let here = frame.function.locations[pc];
-        let starts = listing.iter().enumerate().filter_map(|(index, line)| Some((line.start?, index)));
-        let marked = starts.filter(|(start, _)| *start <= (here.line, here.column)).max().map(|(_, index)| index);
-        let first = marked.unwrap_or(0).saturating_sub(WINDOW / 2).min(listing.len().saturating_sub(WINDOW));
+        let starts =
+            listing.iter().enumerate().filter_map(|(index, line)| Some((line.start?, index)));
+        let marked = starts
+            .filter(|(start, _)| *start <= (here.line, here.column))
+            .max()
+            .map(|(_, index)| index);
+        let first = marked
+            .unwrap_or(0)
+            .saturating_sub(WINDOW / 2)
+            .min(listing.len().saturating_sub(WINDOW));
         let shown = first..listing.len().min(first + WINDOW);
         let gap = |is_there: bool| is_there.then(|| Line::from("...".to_owned()));
-        let line = |index: usize| Line { is_marked: Some(index) == marked, ..listing[index].text.clone().into() };
-        gap(first > 0).into_iter().chain(shown.clone().map(line)).chain(gap(shown.end < listing.len())).collect()
+        let line = |index: usize| Line {
+            is_marked: Some(index) == marked,
+            ..listing[index].text.clone().into()
+        };
+        gap(first > 0)
+            .into_iter()
+            .chain(shown.clone().map(line))
+            .chain(gap(shown.end < listing.len()))
+            .collect()
     }
 
     fn context_of(&mut self, frame: &Frame, statics: &[Variable]) -> Vec<String> {
-        let used = self.variables(frame).iter().chain(statics).map(|variable| variable.declared).collect();
+        let used =
+            self.variables(frame).iter().chain(statics).map(|variable| variable.declared).collect();
         self.context(frame.id, used).to_vec()
     }
 
     fn rconst(&self) -> Vec<Line> {
         let (earlier, last) = self.runtime_constants();
-        let lines = last
-            .into_iter()
-            .map(|(number, input)| Line::noted(format!("${number}: {}", self.declared_range(input)), &input.info.name));
+        let lines = last.into_iter().map(|(number, input)| {
+            Line::noted(format!("${number}: {}", self.declared_range(input)), &input.info.name)
+        });
         left_out(earlier).map(Line::from).into_iter().chain(lines).collect()
     }
 
     /// What the front end took for granted, and then the path's own conditions.
     pub fn assumptions(&self) -> Vec<String> {
         let conditions: Vec<Term> = self.point.state.constraints.iter().collect();
-        let (earlier, last) = conditions.split_at(conditions.len().saturating_sub(MOST_ASSUMPTIONS));
+        let (earlier, last) =
+            conditions.split_at(conditions.len().saturating_sub(MOST_ASSUMPTIONS));
         let lines = last.iter().map(|condition| format!("⊢ {}", self.show_condition(*condition)));
-        self.point.trail.granted.iter().map(ToString::to_string).chain(left_out(earlier.len())).chain(lines).collect()
+        self.point
+            .trail
+            .granted
+            .iter()
+            .map(ToString::to_string)
+            .chain(left_out(earlier.len()))
+            .chain(lines)
+            .collect()
     }
 
     /// The conditions from the `first` on, on one line.
@@ -156,7 +202,13 @@ impl Inspector<'_, '_> {
         let conditions: Vec<Term> = constraints.iter().skip(first).collect();
         let (earlier, last) = conditions.split_at(conditions.len().saturating_sub(MOST_IN_RULE));
         let shown = last.iter().map(|condition| self.show_condition(*condition));
-        earlier.first().map(|_| "...".to_owned()).into_iter().chain(shown).collect::<Vec<_>>().join(", ")
+        earlier
+            .first()
+            .map(|_| "...".to_owned())
+            .into_iter()
+            .chain(shown)
+            .collect::<Vec<_>>()
+            .join(", ")
     }
 
     fn contents(&mut self, item: &Item) -> String {
@@ -165,7 +217,8 @@ impl Inspector<'_, '_> {
 
     fn variable_lines(&mut self, variables: &[Variable]) -> Vec<Line> {
         let line = |(number, variable): (usize, &Variable)| {
-            let note = format!("{}{}", variable.name, if variable.is_parameter { ", π" } else { "" });
+            let note =
+                format!("{}{}", variable.name, if variable.is_parameter { ", π" } else { "" });
             Line::noted(format!("{number}: {}", self.contents(&variable.item)), &note)
         };
         variables.iter().enumerate().map(line).collect()
@@ -187,25 +240,33 @@ impl Inspector<'_, '_> {
     }
 
     fn heap_line(&mut self, number: usize, item: &Item) -> Line {
-        let object = item.object().and_then(|id| self.point.state.heap.get(id)).expect("the survey found it");
+        let object = item
+            .object()
+            .and_then(|id| self.point.state.heap.get(id))
+            .expect("the survey found it");
         let mut notes = Vec::new();
         if self.dialect == Dialect::C || matches!(item.ty.form, Form::Array(..)) {
             let length = object.length();
-            let size = self
-                .show_number(length, if self.dialect == Dialect::C { Scalar::Unsigned(length.width()) } else { INT });
+            let size = self.show_number(
+                length,
+                if self.dialect == Dialect::C { Scalar::Unsigned(length.width()) } else { INT },
+            );
             notes.push(match self.dialect {
                 Dialect::C => format!("{size} byte{}", if size == "1" { "" } else { "s" }),
                 Dialect::Java => format!("length {size}"),
             });
         }
-        match object.origin.filter(|site| !self.machine.program.function(site.function).is_library) {
+        match object.origin.filter(|site| !self.machine.program.function(site.function).is_library)
+        {
             Some(site) => notes.push(format!("allocated at {}", self.machine.describe_site(site))),
             None if object.storage == Storage::Managed && self.dialect == Dialect::C => {
                 notes.push(format!("made for {}", self.machine.language.class_name(object.class)));
             }
             None => notes.push("made for the entry's arguments".to_owned()),
         }
-        notes.extend(object.ended_at().map(|site| format!("freed at {}", self.machine.describe_site(site))));
+        notes.extend(
+            object.ended_at().map(|site| format!("freed at {}", self.machine.describe_site(site))),
+        );
         let contents = if object.is_live() { self.contents(item) } else { "<freed>".to_owned() };
         Line::noted(format!("{number}: {contents}"), &notes.join(", "))
     }

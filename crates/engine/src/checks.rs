@@ -100,7 +100,12 @@ pub struct KnownFinding {
 }
 
 impl KnownFinding {
-    pub(crate) fn is(&self, kind: ViolationKind, position: &Position, source: Option<&str>) -> bool {
+    pub(crate) fn is(
+        &self,
+        kind: ViolationKind,
+        position: &Position,
+        source: Option<&str>,
+    ) -> bool {
         let (own, other) = (&self.position.file, &position.file);
         let is_same_line = match self.source.as_deref().zip(source) {
             Some((own, other)) => own == other,
@@ -109,12 +114,17 @@ impl KnownFinding {
         self.kind == kind.0
             && is_same_line
             && (own == other
-                || own.canonicalize().is_ok_and(|own| other.canonicalize().is_ok_and(|other| own == other)))
+                || own
+                    .canonicalize()
+                    .is_ok_and(|own| other.canonicalize().is_ok_and(|other| own == other)))
     }
 }
 
 impl Checks {
     pub fn is_on(&self, kind: ViolationKind) -> bool {
-        self.switched.iter().rfind(|switch| switch.0 == kind).map_or(kind.is_on_by_default(), |switch| switch.1)
+        self.switched
+            .iter()
+            .rfind(|switch| switch.0 == kind)
+            .map_or(kind.is_on_by_default(), |switch| switch.1)
     }
 }

@@ -1,5 +1,5 @@
-//! What the engine has to know of a program beyond its instructions, to judge a whole run: whether it hangs, whether
-//! the stack holds it, and whether it checks anything.
+//! What the engine has to know of a program beyond its instructions, to judge a whole run: whether
+//! it hangs, whether the stack holds it, and whether it checks anything.
 
 use crate::State;
 use allpaths_ir::{Callee, FrameSize, Function, FunctionId, Instr, Location};
@@ -14,8 +14,8 @@ pub enum Contact {
 }
 
 pub trait Conduct {
-    /// Whether the program is judged by the rules of SV-COMP or Xr0. There the stack never runs out, and a harness that
-    /// checks nothing is safe.
+    /// Whether the program is judged by the rules of SV-COMP or Xr0. There the stack never runs
+    /// out, and a harness that checks nothing is safe.
     fn has_own_rules(&self) -> bool;
 
     /// The bytes of stack that a program has unless the user says otherwise.
@@ -29,7 +29,8 @@ pub trait Conduct {
 
     fn contact(&self, callee: Callee) -> Option<Contact>;
 
-    /// Whether code that the search does not follow, such as a signal handler, may run on this path and end a loop.
+    /// Whether code that the search does not follow, such as a signal handler, may run on this path
+    /// and end a loop.
     fn may_be_interrupted(&self, _state: &State) -> bool {
         false
     }

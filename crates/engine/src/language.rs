@@ -1,10 +1,13 @@
 //! What the engine asks of a front end: function bodies on demand, call targets, and models.
 //!
-//! A front end may cache what it has parsed or lowered. Whatever the *program* can change belongs in the state, since
-//! one front end serves every path.
+//! A front end may cache what it has parsed or lowered. Whatever the *program* can change belongs
+//! in the state, since one front end serves every path.
 
 use crate::{Fault, Machine, Object, Outline, Region, Rules, Step, Window};
-use allpaths_ir::{ClassId, FileId, Function, FunctionId, Location, NativeId, RegionId, Selector, Type, TypeId, Value};
+use allpaths_ir::{
+    ClassId, FileId, Function, FunctionId, Location, NativeId, RegionId, Selector, Type, TypeId,
+    Value,
+};
 use std::{path::PathBuf, rc::Rc};
 
 /// How a model, or the answer to a fault, lets the program go on.
@@ -22,13 +25,15 @@ pub enum Effect {
 pub trait Language: Outline + crate::Conduct {
     fn rules(&self) -> Rules;
 
-    /// A function with no parameters that sets the program up and runs it. Its return ends the path.
+    /// A function with no parameters that sets the program up and runs it. Its return ends the
+    /// path.
     fn entry(&self) -> FunctionId;
 
     /// Asked once for each function that some path calls.
     fn function(&self, id: FunctionId) -> Step<Rc<Function>>;
 
-    /// What `ObjectId::global(index)` holds until a path writes it. Asked once; may point only to globals.
+    /// What `ObjectId::global(index)` holds until a path writes it. Asked once; may point only to
+    /// globals.
     fn global(&self, index: usize) -> Step<Object>;
 
     /// The pointers in that global that have a window, each with its offset.
@@ -38,14 +43,17 @@ pub trait Language: Outline + crate::Conduct {
 
     /// Runs a model.
     ///
-    /// When [`Machine::decide`] forks, the other path runs the whole model again. So make every decision before the
-    /// first write, except to managed objects that this call allocated. Reads and faults decide too. A model that
-    /// must loop over decisions and writes is better written in the IR or the source language.
+    /// When [`Machine::decide`] forks, the other path runs the whole model again. So make every
+    /// decision before the first write, except to managed objects that this call allocated. Reads
+    /// and faults decide too. A model that must loop over decisions and writes is better written in
+    /// the IR or the source language.
     ///
-    /// A model must read the same inputs in the same order whether its arguments are symbolic or concrete.
+    /// A model must read the same inputs in the same order whether its arguments are symbolic or
+    /// concrete.
     fn native(&self, machine: &mut Machine, id: NativeId, arguments: &[Value]) -> Step<Effect>;
 
-    /// Turns a fault into a violation ([`Machine::explain`]), an exception, or a reason to give the path up.
+    /// Turns a fault into a violation ([`Machine::explain`]), an exception, or a reason to give the
+    /// path up.
     fn fault(&self, machine: &mut Machine, fault: Fault) -> Step<Effect>;
 
     /// No frame catches the object. The stack is still as it was at the throw.
@@ -56,7 +64,8 @@ pub trait Language: Outline + crate::Conduct {
         Vec::new()
     }
 
-    /// Shows all that the program was read from, but for the files' places, to tell two versions of it apart.
+    /// Shows all that the program was read from, but for the files' places, to tell two versions of
+    /// it apart.
     fn feed_sources(&self, feed: &mut dyn FnMut(&[u8]));
 
     /// The functions that the user's files define, whether or not a path reaches them.
@@ -79,12 +88,14 @@ pub trait Language: Outline + crate::Conduct {
         Err(crate::Stop::internal(format!("{class:?} has no slots")))
     }
 
-    /// Whether two distinct objects that are both [`Object::is_interned`] stand for one, as a truth value.
+    /// Whether two distinct objects that are both [`Object::is_interned`] stand for one, as a truth
+    /// value.
     fn is_same_interned(&self, _machine: &mut Machine, _left: Value, _right: Value) -> Step<Value> {
         Ok(Value::FALSE)
     }
 
-    /// How close two blocks may lie. A block that stands for a part of any memory need not keep its distance.
+    /// How close two blocks may lie. A block that stands for a part of any memory need not keep its
+    /// distance.
     fn placement(&self, _one: &Object, _other: &Object) -> Placement {
         Placement::Apart
     }
@@ -99,7 +110,8 @@ pub trait Language: Outline + crate::Conduct {
         false
     }
 
-    /// The alignment that an access may count on. It is more where a block stands for whatever a caller passes.
+    /// The alignment that an access may count on. It is more where a block stands for whatever a
+    /// caller passes.
     fn presumed_alignment(&self, class: ClassId) -> u64 {
         self.alignment(class)
     }
@@ -109,7 +121,8 @@ pub trait Language: Outline + crate::Conduct {
         Region::Nowhere
     }
 
-    /// Names such an object in a sentence: "`buffer`", "the block from `malloc`", "java.util.ArrayList".
+    /// Names such an object in a sentence: "`buffer`", "the block from `malloc`",
+    /// "java.util.ArrayList".
     fn class_name(&self, class: ClassId) -> String;
 
     /// The source type of such an object's contents, if it has one.

@@ -1,6 +1,7 @@
 //! States, memory, the one `step()`, and the searches built on it. It knows no source language.
 //!
-//! A front end implements [`Language`], and [`verify`] follows every path of its program to a [`Report`].
+//! A front end implements [`Language`], and [`verify`] follows every path of its program to a
+//! [`Report`].
 //!
 //! Internal to allpaths: nothing here is a stable API.
 

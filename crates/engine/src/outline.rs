@@ -1,4 +1,5 @@
-//! What a front end knows about a program's source, for showing it to a person. Execution never asks.
+//! What a front end knows about a program's source, for showing it to a person. Execution never
+//! asks.
 
 use allpaths_ir::{FileId, FunctionId, ObjectId, TypeId};
 use std::rc::Rc;
@@ -51,11 +52,13 @@ pub trait Outline {
     /// Whether this is the user's function that the program starts at.
     fn is_entry(&self, function: FunctionId) -> bool;
 
-    /// Makes the entry function's pointers placeholders, if it is called before the program starts. A placeholder is a
-    /// global with one slot. Whoever drives the machine must put its maker's result there, and use that instead.
+    /// Makes the entry function's pointers placeholders, if it is called before the program starts.
+    /// A placeholder is a global with one slot. Whoever drives the machine must put its maker's
+    /// result there, and use that instead.
     fn defer_arguments(&self);
 
-    /// The function, with no parameters, that makes the value which a global stands for, if it is a placeholder.
+    /// The function, with no parameters, that makes the value which a global stands for, if it is a
+    /// placeholder.
     fn maker(&self, placeholder: ObjectId) -> Option<FunctionId>;
 
     fn user_functions(&self) -> Vec<Defined>;

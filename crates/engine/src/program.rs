@@ -45,26 +45,42 @@ impl Program {
     }
 
     pub fn lowered_functions(&self) -> impl Iterator<Item = (FunctionId, &Rc<Function>)> {
-        self.functions.iter().enumerate().filter_map(|(id, function)| Some((FunctionId::at(id), function.as_ref()?)))
+        self.functions
+            .iter()
+            .enumerate()
+            .filter_map(|(id, function)| Some((FunctionId::at(id), function.as_ref()?)))
     }
 
     pub fn location(&self, site: Site) -> Location {
         self.function(site.function).locations[site.pc.index()]
     }
 
-    /// With no frame of the user's, as at the exit, it is the start-up code, which lies at the entry function.
+    /// With no frame of the user's, as at the exit, it is the start-up code, which lies at the
+    /// entry function.
     pub(crate) fn user_site(&self, stack: &Stack) -> Site {
         let mut sites = stack.frames().map(|(frame, _)| frame.site());
-        let outermost =
-            || stack.frames().last().map(|(frame, _)| frame.site()).filter(|at| self.location(*at).line > 0);
-        sites.find(|site| !self.function(site.function).is_library).or_else(outermost).unwrap_or(stack.top().site())
+        let outermost = || {
+            stack
+                .frames()
+                .last()
+                .map(|(frame, _)| frame.site())
+                .filter(|at| self.location(*at).line > 0)
+        };
+        sites
+            .find(|site| !self.function(site.function).is_library)
+            .or_else(outermost)
+            .unwrap_or(stack.top().site())
     }
 
     /// The registers of a frame that the rest of the run can depend on.
     #[inline]
     pub(crate) fn live_registers(&self, frame: &Frame, is_innermost: bool) -> &[Reg] {
         let function = self.function(frame.function);
-        if is_innermost { function.live_before(frame.pc) } else { function.live_during_call(frame.pc) }
+        if is_innermost {
+            function.live_before(frame.pc)
+        } else {
+            function.live_during_call(frame.pc)
+        }
     }
 
     #[inline]
@@ -84,7 +100,8 @@ impl Program {
     }
 
     pub(crate) fn load_alignment(&mut self, language: &dyn Language, class: ClassId) -> Step<u64> {
-        cached(&mut self.alignments, class.index(), || Ok(language.presumed_alignment(class))).copied()
+        cached(&mut self.alignments, class.index(), || Ok(language.presumed_alignment(class)))
+            .copied()
     }
 
     pub(crate) fn load_region(
@@ -94,13 +111,17 @@ impl Program {
         region: RegionId,
     ) -> Step<Rc<Region>> {
         self.regions.resize_with(self.regions.len().max(region.index() + 1), Vec::new);
-        cached(&mut self.regions[region.index()], class.index(), || Ok(language.region(class, region).into())).cloned()
+        cached(&mut self.regions[region.index()], class.index(), || {
+            Ok(language.region(class, region).into())
+        })
+        .cloned()
     }
 
     pub fn lower(&mut self, language: &dyn Language, id: FunctionId) -> Step<&Rc<Function>> {
         if self.lowered(id).is_none() {
             cached(&mut self.functions, id.index(), || {
-                let mut function = Rc::into_inner(language.function(id)?).expect("a front end keeps no function");
+                let mut function =
+                    Rc::into_inner(language.function(id)?).expect("a front end keeps no function");
                 function.frame_size = language.frame_size(id, &function);
                 Ok(Rc::new(function))
             })?;
@@ -110,8 +131,9 @@ impl Program {
 
     pub(crate) fn load_image(&mut self, language: &dyn Language, index: usize) -> Step<&Object> {
         let windows = &mut self.windows;
-        let mut narrow =
-            |pointer: Value, window: Window| windows.add(window).map_or(pointer, |id| pointer.with_window(id));
+        let mut narrow = |pointer: Value, window: Window| {
+            windows.add(window).map_or(pointer, |id| pointer.with_window(id))
+        };
         cached(&mut self.images, index, || {
             let mut image = language.global(index)?;
             for (offset, pointer, window) in language.narrow_pointers_in(index) {
@@ -121,7 +143,11 @@ impl Program {
         })
     }
 
-    pub(crate) fn default_slots(&mut self, language: &dyn Language, class: ClassId) -> Step<Rc<[Value]>> {
+    pub(crate) fn default_slots(
+        &mut self,
+        language: &dyn Language,
+        class: ClassId,
+    ) -> Step<Rc<[Value]>> {
         cached(&mut self.default_slots, class.index(), || language.default_slots(class)).cloned()
     }
 }

@@ -32,7 +32,8 @@ pub struct Note {
 pub enum Topic {
     /// A finding that a path has met, and that the user has accepted.
     Accepted,
-    /// A kind of violation that the user has switched off, or assertions that the build has removed.
+    /// A kind of violation that the user has switched off, or assertions that the build has
+    /// removed.
     Unchecked,
     /// An assertion that no run reaches, or an assumption that none gets past.
     Unreached,
@@ -76,7 +77,8 @@ pub enum Ending {
 pub struct Part {
     /// A digest of the program's text.
     pub sources: u64,
-    /// A digest of the paths that were shared out. `None` if this shard has answered for all of them.
+    /// A digest of the paths that were shared out. `None` if this shard has answered for all of
+    /// them.
     pub frontier: Option<u64>,
     /// Whether none of its paths got past the assumptions.
     pub is_vacuous: bool,
@@ -85,7 +87,8 @@ pub struct Part {
 impl Report {
     /// For a verification that stopped before it learnt anything.
     pub fn unknown(reason: Reason) -> Report {
-        let undecided = Undecided { gaps: vec![Gap { reason, position: None }], ..Undecided::default() };
+        let undecided =
+            Undecided { gaps: vec![Gap { reason, position: None }], ..Undecided::default() };
         let verdict = Verdict::Unknown(undecided);
         Report {
             verdict,
@@ -174,7 +177,8 @@ pub struct ClosedLoop {
     pub closed_paths: u64,
     /// If its states were generalised: facts about them, in the source's names.
     pub invariant: Option<Vec<String>>,
-    /// If not 0, the facts show it safe only together with so many rounds in which nothing went wrong.
+    /// If not 0, the facts show it safe only together with so many rounds in which nothing went
+    /// wrong.
     pub induction_depth: u32,
 }
 
@@ -186,7 +190,9 @@ impl ClosedLoop {
             None => format!("repeats after {states}"),
             Some([]) => "is safe whatever values it changes".to_owned(),
             Some(facts) if self.states == 1 => format!("keeps {}", facts.join(" && ")),
-            Some(facts) => format!("stays within {states}, one of them with {}", facts.join(" && ")),
+            Some(facts) => {
+                format!("stays within {states}, one of them with {}", facts.join(" && "))
+            }
         };
         match self.induction_depth {
             0 => kept,
@@ -247,7 +253,11 @@ pub struct NamedInput {
 
 impl Machine<'_> {
     pub fn position(&self, location: Location) -> Position {
-        Position { file: self.language.file(location.file), line: location.line, column: location.column }
+        Position {
+            file: self.language.file(location.file),
+            line: location.line,
+            column: location.column,
+        }
     }
 
     pub fn position_of(&self, site: Site) -> Position {

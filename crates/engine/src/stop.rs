@@ -1,4 +1,5 @@
-//! The ways in which a path stops. Each is a value that the search must handle, so that none is lost silently.
+//! The ways in which a path stops. Each is a value that the search must handle, so that none is
+//! lost silently.
 
 use crate::ViolationKind;
 use allpaths_ir::{BinaryOp, CheckId, Location, ObjectId, Value};
@@ -31,7 +32,8 @@ impl Stop {
     }
 }
 
-/// An instruction or a memory operation that cannot complete. What that means is up to the language.
+/// An instruction or a memory operation that cannot complete. What that means is up to the
+/// language.
 #[derive(Clone, Debug)]
 pub enum Fault {
     NullDereference,
@@ -102,7 +104,8 @@ impl From<Fault> for Box<Stop> {
 #[derive(Clone, Debug)]
 pub struct Violation {
     pub kind: ViolationKind,
-    /// What went wrong, in the program's terms. Users see the one from the replay, where every value is concrete.
+    /// What went wrong, in the program's terms. Users see the one from the replay, where every
+    /// value is concrete.
     pub message: String,
     /// The clause of the standard that is broken.
     pub rule: Option<&'static str>,
@@ -158,17 +161,30 @@ impl fmt::Display for Reason {
             Reason::Pinned(what) => write!(f, "only one value was tried for {what}"),
             Reason::CallDepth => write!(f, "calls nest more than {} deep", crate::state::MAX_DEPTH),
             Reason::StackMayOverflow => {
-                write!(f, "the stack may overflow, depending on the sizes of its frames: see --stack-size")
+                write!(
+                    f,
+                    "the stack may overflow, depending on the sizes of its frames: see \
+                     --stack-size"
+                )
             }
             Reason::UnboundedRecursion => write!(
                 f,
-                "no bound on the depth of this recursion was found: `--no-check stack-overflow` proves the rest"
+                "no bound on the depth of this recursion was found: `--no-check stack-overflow` \
+                 proves the rest"
             ),
-            Reason::MayHang => write!(f, "this loop may never end: `--no-check hang` proves the rest"),
+            Reason::MayHang => {
+                write!(f, "this loop may never end: `--no-check hang` proves the rest")
+            }
             Reason::Vacuous(why) => write!(f, "{why}, so nothing was checked"),
-            Reason::OnlyAPart => write!(f, "this part of the search is finished, and found no violation"),
-            Reason::SolverGaveUp(kind) => write!(f, "the solver could not decide a possible violation ({})", kind.0),
-            Reason::NotReplayed(kind) => write!(f, "a possible violation ({}) did not replay", kind.0),
+            Reason::OnlyAPart => {
+                write!(f, "this part of the search is finished, and found no violation")
+            }
+            Reason::SolverGaveUp(kind) => {
+                write!(f, "the solver could not decide a possible violation ({})", kind.0)
+            }
+            Reason::NotReplayed(kind) => {
+                write!(f, "a possible violation ({}) did not replay", kind.0)
+            }
             Reason::Internal(what) => write!(f, "internal error: {what}"),
         }
     }

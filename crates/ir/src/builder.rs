@@ -1,13 +1,14 @@
 //! Assembles a function from instructions and labels, then runs the passes over it.
 
 use crate::{
-    CallId, CallSite, Callee, CompareOp, Function, Handler, InputId, InputInfo, Instr, Location, Operand, Pc, Place,
-    Reg, SwitchId, SwitchTable, TypeId, Value, Variable, WideId, Width, passes,
+    CallId, CallSite, Callee, CompareOp, Function, Handler, InputId, InputInfo, Instr, Location,
+    Operand, Pc, Place, Reg, SwitchId, SwitchTable, TypeId, Value, Variable, WideId, Width, passes,
 };
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
 
-/// Whether code may be fused, and values that influence nothing left uncomputed. The debugger wants neither.
+/// Whether code may be fused, and values that influence nothing left uncomputed. The debugger wants
+/// neither.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Optimise {
     #[default]
@@ -31,8 +32,19 @@ pub struct Builder {
 impl Builder {
     /// Starts a function whose arguments arrive in its first `parameters` registers.
     pub fn new(name: impl Into<Rc<str>>, parameters: usize, location: Location) -> Builder {
-        let function = Function { name: name.into(), parameters, registers: parameters, ..Function::default() };
-        Builder { function, location, labels: vec![None], end: Pc(0), constants: FxHashMap::default() }
+        let function = Function {
+            name: name.into(),
+            parameters,
+            registers: parameters,
+            ..Function::default()
+        };
+        Builder {
+            function,
+            location,
+            labels: vec![None],
+            end: Pc(0),
+            constants: FxHashMap::default(),
+        }
     }
 
     pub fn mark_library(&mut self) {
@@ -117,7 +129,8 @@ impl Builder {
 
     /// Jumps if the truth value equals `when`.
     pub fn branch_on(&mut self, condition: Operand, when: bool, target: Pc) {
-        let (op, rhs) = (if when { CompareOp::Ne } else { CompareOp::Eq }, self.constant(Value::FALSE));
+        let (op, rhs) =
+            (if when { CompareOp::Ne } else { CompareOp::Eq }, self.constant(Value::FALSE));
         self.emit(Instr::Branch { op, width: Width::W1, lhs: condition, rhs, target });
     }
 
@@ -131,7 +144,12 @@ impl Builder {
 
     pub fn call(&mut self, callee: Callee, arguments: &[Operand], result: Option<Reg>) {
         let site = CallId::at(self.function.calls.len());
-        self.function.calls.push(CallSite { callee, arguments: arguments.into(), result, last_target: None.into() });
+        self.function.calls.push(CallSite {
+            callee,
+            arguments: arguments.into(),
+            result,
+            last_target: None.into(),
+        });
         self.emit(Instr::Call { site });
     }
 
@@ -143,7 +161,8 @@ impl Builder {
     /// Brings a variable into scope, until [`Builder::end_scope`] or the end of the function.
     pub fn declare(&mut self, name: impl Into<Rc<str>>, ty: TypeId, place: Place) -> VariableId {
         let scope = self.here()..self.end;
-        let variable = Variable { name: name.into(), ty, place, is_parameter: false, is_pinned: false, scope };
+        let variable =
+            Variable { name: name.into(), ty, place, is_parameter: false, is_pinned: false, scope };
         self.function.variables.push(variable);
         VariableId(self.function.variables.len() - 1)
     }
@@ -164,7 +183,9 @@ impl Builder {
         self.emit(Instr::Return { value: None });
         self.bind(self.end);
         let mut function = self.function;
-        function.relocate(|label| self.labels[label.index()].expect("every label that is used is bound"));
+        function.relocate(|label| {
+            self.labels[label.index()].expect("every label that is used is bound")
+        });
         passes::run(&mut function, optimise);
         function
     }

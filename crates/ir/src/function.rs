@@ -1,8 +1,8 @@
 //! A lowered function: its code, and the tables that the code refers to.
 
 use crate::{
-    ClassId, FunctionId, InputInfo, Instr, Location, NativeId, Operand, Pc, Reg, Selector, Value, Variable,
-    analysis::Liveness,
+    ClassId, FunctionId, InputInfo, Instr, Location, NativeId, Operand, Pc, Reg, Selector, Value,
+    Variable, analysis::Liveness,
 };
 use std::{
     cell::{Cell, OnceCell},
@@ -37,7 +37,9 @@ pub struct SwitchTable {
 impl SwitchTable {
     #[inline]
     pub fn target(&self, value: u64) -> Pc {
-        self.cases.binary_search_by_key(&value, |case| case.0).map_or(self.default, |at| self.cases[at].1)
+        self.cases
+            .binary_search_by_key(&value, |case| case.0)
+            .map_or(self.default, |at| self.cases[at].1)
     }
 }
 
@@ -72,7 +74,10 @@ impl std::ops::Add for FrameSize {
 
     #[inline]
     fn add(self, other: FrameSize) -> FrameSize {
-        FrameSize { least: self.least.saturating_add(other.least), most: self.most.saturating_add(other.most) }
+        FrameSize {
+            least: self.least.saturating_add(other.least),
+            most: self.most.saturating_add(other.most),
+        }
     }
 }
 
@@ -120,7 +125,8 @@ impl Function {
     pub fn is_meeting_point(&self, pc: Pc) -> bool {
         let blocks = &self.liveness.get_or_init(|| Liveness::of(self)).blocks;
         let Some(before) = pc.0.checked_sub(1).map(Pc) else { return false };
-        blocks.containing(before) != blocks.containing(pc) || matches!(self.code[before.index()], Instr::Call { .. })
+        blocks.containing(before) != blocks.containing(pc)
+            || matches!(self.code[before.index()], Instr::Call { .. })
     }
 
     #[inline]
@@ -147,12 +153,15 @@ impl Function {
     /// Visits the operands that the instruction at `pc` reads.
     pub fn operands_of(&self, pc: Pc, visit: impl FnMut(Operand)) {
         match self.code[pc.index()] {
-            Instr::Call { site } => self.calls[site.index()].arguments.iter().copied().for_each(visit),
+            Instr::Call { site } => {
+                self.calls[site.index()].arguments.iter().copied().for_each(visit)
+            }
             instr => instr.operands(visit),
         }
     }
 
-    /// Visits the places that the instruction at `pc` can jump to, other than by falling through or by throwing.
+    /// Visits the places that the instruction at `pc` can jump to, other than by falling through or
+    /// by throwing.
     pub fn jumps_of(&self, pc: Pc, mut visit: impl FnMut(Pc)) {
         let mut instr = self.code[pc.index()];
         if let Instr::Switch { table, .. } = instr {
@@ -185,8 +194,14 @@ impl Function {
     /// Rewrites every position that the code and the tables hold.
     pub(crate) fn relocate(&mut self, mut new: impl FnMut(Pc) -> Pc) {
         let jumps = self.code.iter_mut().filter_map(Instr::target_mut);
-        let cases = self.switches.iter_mut().flat_map(|t| t.cases.iter_mut().map(|c| &mut c.1).chain([&mut t.default]));
-        let handlers = self.handlers.iter_mut().flat_map(|h| [&mut h.covers.start, &mut h.covers.end, &mut h.target]);
+        let cases = self
+            .switches
+            .iter_mut()
+            .flat_map(|t| t.cases.iter_mut().map(|c| &mut c.1).chain([&mut t.default]));
+        let handlers = self
+            .handlers
+            .iter_mut()
+            .flat_map(|h| [&mut h.covers.start, &mut h.covers.end, &mut h.target]);
         let scopes = self.variables.iter_mut().flat_map(|v| [&mut v.scope.start, &mut v.scope.end]);
         for pc in jumps.chain(cases).chain(handlers).chain(scopes).chain(&mut self.statements) {
             *pc = new(*pc);

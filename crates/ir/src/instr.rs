@@ -1,11 +1,12 @@
 //! The instructions, and which registers and targets each one names.
 //!
-//! Operands have the width that their instruction states. Truth values have width 1. An instruction that cannot
-//! complete (a null object, a failed check) raises a fault, which the front end turns into a violation or an exception.
+//! Operands have the width that their instruction states. Truth values have width 1. An instruction
+//! that cannot complete (a null object, a failed check) raises a fault, which the front end turns
+//! into a violation or an exception.
 
 use crate::{
-    BinaryOp, CallId, CheckId, ClassId, CompareOp, FloatBinaryOp, FloatCompareOp, FloatUnaryOp, Format, InputId,
-    LoopId, OverflowOp, Pc, Reg, RegionId, SwitchId, WideId, Width,
+    BinaryOp, CallId, CheckId, ClassId, CompareOp, FloatBinaryOp, FloatCompareOp, FloatUnaryOp,
+    Format, InputId, LoopId, OverflowOp, Pc, Reg, RegionId, SwitchId, WideId, Width,
 };
 
 /// A register, or an entry of the function's constants.
@@ -54,9 +55,11 @@ pub enum Checks {
     None,
     /// A zero divisor, or a shift count that is not below the width.
     Operands,
-    /// Those, and a signed result that does not fit: `INT_MIN / -1`, and a left shift into or of the sign, too.
+    /// Those, and a signed result that does not fit: `INT_MIN / -1`, and a left shift into or of
+    /// the sign, too.
     Overflow,
-    /// For the product of an index and an element's size: a signed result that does not fit, and so is in no object.
+    /// For the product of an index and an element's size: a signed result that does not fit, and so
+    /// is in no object.
     Scaling,
 }
 
@@ -89,7 +92,9 @@ impl Conversion {
     pub fn source_width(self) -> Width {
         match self {
             Conversion::Resize { from, .. } | Conversion::IntToFloat { from, .. } => from,
-            Conversion::FloatToInt { from, .. } | Conversion::FloatToFloat { from, .. } => from.width(),
+            Conversion::FloatToInt { from, .. } | Conversion::FloatToFloat { from, .. } => {
+                from.width()
+            }
         }
     }
 }
@@ -107,7 +112,8 @@ pub enum Instr {
         width: Width,
         constant: WideId,
     },
-    /// Precedes each read of a variable that may be indeterminate: a fault, or an input, as the rules say.
+    /// Precedes each read of a variable that may be indeterminate: a fault, or an input, as the
+    /// rules say.
     Use {
         reg: Reg,
         input: InputId,
@@ -211,7 +217,8 @@ pub enum Instr {
         width: Width,
         input: InputId,
     },
-    /// Reads an input whose only use is a test against 0, and jumps if `input != 0` equals `when`. Needs no symbol.
+    /// Reads an input whose only use is a test against 0, and jumps if `input != 0` equals `when`.
+    /// Needs no symbol.
     Choose {
         input: InputId,
         when: bool,
@@ -227,7 +234,8 @@ pub enum Instr {
         check: CheckId,
     },
 
-    /// A block of `size` indeterminate bytes, which lives until it is released or its frame returns.
+    /// A block of `size` indeterminate bytes, which lives until it is released or its frame
+    /// returns.
     Allocate {
         dst: Reg,
         class: ClassId,
@@ -251,7 +259,8 @@ pub enum Instr {
         offset: u32,
         value: Operand,
     },
-    /// The pointer, with access to only the `size` bytes that begin at it. That never widens its window.
+    /// The pointer, with access to only the `size` bytes that begin at it. That never widens its
+    /// window.
     Narrow {
         dst: Reg,
         pointer: Operand,
@@ -263,7 +272,8 @@ pub enum Instr {
         pointer: Operand,
         size: Operand,
     },
-    /// Whether the address is a multiple of a power of two. True where an access would fault anyway.
+    /// Whether the address is a multiple of a power of two. True where an access would fault
+    /// anyway.
     IsAligned {
         dst: Reg,
         pointer: Operand,
@@ -368,7 +378,9 @@ impl Instr {
             | Input { .. }
             | Choose { .. }
             | New { .. } => &[],
-            Use { reg, .. } | JumpIfUnwritten { reg, .. } | Release { pointer: reg } => &[reg.into()],
+            Use { reg, .. } | JumpIfUnwritten { reg, .. } | Release { pointer: reg } => {
+                &[reg.into()]
+            }
             Move { src: a, .. }
             | FloatUnary { src: a, .. }
             | Convert { src: a, .. }
@@ -414,7 +426,10 @@ impl Instr {
     }
 
     pub(crate) fn falls_through(self) -> bool {
-        !matches!(self, Instr::Jump { .. } | Instr::Switch { .. } | Instr::Return { .. } | Instr::Throw { .. })
+        !matches!(
+            self,
+            Instr::Jump { .. } | Instr::Switch { .. } | Instr::Return { .. } | Instr::Throw { .. }
+        )
     }
 
     /// Whether it does nothing but end lives, or return a constant.
@@ -449,8 +464,15 @@ impl Instr {
         use Instr::*;
         let is_control = matches!(
             self,
-            Jump { .. } | JumpIfUnwritten { .. } | Branch { .. } | Switch { .. } | LoopHead { .. } | Return { .. }
+            Jump { .. }
+                | JumpIfUnwritten { .. }
+                | Branch { .. }
+                | Switch { .. }
+                | LoopHead { .. }
+                | Return { .. }
         );
-        !(self.is_pure() || is_control || matches!(self, Input { .. } | Choose { .. } | Assume { .. }))
+        !(self.is_pure()
+            || is_control
+            || matches!(self, Input { .. } | Choose { .. } | Assume { .. }))
     }
 }

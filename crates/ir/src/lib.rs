@@ -1,6 +1,7 @@
 //! The program form that both languages are lowered to, and the static facts about it.
 //!
-//! A function is a flat list of register instructions. A front end makes one with a [`Builder`], on its first call.
+//! A function is a flat list of register instructions. A front end makes one with a [`Builder`], on
+//! its first call.
 //!
 //! Internal to allpaths: nothing here is a stable API.
 
@@ -18,7 +19,9 @@ mod value;
 #[cfg(test)]
 mod tests;
 
-pub use allpaths_smt::{BinaryOp, CompareOp, FloatBinaryOp, FloatCompareOp, FloatUnaryOp, Format, OverflowOp, Width};
+pub use allpaths_smt::{
+    BinaryOp, CompareOp, FloatBinaryOp, FloatCompareOp, FloatUnaryOp, Format, OverflowOp, Width,
+};
 pub use builder::{Builder, Optimise, VariableId};
 pub use function::{CallSite, Callee, FrameSize, Function, Handler, Loop, SwitchTable};
 pub use ids::*;

@@ -25,7 +25,8 @@ pub struct Variable {
     pub ty: TypeId,
     pub place: Place,
     pub is_parameter: bool,
-    /// Live in all of its scope, read or not. Under leak checks, a pointer keeps its block reachable this way.
+    /// Live in all of its scope, read or not. Under leak checks, a pointer keeps its block
+    /// reachable this way.
     pub is_pinned: bool,
     pub scope: Range<Pc>,
 }

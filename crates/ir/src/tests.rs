@@ -4,14 +4,25 @@ const HERE: Location = Location { file: FileId(0), line: 1, column: 1 };
 
 fn add_one(builder: &mut Builder, reg: Reg, checks: Checks) {
     let rhs = builder.int(Width::W32, 1);
-    builder.emit(Instr::Binary { op: BinaryOp::Add, width: Width::W32, checks, dst: reg, lhs: reg.into(), rhs });
+    builder.emit(Instr::Binary {
+        op: BinaryOp::Add,
+        width: Width::W32,
+        checks,
+        dst: reg,
+        lhs: reg.into(),
+        rhs,
+    });
 }
 
 /// `while (input) r0++;`
 fn counting_loop(checks: Checks) -> Function {
     let mut builder = Builder::new("count", 1, HERE);
     let (flag, head, done) = (builder.reg(), builder.here(), builder.label());
-    let input = builder.input(InputInfo { name: "go".into(), scalar: Scalar::Bool, source: InputSource::Requested });
+    let input = builder.input(InputInfo {
+        name: "go".into(),
+        scalar: Scalar::Bool,
+        source: InputSource::Requested,
+    });
     builder.emit(Instr::Input { dst: flag, width: Width::W1, input });
     builder.branch_on(flag.into(), false, done);
     add_one(&mut builder, Reg(0), checks);
@@ -35,7 +46,10 @@ fn a_counter_that_can_overflow_is_live() {
 #[test]
 fn an_input_that_is_only_tested_becomes_a_choice() {
     let function = counting_loop(Checks::Overflow);
-    assert!(matches!(function.code[..2], [Instr::LoopHead { .. }, Instr::Choose { when: false, .. }]), "{function}");
+    assert!(
+        matches!(function.code[..2], [Instr::LoopHead { .. }, Instr::Choose { when: false, .. }]),
+        "{function}"
+    );
     assert!(!function.loops[0].is_last);
 }
 
@@ -78,8 +92,15 @@ fn a_pinned_variable_is_live_in_all_of_its_scope() {
 fn only_the_first_use_of_an_unwritten_register_stays() {
     let mut builder = Builder::new("twice", 0, HERE);
     let reg = builder.reg();
-    let input = builder.input(InputInfo { name: "v".into(), scalar: Scalar::Bool, source: InputSource::Indeterminate });
+    let input = builder.input(InputInfo {
+        name: "v".into(),
+        scalar: Scalar::Bool,
+        source: InputSource::Indeterminate,
+    });
     builder.emit(Instr::Use { reg, input });
     builder.emit(Instr::Use { reg, input });
-    assert_eq!(builder.finish(Optimise::Yes).code, [Instr::Use { reg, input }, Instr::Return { value: None }]);
+    assert_eq!(
+        builder.finish(Optimise::Yes).code,
+        [Instr::Use { reg, input }, Instr::Return { value: None }]
+    );
 }

@@ -1,17 +1,20 @@
 //! What a register or a slot holds: sixteen bytes, `Copy`, and no allocation while it is concrete.
 //!
-//! A pointer is a number with an object attached: the number is the offset. It keeps its object through casts,
-//! additions and memory, so a pointer needs no type of its own. Null is the plain number 0. It may also name
-//! a window: the part of its object that it may access, such as an array inside a struct.
+//! A pointer is a number with an object attached: the number is the offset. It keeps its object
+//! through casts, additions and memory, so a pointer needs no type of its own. Null is the plain
+//! number 0. It may also name a window: the part of its object that it may access, such as an array
+//! inside a struct.
 
 use allpaths_smt::{Term, Width};
 
-/// Names an object. Globals have one id on every path; the others are numbered by the state that allocated them.
+/// Names an object. Globals have one id on every path; the others are numbered by the state that
+/// allocated them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ObjectId(u32);
 
 impl ObjectId {
-    /// The front end's `index`-th global object: a variable, a literal, a function, the statics of a class.
+    /// The front end's `index`-th global object: a variable, a literal, a function, the statics of
+    /// a class.
     #[inline]
     pub const fn global(index: usize) -> ObjectId {
         ObjectId(index as u32 * 2 + 3)
@@ -73,7 +76,8 @@ pub enum Kind {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Value {
     bits: u64,
-    /// From the low end: width (8 bits), kind plus the index of a pointer's byte (4), window (20), object (32).
+    /// From the low end: width (8 bits), kind plus the index of a pointer's byte (4), window (20),
+    /// object (32).
     tag: u64,
 }
 
@@ -119,7 +123,11 @@ impl Value {
     }
 
     pub fn partial(width: Width, term: Term, indeterminate: Term) -> Value {
-        Value::new(Kind::Partial, width, u64::from(term.index()) | u64::from(indeterminate.index()) << 32)
+        Value::new(
+            Kind::Partial,
+            width,
+            u64::from(term.index()) | u64::from(indeterminate.index()) << 32,
+        )
     }
 
     pub fn pointer_byte(object: ObjectId, offset: u64, index: u8) -> Value {
@@ -144,7 +152,10 @@ impl Value {
     /// The same pointer, with access to that window only.
     #[inline]
     pub const fn with_window(self, WindowId(id): WindowId) -> Value {
-        Value { bits: self.bits, tag: self.with_object(self.object()).tag | (id as u64) << WINDOW_SHIFT }
+        Value {
+            bits: self.bits,
+            tag: self.with_object(self.object()).tag | (id as u64) << WINDOW_SHIFT,
+        }
     }
 
     #[inline]
@@ -230,7 +241,8 @@ impl Value {
     /// The number or offset of a symbolic or partial value.
     #[inline]
     pub fn term(self) -> Option<Term> {
-        matches!(self.kind(), Kind::Symbolic | Kind::Partial).then(|| Term::from_index(self.bits as u32))
+        matches!(self.kind(), Kind::Symbolic | Kind::Partial)
+            .then(|| Term::from_index(self.bits as u32))
     }
 
     /// The mask of a partial value's indeterminate bits.
@@ -253,7 +265,12 @@ impl Value {
 impl std::fmt::Debug for Value {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         if let Some(object) = self.object() {
-            write!(f, "{}{}+", if object.is_global() { "global" } else { "object" }, object.index())?;
+            write!(
+                f,
+                "{}{}+",
+                if object.is_global() { "global" } else { "object" },
+                object.index()
+            )?;
         }
         match self.kind() {
             Kind::Concrete => write!(f, "{}", self.bits)?,

@@ -1,4 +1,5 @@
-//! What the engine asks of Java to judge a whole run: the sizes of frames, and which calls reach outside the program.
+//! What the engine asks of Java to judge a whole run: the sizes of frames, and which calls reach
+//! outside the program.
 
 use crate::{Program, classes::Member, load::Origin, lower::Body};
 use allpaths_engine::{Conduct, Contact, Property};
@@ -13,8 +14,12 @@ const COMPILED_FRAME: u32 = 16;
 /// An interpreted one has this much beside its locals and operands, which take a word each.
 const INTERPRETED_FRAME: u32 = 88;
 
-const INPUT_OUTPUT: &[&str] =
-    &["allpaths/model/Console", "allpaths/model/InputBytes", "allpaths/model/OutputBytes", "allpaths/model/FileFacts"];
+const INPUT_OUTPUT: &[&str] = &[
+    "allpaths/model/Console",
+    "allpaths/model/InputBytes",
+    "allpaths/model/OutputBytes",
+    "allpaths/model/FileFacts",
+];
 
 impl Conduct for Program {
     fn has_own_rules(&self) -> bool {
@@ -28,13 +33,22 @@ impl Conduct for Program {
     fn frame_size(&self, id: FunctionId, function: &Function) -> FrameSize {
         match self.bodies.key(id.index()) {
             Body::Entry => FrameSize { least: 0, most: RESERVED },
-            _ => FrameSize { least: COMPILED_FRAME, most: INTERPRETED_FRAME + 8 * function.registers as u32 },
+            _ => FrameSize {
+                least: COMPILED_FRAME,
+                most: INTERPRETED_FRAME + 8 * function.registers as u32,
+            },
         }
     }
 
     fn is_users(&self, id: FunctionId) -> bool {
-        let member = self.bodies.key(id.index()).method().filter(|member| !member.class.starts_with("java/"));
-        member.is_some_and(|member| self.classes.method(member).is_ok_and(|method| method.origin == Origin::User))
+        let member = self
+            .bodies
+            .key(id.index())
+            .method()
+            .filter(|member| !member.class.starts_with("java/"));
+        member.is_some_and(|member| {
+            self.classes.method(member).is_ok_and(|method| method.origin == Origin::User)
+        })
     }
 
     fn contact(&self, callee: Callee) -> Option<Contact> {
@@ -44,9 +58,11 @@ impl Conduct for Program {
             Callee::Native(_) => return None,
         };
         match member {
-            Member { class: "java/lang/System" | "java/lang/Runtime", name: "exit" | "halt", .. } => {
-                Some(Contact::Exit)
-            }
+            Member {
+                class: "java/lang/System" | "java/lang/Runtime",
+                name: "exit" | "halt",
+                ..
+            } => Some(Contact::Exit),
             Member { class: "java/lang/Thread", name: "sleep", .. } => Some(Contact::InputOutput),
             _ => INPUT_OUTPUT.contains(&member.class).then_some(Contact::InputOutput),
         }

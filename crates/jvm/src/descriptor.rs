@@ -67,7 +67,11 @@ pub(crate) fn element_width(descriptor: &str) -> Width {
 /// A class is named as in a constant pool, or by its keyword if it is primitive.
 pub(crate) fn class_name(descriptor: &str) -> &str {
     let named = descriptor.strip_prefix('L').and_then(|rest| rest.strip_suffix(';'));
-    let keyword = if descriptor == "V" { Some("void") } else { primitive(descriptor).map(|found| found.keyword) };
+    let keyword = if descriptor == "V" {
+        Some("void")
+    } else {
+        primitive(descriptor).map(|found| found.keyword)
+    };
     named.or(keyword).unwrap_or(descriptor)
 }
 
@@ -125,7 +129,9 @@ mod tests {
 
     #[test]
     fn classes_and_descriptors_correspond() {
-        for (descriptor, source) in [("I", "int"), ("V", "void"), ("La/B;", "a.B"), ("[[La/B;", "a.B[][]")] {
+        for (descriptor, source) in
+            [("I", "int"), ("V", "void"), ("La/B;", "a.B"), ("[[La/B;", "a.B[][]")]
+        {
             assert_eq!(of_class(class_name(descriptor)), descriptor);
             assert_eq!(source_name(class_name(descriptor)), source);
         }

@@ -14,7 +14,8 @@ pub(crate) fn is_main(method: &Method) -> bool {
     method.member.name == "main" && matches!(method.member.descriptor, MAIN_WITH_ARGUMENTS | "()V")
 }
 
-/// `wanted` is `Class.method`, with a descriptor after it to choose among overloads, or a class with a `main`.
+/// `wanted` is `Class.method`, with a descriptor after it to choose among overloads, or a class
+/// with a `main`.
 pub(crate) fn find(classes: &Classes, wanted: Option<&str>) -> Result<&'static Method, LoadError> {
     let found = match wanted {
         Some(wanted) => named(classes, wanted),
@@ -28,24 +29,30 @@ pub(crate) fn public_methods(classes: &Classes) -> Result<Vec<String>, LoadError
     let mut names = Vec::new();
     for class in classes.loader.input_classes() {
         let class = classes.named(&class).map_err(|error| LoadError::Other(error.to_string()))?;
-        let is_anonymous = class.name.rsplit('$').next().is_some_and(|own| own.starts_with(char::is_numeric));
-        let hidden = MethodAccessFlags::SYNTHETIC | MethodAccessFlags::ABSTRACT | MethodAccessFlags::NATIVE;
+        let is_anonymous =
+            class.name.rsplit('$').next().is_some_and(|own| own.starts_with(char::is_numeric));
+        let hidden =
+            MethodAccessFlags::SYNTHETIC | MethodAccessFlags::ABSTRACT | MethodAccessFlags::NATIVE;
         for Method { member, flags, .. } in class.methods.iter().filter(|_| !is_anonymous) {
-            let is_of_enum =
-                class.flags.contains(ClassAccessFlags::ENUM) && matches!(member.name, "values" | "valueOf");
+            let is_of_enum = class.flags.contains(ClassAccessFlags::ENUM)
+                && matches!(member.name, "values" | "valueOf");
             if flags.contains(MethodAccessFlags::PUBLIC)
                 && !flags.intersects(hidden)
                 && member.name != "<init>"
                 && !is_of_enum
             {
-                let is_overloaded = class.methods.iter().filter(|other| other.member.name == member.name).count() > 1;
+                let is_overloaded =
+                    class.methods.iter().filter(|other| other.member.name == member.name).count()
+                        > 1;
                 let descriptor = if is_overloaded { member.descriptor } else { "" };
                 names.push(format!("{}.{}{descriptor}", class.name.replace('/', "."), member.name));
             }
         }
     }
     if names.is_empty() {
-        return Err(LoadError::Other("there is nothing to verify: no input class has a public method".into()));
+        return Err(LoadError::Other(
+            "there is nothing to verify: no input class has a public method".into(),
+        ));
     }
     Ok(names)
 }
@@ -55,7 +62,9 @@ fn default(classes: &Classes) -> Result<&'static Method, LinkError> {
     // A jar says where it starts, but a harness that is given beside it comes first.
     let declared = classes.loader.main_classes();
     if !declared.is_empty() {
-        inputs.retain(|name| classes.loader.is_loose(name) && matches!(main_of(classes, name), Ok(Some(_))));
+        inputs.retain(|name| {
+            classes.loader.is_loose(name) && matches!(main_of(classes, name), Ok(Some(_)))
+        });
         if let ([], [class]) = (&inputs[..], &declared[..]) {
             let name = descriptor::source_name(class);
             return main_of(classes, class)?
@@ -83,8 +92,13 @@ fn default(classes: &Classes) -> Result<&'static Method, LinkError> {
     let named_main: Vec<_> = mains.iter().copied().filter(is_named_main).collect();
     match (&mains[..], &named_main[..]) {
         ([main], _) | (_, [main]) => Ok(main),
-        ([], _) => Err(invalid("no input class has a `main` method: name a method with --entry Class.method".into())),
-        _ => Err(ambiguous("several input classes have a `main` method", mains.iter().map(|m| m.member.to_string()))),
+        ([], _) => Err(invalid(
+            "no input class has a `main` method: name a method with --entry Class.method".into(),
+        )),
+        _ => Err(ambiguous(
+            "several input classes have a `main` method",
+            mains.iter().map(|m| m.member.to_string()),
+        )),
     }
 }
 
@@ -92,8 +106,11 @@ fn default(classes: &Classes) -> Result<&'static Method, LinkError> {
 fn main_of(classes: &Classes, class: &str) -> Result<Option<&'static Method>, LinkError> {
     let class = classes.named(class)?;
     let launchable = |descriptor| {
-        // A JVM would run the initialisers of the classes in between, and the method's own class does not know them.
-        let declares = |class: &&Class| class.method("main", descriptor).is_some() || class.initialiser().is_some();
+        // A JVM would run the initialisers of the classes in between, and the method's own class
+        // does not know them.
+        let declares = |class: &&Class| {
+            class.method("main", descriptor).is_some() || class.initialiser().is_some()
+        };
         let main = class.lineage().find(declares)?.method("main", descriptor);
         main.filter(|main| !main.flags.contains(MethodAccessFlags::PRIVATE))
     };
@@ -103,19 +120,24 @@ fn main_of(classes: &Classes, class: &str) -> Result<Option<&'static Method>, Li
 fn named(classes: &Classes, wanted: &str) -> Result<&'static Method, LinkError> {
     let (path, signature) = wanted.split_at(wanted.find('(').unwrap_or(wanted.len()));
     if let Some(class) = class_named(classes, path)? {
-        return main_of(classes, &class)?.ok_or_else(|| invalid(format!("--entry: {path} has no `main` method")));
+        return main_of(classes, &class)?
+            .ok_or_else(|| invalid(format!("--entry: {path} has no `main` method")));
     }
     let (owners, name) = match path.rsplit_once('.') {
         Some((owner, name)) => {
             let class = class_named(classes, owner)?;
-            (vec![class.ok_or_else(|| invalid(format!("--entry: there is no class {owner}")))?], name)
+            (
+                vec![class.ok_or_else(|| invalid(format!("--entry: there is no class {owner}")))?],
+                name,
+            )
         }
         None => (classes.loader.input_classes(), path),
     };
     let mut found = Vec::new();
     for owner in &owners {
         found.extend(classes.named(owner)?.methods.iter().filter(|method| {
-            let is_wanted = method.member.name == name && method.member.descriptor.starts_with(signature);
+            let is_wanted =
+                method.member.name == name && method.member.descriptor.starts_with(signature);
             is_wanted && !method.flags.contains(MethodAccessFlags::BRIDGE)
         }));
     }
@@ -123,7 +145,9 @@ fn named(classes: &Classes, wanted: &str) -> Result<&'static Method, LinkError> 
         [method] => Ok(method),
         [] => Err(invalid(format!("--entry: there is no method {wanted}"))),
         _ => {
-            let choices = found.iter().map(|method| format!("'{}{}'", method.member, method.member.descriptor));
+            let choices = found
+                .iter()
+                .map(|method| format!("'{}{}'", method.member, method.member.descriptor));
             Err(ambiguous(&format!("several methods are named {wanted}"), choices))
         }
     }
@@ -152,5 +176,8 @@ fn invalid(message: String) -> LinkError {
 }
 
 fn ambiguous(problem: &str, choices: impl Iterator<Item = String>) -> LinkError {
-    invalid(format!("{problem}: choose with --entry among {}", choices.collect::<Vec<_>>().join(", ")))
+    invalid(format!(
+        "{problem}: choose with --entry among {}",
+        choices.collect::<Vec<_>>().join(", ")
+    ))
 }

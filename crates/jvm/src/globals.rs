@@ -1,4 +1,5 @@
-//! The objects that exist before the program starts. Until a path writes one, it is no part of that path's state.
+//! The objects that exist before the program starts. Until a path writes one, it is no part of that
+//! path's state.
 
 use crate::{
     Program,
@@ -23,7 +24,8 @@ const RETURNED_LITERALS: [&str; 7] = ["", "/", "NaN", "Infinity", "-Infinity", "
 #[derive(Clone, Copy)]
 pub(crate) enum Initialisation {
     NotStarted,
-    /// With one thread, a class that is being initialised is used as if it were done (JVMS 5.5, step 3).
+    /// With one thread, a class that is being initialised is used as if it were done (JVMS 5.5,
+    /// step 3).
     Started,
     Failed,
 }
@@ -76,7 +78,9 @@ impl Program {
             LiteralConstant::Float(number) => Value::int(Width::W32, number.to_bits().into()),
             LiteralConstant::Double(number) => Value::int(Width::W64, number.to_bits()),
             LiteralConstant::String(ref text) => self.literal(text),
-            LiteralConstant::StringBytes(bytes) => self.reference(Global::Literal(modified_utf8(bytes).into())),
+            LiteralConstant::StringBytes(bytes) => {
+                self.reference(Global::Literal(modified_utf8(bytes).into()))
+            }
         }
     }
 
@@ -85,32 +89,43 @@ impl Program {
         match global {
             Global::Statics(id) => Ok(self.statics(self.classes.get(id)?)),
             Global::Mirror(id) => {
-                let component = self.classes.component(id).map(|component| ("componentType", self.mirror(component)));
+                let component = self
+                    .classes
+                    .component(id)
+                    .map(|component| ("componentType", self.mirror(component)));
                 instance(class("java/lang/Class")?, component.as_slice())
             }
-            Global::Placeholder(_) => {
-                Ok(Object::with_slots(self.classes.id("java/lang/Object"), [Value::indeterminate(REFERENCE)].into()))
-            }
+            Global::Placeholder(_) => Ok(Object::with_slots(
+                self.classes.id("java/lang/Object"),
+                [Value::indeterminate(REFERENCE)].into(),
+            )),
             Global::Singleton(id) => instance(self.classes.get(id)?, &[]),
             Global::Literal(units) => {
                 let is_returned = |text: &&str| text.encode_utf16().eq(units.iter().copied());
-                let may_be_stood_for = self.classes.has_ages || RETURNED_LITERALS.iter().any(is_returned);
-                let (value, coder) = (self.reference(Global::Units(units)), Value::int(Width::W32, UTF16));
-                let mut string = instance(class("java/lang/String")?, &[("value", value), ("coder", coder)])?;
+                let may_be_stood_for =
+                    self.classes.has_ages || RETURNED_LITERALS.iter().any(is_returned);
+                let (value, coder) =
+                    (self.reference(Global::Units(units)), Value::int(Width::W32, UTF16));
+                let mut string =
+                    instance(class("java/lang/String")?, &[("value", value), ("coder", coder)])?;
                 string.is_interned = may_be_stood_for && self.property == Property::Default;
                 Ok(string)
             }
             Global::Boxed(id, value) => interned_box(self.classes.get(id)?, value),
             Global::Units(units) => {
                 let bytes: Vec<u8> = units.iter().flat_map(|unit| unit.to_le_bytes()).collect();
-                let mut array =
-                    Object::array(self.classes.id("[B"), Width::W8, Value::int(Width::W32, bytes.len() as u64));
+                let mut array = Object::array(
+                    self.classes.id("[B"),
+                    Width::W8,
+                    Value::int(Width::W32, bytes.len() as u64),
+                );
                 array.initialise_bytes(0, &bytes);
                 Ok(array)
             }
             Global::Constants(values) => {
                 let length = Value::int(Width::W32, values.len() as u64);
-                let mut array = Object::array(self.classes.id("[Ljava/lang/Object;"), REFERENCE, length);
+                let mut array =
+                    Object::array(self.classes.id("[Ljava/lang/Object;"), REFERENCE, length);
                 (0..)
                     .step_by(REFERENCE.bytes() as usize)
                     .zip(&*values)
@@ -127,13 +142,18 @@ impl Program {
             std::iter::once(value).chain(field.has_age.then_some(Value::int(Width::W32, 0)))
         });
         let id = self.classes.id(&format!("{STATICS_PREFIX}{}", class.name));
-        Object::with_slots(id, std::iter::once(Initialisation::NotStarted.into()).chain(values).collect())
+        Object::with_slots(
+            id,
+            std::iter::once(Initialisation::NotStarted.into()).chain(values).collect(),
+        )
     }
 }
 
 /// The slot of a field that every supported JDK has.
 pub(crate) fn known_slot(class: &'static Class, name: &str) -> Step<u32> {
-    class.slot(name).ok_or_else(|| Stop::unsupported(format!("this JDK's {} has no field {name}", class.name)))
+    class
+        .slot(name)
+        .ok_or_else(|| Stop::unsupported(format!("this JDK's {} has no field {name}", class.name)))
 }
 
 fn instance(class: &'static Class, fields: &[(&str, Value)]) -> Step<Object> {

@@ -1,7 +1,8 @@
-//! The Java front end: loads classes, lowers their bytecode a method at a time, and models what a JVM provides.
+//! The Java front end: loads classes, lowers their bytecode a method at a time, and models what a
+//! JVM provides.
 //!
-//! The installed JDK's own bytecode runs wherever it can. The rest is patched by the models in `java/`, which stand on
-//! the few natives of `Engine.java`.
+//! The installed JDK's own bytecode runs wherever it can. The rest is patched by the models in
+//! `java/`, which stand on the few natives of `Engine.java`.
 //!
 //! Internal to allpaths: nothing here is a stable API.
 
@@ -43,9 +44,12 @@ pub fn load(config: &Config) -> Result<Program, InputError> {
     Loader::open(config).and_then(|loader| Program::new(loader, config)).map_err(input_error)
 }
 
-/// The methods of the input classes that other code can call, each named as [`Config::entry`] takes it. Never empty.
+/// The methods of the input classes that other code can call, each named as [`Config::entry`] takes
+/// it. Never empty.
 pub fn public_methods(config: &Config) -> Result<Vec<String>, InputError> {
-    Loader::open(config).and_then(|loader| entry::public_methods(&classes::Classes::new(loader))).map_err(input_error)
+    Loader::open(config)
+        .and_then(|loader| entry::public_methods(&classes::Classes::new(loader)))
+        .map_err(input_error)
 }
 
 fn input_error(error: LoadError) -> InputError {

@@ -25,13 +25,20 @@ impl Program {
     }
 
     fn input_classes(&self) -> Vec<&'static Class> {
-        self.classes.loader.input_classes().iter().filter_map(|name| self.classes.named(name).ok()).collect()
+        self.classes
+            .loader
+            .input_classes()
+            .iter()
+            .filter_map(|name| self.classes.named(name).ok())
+            .collect()
     }
 
     /// Whether a method is shown by its source lines.
     pub(crate) fn has_source(&self, file: FileId, code: &CodeData) -> bool {
         let path = self.file(file);
-        line_numbers(code).next().is_some() && path.extension().is_some_and(|it| it != "class") && path.is_file()
+        line_numbers(code).next().is_some()
+            && path.extension().is_some_and(|it| it != "class")
+            && path.is_file()
     }
 }
 
@@ -56,22 +63,32 @@ impl Outline for Program {
     }
 
     fn maker(&self, placeholder: ObjectId) -> Option<FunctionId> {
-        let Global::Placeholder(placeholder) = self.globals.key(placeholder.index()) else { return None };
+        let Global::Placeholder(placeholder) = self.globals.key(placeholder.index()) else {
+            return None;
+        };
         Some(self.function_id(Body::Maker(placeholder)))
     }
 
     fn user_functions(&self) -> Vec<Defined> {
         let defined = |method: &Method| {
             let Code::Bytecode(_, file) = method.code else { return None };
-            let (id, file) =
-                (self.function_id(Body::Method(method.member)), source_file(self, method.member.class, Some(file)));
+            let (id, file) = (
+                self.function_id(Body::Method(method.member)),
+                source_file(self, method.member.class, Some(file)),
+            );
             Some(Defined { id, name: method.member.to_string().into(), file })
         };
-        self.input_classes().into_iter().flat_map(|class| &class.methods).filter_map(defined).collect()
+        self.input_classes()
+            .into_iter()
+            .flat_map(|class| &class.methods)
+            .filter_map(defined)
+            .collect()
     }
 
     fn listing(&self, function: FunctionId) -> Vec<ListedLine> {
-        let Some(&Method { member, code: Code::Bytecode(code, file), .. }) = self.method_of(function) else {
+        let Some(&Method { member, code: Code::Bytecode(code, file), .. }) =
+            self.method_of(function)
+        else {
             return Vec::new();
         };
         let file = source_file(self, member.class, Some(file));
@@ -87,11 +104,15 @@ impl Outline for Program {
     }
 
     fn statics(&self, function: FunctionId) -> Vec<StaticVariable> {
-        let (mut classes, own) = (self.input_classes(), self.method_of(function).map(|method| method.member.class));
+        let (mut classes, own) =
+            (self.input_classes(), self.method_of(function).map(|method| method.member.class));
         classes.sort_by_key(|class| Some(class.name) != own);
         // Names with a dollar sign are the compiler's.
-        let fields = classes.into_iter().flat_map(|class| class.fields.iter().map(move |field| (class, field)));
-        let fields = fields.filter(|(_, field)| field.is_static() && !field.member.name.contains('$'));
+        let fields = classes
+            .into_iter()
+            .flat_map(|class| class.fields.iter().map(move |field| (class, field)));
+        let fields =
+            fields.filter(|(_, field)| field.is_static() && !field.member.name.contains('$'));
         let variables = fields.filter_map(|(class, field)| {
             Some(StaticVariable {
                 name: field.member.to_string().replace('$', ".").into(),
@@ -104,15 +125,21 @@ impl Outline for Program {
     }
 }
 
-/// The lines that have code, with those up to the method's head and down to the braces that they leave open.
+/// The lines that have code, with those up to the method's head and down to the braces that they
+/// leave open.
 fn source_lines(source: &str, method: Member, code: &CodeData) -> Vec<ListedLine> {
     // A lone CR ends a line too (JLS 3.4).
     let source = source.replace("\r\n", "\n").replace('\r', "\n");
     let lines: Vec<_> = source.lines().map(|line| line.replace('\t', "    ")).collect();
-    let numbers = || line_numbers(code).map(|entry| usize::from(entry.line_number).saturating_sub(1).min(lines.len()));
+    let numbers = || {
+        line_numbers(code)
+            .map(|entry| usize::from(entry.line_number).saturating_sub(1).min(lines.len()))
+    };
     let (first, last) = (numbers().min().unwrap_or(0), numbers().max().unwrap_or(0));
     let is_head = |index: &usize| {
-        lines.get(*index).is_some_and(|line| line.contains(&format!(" {}(", method.name)) && line.contains('{'))
+        lines
+            .get(*index)
+            .is_some_and(|line| line.contains(&format!(" {}(", method.name)) && line.contains('{'))
     };
     let head = (first.saturating_sub(LONGEST_PREAMBLE)..=first).rfind(is_head);
     let (first, mut open) = (head.map_or(first, |head| first.min(head + 1)), 0);
@@ -123,7 +150,8 @@ fn source_lines(source: &str, method: Member, code: &CodeData) -> Vec<ListedLine
     });
     let body: Vec<_> = body.collect();
     let indents = body.iter().filter(|(_, line)| !line.trim().is_empty());
-    let indent = indents.map(|(_, line)| line.len() - line.trim_start_matches(' ').len()).min().unwrap_or(0);
+    let indent =
+        indents.map(|(_, line)| line.len() - line.trim_start_matches(' ').len()).min().unwrap_or(0);
     let listed = |(index, line): (usize, &String)| ListedLine {
         text: line.get(indent..).unwrap_or_default().to_owned(),
         start: Some((index as u32 + 1, 0)),
@@ -134,10 +162,14 @@ fn source_lines(source: &str, method: Member, code: &CodeData) -> Vec<ListedLine
 /// An instruction's column is its offset plus one.
 fn bytecode_lines(code: &'static CodeData<'static>) -> Vec<ListedLine> {
     let listed = |(offset, opcode): &'static (usize, Opcode<'static>)| {
-        let entry =
-            line_numbers(code).filter(|entry| usize::from(entry.start_pc) <= *offset).max_by_key(|it| it.start_pc);
+        let entry = line_numbers(code)
+            .filter(|entry| usize::from(entry.start_pc) <= *offset)
+            .max_by_key(|it| it.start_pc);
         let start = (entry.map_or(0, |entry| entry.line_number.into()), *offset as u32 + 1);
-        ListedLine { text: format!("{offset:4}: {}", disassemble(*offset, opcode)), start: Some(start) }
+        ListedLine {
+            text: format!("{offset:4}: {}", disassemble(*offset, opcode)),
+            start: Some(start),
+        }
     };
     code.bytecode.iter().flat_map(|bytecode| &bytecode.opcodes).map(listed).collect()
 }
@@ -159,7 +191,9 @@ fn disassemble(offset: usize, opcode: &'static Opcode<'static>) -> String {
         | Invokeinterface(member, _) => Member::from(member).to_string(),
         Invokedynamic(call) => call.name_and_type.name.to_string(),
         New(class) => descriptor::source_name(class),
-        _ if is_jump && let Ok(distance) = operands.parse() => offset.wrapping_add_signed(distance).to_string(),
+        _ if is_jump && let Ok(distance) = operands.parse() => {
+            offset.wrapping_add_signed(distance).to_string()
+        }
         _ => operands.to_owned(),
     };
     format!("{} {operands}", name.to_lowercase())

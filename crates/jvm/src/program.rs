@@ -1,4 +1,5 @@
-//! What the engine asks of Java. Everything here is a cache or a numbering: what a program can change is in the state.
+//! What the engine asks of Java. Everything here is a cache or a numbering: what a program can
+//! change is in the state.
 
 use crate::{
     Config,
@@ -13,7 +14,9 @@ use crate::{
     types::TypeKey,
 };
 use allpaths_engine::{Effect, Fault, Language, Leaks, Machine, Object, Property, Rules, Step};
-use allpaths_ir::{ClassId, FileId, Function, FunctionId, NativeId, Optimise, Selector, Type, TypeId, Value};
+use allpaths_ir::{
+    ClassId, FileId, Function, FunctionId, NativeId, Optimise, Selector, Type, TypeId, Value,
+};
 use rustc_hash::FxHashMap;
 use std::{
     cell::{Cell, RefCell},
@@ -48,10 +51,13 @@ impl Program {
         // Nothing comes before `main`, and the debugger shows a first call.
         if !entry::is_main(entry) && property == Property::Default && optimise == Optimise::Yes {
             classes = classes.with_ages();
-            entry = classes.method(entry.member).map_err(|error| LoadError::Other(error.to_string()))?;
+            entry = classes
+                .method(entry.member)
+                .map_err(|error| LoadError::Other(error.to_string()))?;
         }
         let has_unmade_elements = lower::takes_array_of_objects(entry, property);
-        let (defers_arguments, bodies, globals, types, selectors, files, texts, natives, selected) = Default::default();
+        let (defers_arguments, bodies, globals, types, selectors, files, texts, natives, selected) =
+            Default::default();
         Ok(Program {
             classes,
             entry,
@@ -93,7 +99,12 @@ impl Program {
 impl Language for Program {
     fn rules(&self) -> Rules {
         let reports_hangs = self.property == Property::Default;
-        Rules { pointer_width: REFERENCE, indeterminate_is_input: false, leaks: Leaks::Ignored, reports_hangs }
+        Rules {
+            pointer_width: REFERENCE,
+            indeterminate_is_input: false,
+            leaks: Leaks::Ignored,
+            reports_hangs,
+        }
     }
 
     fn entry(&self) -> FunctionId {

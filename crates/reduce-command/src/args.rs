@@ -7,16 +7,16 @@ use std::time::Duration;
 
 /// Shrink files while a test still finds them interesting.
 ///
-/// TEST runs in a fresh folder that holds each candidate under its FILE's base name. The candidates' paths are also its
-/// arguments, and the first is on its standard input. Exit status 0 means interesting.
+/// TEST runs in a fresh folder that holds each candidate under its FILE's base name. The
+/// candidates' paths are also its arguments, and the first is on its standard input. Exit status 0
+/// means interesting.
 ///
 /// Each FILE is replaced in place, and its original kept as FILE.orig.
 #[derive(Debug, clap::Args)]
 #[group(skip)]
-#[command(
-    override_usage = "allpaths reduce [OPTIONS] TEST FILE...\n       allpaths reduce [OPTIONS] -c COMMANDS FILE...\n       \
-                      allpaths reduce [OPTIONS] --keep-verdict FILE..."
-)]
+#[command(override_usage = "allpaths reduce [OPTIONS] TEST FILE...\n       allpaths reduce \
+                            [OPTIONS] -c COMMANDS FILE...\n       allpaths reduce [OPTIONS] \
+                            --keep-verdict FILE...")]
 pub struct Args {
     /// The test, unless an option gives one, and then the files to reduce
     #[arg(required = true, value_name = "FILE")]
@@ -92,7 +92,9 @@ pub(crate) struct Repeat {
 
 fn parse_repeat(text: &str) -> Result<Repeat, &'static str> {
     text.split_once('/')
-        .and_then(|(needed, runs)| Some(Repeat { needed: needed.parse().ok()?, runs: runs.parse().ok()? }))
+        .and_then(|(needed, runs)| {
+            Some(Repeat { needed: needed.parse().ok()?, runs: runs.parse().ok()? })
+        })
         .filter(|repeat| (1..=repeat.runs).contains(&repeat.needed))
         .ok_or("expected X/Y with 1 <= X <= Y, such as 1/3")
 }

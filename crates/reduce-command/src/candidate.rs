@@ -1,5 +1,6 @@
-//! A candidate is the current texts plus an edit to one of them. It is hashed and written piece by piece, and becomes
-//! a text of its own only when accepted, so a large input is not copied for each test.
+//! A candidate is the current texts plus an edit to one of them. It is hashed and written piece by
+//! piece, and becomes a text of its own only when accepted, so a large input is not copied for each
+//! test.
 
 use std::io::{self, BufWriter, Write};
 use std::ops::Range;
@@ -89,6 +90,10 @@ impl Candidate {
     }
 
     fn pieces(&self, file: usize) -> Vec<&[u8]> {
-        if file == self.file { self.edit.pieces(&self.texts[file]) } else { vec![&self.texts[file]] }
+        if file == self.file {
+            self.edit.pieces(&self.texts[file])
+        } else {
+            vec![&self.texts[file]]
+        }
     }
 }

@@ -28,8 +28,8 @@ pub(crate) struct Cursor {
 
 #[derive(Clone)]
 enum State {
-    /// One sweep of the fast strategy, over spans or else bytes. It works backwards, so the spans still ahead of it
-    /// stay valid as the text changes.
+    /// One sweep of the fast strategy, over spans or else bytes. It works backwards, so the spans
+    /// still ahead of it stay valid as the text changes.
     Sweep {
         spans: Option<Rc<Vec<Span>>>,
         search: Search,
@@ -45,7 +45,12 @@ enum State {
 
 impl Cursor {
     /// The pass's first edit at or after `position`.
-    pub(crate) fn open(pass: &'static Pass, dialect: Dialect, text: &[u8], mut position: Position) -> Option<Self> {
+    pub(crate) fn open(
+        pass: &'static Pass,
+        dialect: Dialect,
+        text: &[u8],
+        mut position: Position,
+    ) -> Option<Self> {
         let state = loop {
             let Position { depth, passed } = position;
             let found = match pass.method {
@@ -59,14 +64,17 @@ impl Cursor {
                     Some((passed < edits.len()).then(|| State::Rewrite(Rc::new(edits)))?)
                 }
                 Method::Chunks => {
-                    let size = Some(text.len().next_power_of_two() >> (depth + 1)).filter(|&size| size > 1)?;
+                    let size = Some(text.len().next_power_of_two() >> (depth + 1))
+                        .filter(|&size| size > 1)?;
                     let index = text.len().div_ceil(size).checked_sub(passed + 1);
-                    index.map(|index| State::Chunk(index * size..text.len().min((index + 1) * size)))
+                    index
+                        .map(|index| State::Chunk(index * size..text.len().min((index + 1) * size)))
                 }
                 Method::Bytes if depth > 0 => return None,
                 Method::Bytes => State::sweep(None, text.len().saturating_sub(passed)),
                 Method::DeleteLines(_) | Method::DeleteNested(_) | Method::Delete(_) => {
-                    let spans = Some(pass.spans(text, dialect, depth)).filter(|spans| !spans.is_empty())?;
+                    let spans =
+                        Some(pass.spans(text, dialect, depth)).filter(|spans| !spans.is_empty())?;
                     let ahead = spans.len().saturating_sub(passed);
                     State::sweep(Some(Rc::new(spans)), ahead)
                 }
@@ -86,7 +94,9 @@ impl Cursor {
     pub(crate) fn edit(&self, text: &[u8]) -> Edit {
         match &self.state {
             State::Sweep { spans: Some(spans), cut, .. } => delete_spans(text, &spans[cut.clone()]),
-            State::Sweep { cut, .. } | State::Exact { cut, .. } | State::Chunk(cut) => Edit::delete([cut.clone()]),
+            State::Sweep { cut, .. } | State::Exact { cut, .. } | State::Chunk(cut) => {
+                Edit::delete([cut.clone()])
+            }
             State::Rewrite(edits) => edits[self.position.passed].clone(),
         }
     }
@@ -136,8 +146,10 @@ impl State {
 fn delete_spans(text: &[u8], spans: &[Span]) -> Edit {
     Edit::delete(spans.chunk_by(|left, right| left.end == right.start).map(|run| {
         let (start, end) = (run[0].start, run[run.len() - 1].end);
-        // The first item of a list has no comma of its own, so it takes that of the item that is left in its place.
-        let strands_comma = matches!(text[..start], [.., b'(' | b'[' | b'{']) && text.get(end) == Some(&b',');
+        // The first item of a list has no comma of its own, so it takes that of the item that is
+        // left in its place.
+        let strands_comma =
+            matches!(text[..start], [.., b'(' | b'[' | b'{']) && text.get(end) == Some(&b',');
         start..end + usize::from(strands_comma)
     }))
 }

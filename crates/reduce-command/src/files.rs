@@ -1,4 +1,5 @@
-//! The user's files. Each is only ever replaced whole, by a rename, so it is complete whenever the process dies.
+//! The user's files. Each is only ever replaced whole, by a rename, so it is complete whenever the
+//! process dies.
 
 use std::ffi::OsString;
 use std::fs::{self, File, Permissions};
@@ -29,11 +30,16 @@ impl Files {
     pub(crate) fn read(paths: &[PathBuf]) -> Result<(Self, Vec<Text>)> {
         let (mut files, mut texts) = (Vec::<UserFile>::new(), Vec::new());
         for path in paths {
-            let (file, text) = UserFile::read(path).with_context(|| format!("cannot read {}", path.display()))?;
+            let (file, text) =
+                UserFile::read(path).with_context(|| format!("cannot read {}", path.display()))?;
             for other in &files {
                 let both = || format!("{} and {}", other.path.display(), path.display());
                 ensure!(other.target != file.target, "{} are the same file", both());
-                ensure!(other.name != file.name, "{} have the same base name, so one folder cannot hold both", both());
+                ensure!(
+                    other.name != file.name,
+                    "{} have the same base name, so one folder cannot hold both",
+                    both()
+                );
             }
             files.push(file);
             texts.push(text);
@@ -55,15 +61,24 @@ impl Files {
 
     fn replace(&self, index: usize, text: &[u8]) -> Result<()> {
         let file = &self.0[index];
-        let write = || -> io::Result<File> { Ok(file.stage(&file.target, text)?.persist(&file.target)?) };
+        let write =
+            || -> io::Result<File> { Ok(file.stage(&file.target, text)?.persist(&file.target)?) };
         write().map(drop).with_context(|| format!("cannot replace {}", file.path.display()))
     }
 
     /// Writes `candidate` into `folder` under the files' base names, and returns the paths.
-    pub(crate) fn write_candidate(&self, candidate: &Candidate, folder: &Path) -> Result<Vec<PathBuf>> {
+    pub(crate) fn write_candidate(
+        &self,
+        candidate: &Candidate,
+        folder: &Path,
+    ) -> Result<Vec<PathBuf>> {
         let write = |(index, file): (usize, &UserFile)| {
             let path = folder.join(&file.name);
-            let created = File::options().write(true).create_new(true).mode(file.permissions.mode()).open(&path);
+            let created = File::options()
+                .write(true)
+                .create_new(true)
+                .mode(file.permissions.mode())
+                .open(&path);
             let written = created.and_then(|out| candidate.write(index, out));
             written.with_context(|| format!("cannot write {}", path.display())).map(|()| path)
         };
@@ -71,7 +86,8 @@ impl Files {
     }
 }
 
-/// Saves improvements, but of a quick succession only the last: replacing a file can cost more than a test.
+/// Saves improvements, but of a quick succession only the last: replacing a file can cost more than
+/// a test.
 pub(crate) struct Saver<'a> {
     files: &'a Files,
     unsaved: Option<(usize, Text)>,
@@ -108,9 +124,17 @@ impl<'a> Saver<'a> {
 impl UserFile {
     fn read(path: &Path) -> Result<(Self, Text)> {
         let metadata = fs::metadata(path)?;
-        let name = path.file_name().filter(|_| metadata.is_file()).context("it is not a regular file")?.to_owned();
-        let file =
-            Self { path: path.to_owned(), name, target: path.canonicalize()?, permissions: metadata.permissions() };
+        let name = path
+            .file_name()
+            .filter(|_| metadata.is_file())
+            .context("it is not a regular file")?
+            .to_owned();
+        let file = Self {
+            path: path.to_owned(),
+            name,
+            target: path.canonicalize()?,
+            permissions: metadata.permissions(),
+        };
         Ok((file, Text::new(fs::read(path)?)))
     }
 
@@ -118,7 +142,10 @@ impl UserFile {
     fn back_up(&self, text: &[u8]) -> Result<()> {
         let first = self.path.with_added_extension("orig");
         let (mut backup, mut number) = (first.clone(), 0);
-        while !self.keep_in(&backup, text).with_context(|| format!("cannot write {}", backup.display()))? {
+        while !self
+            .keep_in(&backup, text)
+            .with_context(|| format!("cannot write {}", backup.display()))?
+        {
             number += 1;
             backup = first.with_added_extension(number.to_string());
         }
@@ -136,7 +163,9 @@ impl UserFile {
         staged.as_file().sync_all()?;
         match staged.persist_noclobber(backup) {
             // Another run was quicker.
-            Err(refused) if refused.error.kind() == io::ErrorKind::AlreadyExists => self.keep_in(backup, text),
+            Err(refused) if refused.error.kind() == io::ErrorKind::AlreadyExists => {
+                self.keep_in(backup, text)
+            }
             persisted => persisted.map(|_| true).map_err(Into::into),
         }
     }

@@ -1,8 +1,10 @@
-//! `allpaths reduce`: shrinks files while a test finds them interesting. Internal to allpaths, with no stable API.
+//! `allpaths reduce`: shrinks files while a test finds them interesting. Internal to allpaths, with
+//! no stable API.
 //!
-//! What to try is decided apart from how it is tried. `schedule` is a pure state machine that proposes one candidate at
-//! a time from the `passes`. `lookahead` clones it to guess the next few, `runner` tests them in parallel, and `session`
-//! takes the answers strictly in order, so the result does not depend on the number of workers.
+//! What to try is decided apart from how it is tried. `schedule` is a pure state machine that
+//! proposes one candidate at a time from the `passes`. `lookahead` clones it to guess the next few,
+//! `runner` tests them in parallel, and `session` takes the answers strictly in order, so the
+//! result does not depend on the number of workers.
 
 mod args;
 mod candidate;

@@ -55,8 +55,9 @@ pub(crate) fn note(line: impl Display) {
 
 /// A reader that has gone, as `head` does, is no reason to stop or to fail.
 fn print(out: &mut dyn Write, text: &str) -> io::Result<()> {
-    out.write_all(text.as_bytes())
-        .or_else(|error| if error.kind() == io::ErrorKind::BrokenPipe { Ok(()) } else { Err(error) })
+    out.write_all(text.as_bytes()).or_else(|error| {
+        if error.kind() == io::ErrorKind::BrokenPipe { Ok(()) } else { Err(error) }
+    })
 }
 
 /// The figures of the reduction so far.
@@ -97,7 +98,15 @@ impl Tally {
             bytes: text.len(),
         };
         let files = files.paths().zip(texts).map(sizes).collect();
-        Self { files, attempts: 0, reductions: 0, cache_hits: 0, timeouts: 0, test_runs: 0, start: Instant::now() }
+        Self {
+            files,
+            attempts: 0,
+            reductions: 0,
+            cache_hits: 0,
+            timeouts: 0,
+            test_runs: 0,
+            start: Instant::now(),
+        }
     }
 
     pub(crate) fn record_reduction(&mut self, file: usize, bytes: usize) {
@@ -108,8 +117,15 @@ impl Tally {
     pub(crate) fn print(&self, completion: Completion, json: bool) -> Result<()> {
         let seconds = self.start.elapsed().as_secs_f64();
         let text = if json {
-            let own_cpu_seconds = Duration::try_from(clock_gettime(ClockId::ProcessCPUTime))?.as_secs_f64();
-            let summary = Summary { version: JSON_VERSION, completion, tally: self, seconds, own_cpu_seconds };
+            let own_cpu_seconds =
+                Duration::try_from(clock_gettime(ClockId::ProcessCPUTime))?.as_secs_f64();
+            let summary = Summary {
+                version: JSON_VERSION,
+                completion,
+                tally: self,
+                seconds,
+                own_cpu_seconds,
+            };
             serde_json::to_string(&summary)? + "\n"
         } else {
             self.in_words(completion, seconds)
@@ -128,13 +144,21 @@ impl Tally {
             Completion::NotInteresting => return String::new(),
         };
         let sizes = |file: &FileSizes| {
-            format!("{}: {} -> {} bytes\n", printable(&file.path), count(file.original_bytes), count(file.bytes))
+            format!(
+                "{}: {} -> {} bytes\n",
+                printable(&file.path),
+                count(file.original_bytes),
+                count(file.bytes)
+            )
         };
         let sizes: String = self.files.iter().map(sizes).collect();
         let [attempts, accepted, timeouts, cached] =
             [self.attempts, self.reductions, self.timeouts, self.cache_hits].map(HumanCount);
         let answers = format!("{accepted} accepted, {timeouts} timed out");
-        format!("{sizes}{attempts} tests in {seconds:.1} s ({answers}), {cached} saved by the cache\n{ending}\n")
+        format!(
+            "{sizes}{attempts} tests in {seconds:.1} s ({answers}), {cached} saved by the \
+             cache\n{ending}\n"
+        )
     }
 }
 
@@ -143,7 +167,8 @@ pub(crate) struct Progress(ProgressBar);
 
 impl Progress {
     pub(crate) fn new() -> Self {
-        let style = ProgressStyle::with_template("[{elapsed}] {wide_msg}").expect("the template is valid");
+        let style =
+            ProgressStyle::with_template("[{elapsed}] {wide_msg}").expect("the template is valid");
         Self(ProgressBar::no_length().with_style(style).with_finish(ProgressFinish::AndClear))
     }
 
@@ -153,8 +178,13 @@ impl Progress {
         }
         let bytes = count(tally.files.iter().map(|file| file.bytes).sum());
         let original = count(tally.files.iter().map(|file| file.original_bytes).sum());
-        let (tests, rate) = (HumanCount(tally.attempts), tally.attempts as f64 / tally.start.elapsed().as_secs_f64());
-        self.0.set_message(format!("{bytes} of {original} bytes, {tests} tests, {rate:.1}/s: {activity}"));
+        let (tests, rate) = (
+            HumanCount(tally.attempts),
+            tally.attempts as f64 / tally.start.elapsed().as_secs_f64(),
+        );
+        self.0.set_message(format!(
+            "{bytes} of {original} bytes, {tests} tests, {rate:.1}/s: {activity}"
+        ));
     }
 
     /// Takes the line off the screen while `print` runs.
@@ -167,7 +197,8 @@ impl Progress {
 pub(crate) fn diff(path: &Path, before: &[u8], after: &[u8], json: bool) -> Result<()> {
     let [before, after] = [before, after].map(String::from_utf8_lossy);
     let name = path.display().to_string();
-    let diff = similar::TextDiff::configure().timeout(DIFF_EFFORT).diff_lines(&before[..], &after[..]);
+    let diff =
+        similar::TextDiff::configure().timeout(DIFF_EFFORT).diff_lines(&before[..], &after[..]);
     let text = printable(&diff.unified_diff().header(&name, &name).to_string());
     let out: &mut dyn Write = if json { &mut io::stderr() } else { &mut io::stdout() };
     print(out, &text).context("cannot print the diff")
@@ -181,17 +212,30 @@ pub(crate) fn not_interesting(outcome: &Outcome, timeout: Duration, test: &Test,
     };
     note(format_args!("error: the original is not interesting{cause}"));
     if !outcome.output.is_empty() {
-        note(format_args!("\nThe test's output:\n{}", String::from_utf8_lossy(outcome.output.trim_ascii_end())));
+        note(format_args!(
+            "\nThe test's output:\n{}",
+            String::from_utf8_lossy(outcome.output.trim_ascii_end())
+        ));
     }
     if let Test::Script(script) = test {
-        let absolute = |path: &Path| quote(std::path::absolute(path).as_deref().unwrap_or(path).as_os_str());
+        let absolute =
+            |path: &Path| quote(std::path::absolute(path).as_deref().unwrap_or(path).as_os_str());
         let copies: Vec<_> = files.paths().map(absolute).collect();
-        let names: Vec<_> =
-            files.paths().filter_map(Path::file_name).map(|name| format!("\"$PWD\"/{}", quote(name))).collect();
+        let names: Vec<_> = files
+            .paths()
+            .filter_map(Path::file_name)
+            .map(|name| format!("\"$PWD\"/{}", quote(name)))
+            .collect();
         let words: Vec<_> = script.words().iter().map(|word| quote(word)).collect();
-        note("\nThe test runs in an empty folder with only the files to reduce, and must exit with 0. To rerun it:");
+        note(
+            "\nThe test runs in an empty folder with only the files to reduce, and must exit with \
+             0. To rerun it:",
+        );
         let (copies, words, stdin) = (copies.join(" "), words.join(" "), &names[0]);
-        note(format_args!("  (cd \"$(mktemp -d)\" && cp {copies} . && {words} {} <{stdin}; echo $?)", names.join(" ")));
+        note(format_args!(
+            "  (cd \"$(mktemp -d)\" && cp {copies} . && {words} {} <{stdin}; echo $?)",
+            names.join(" ")
+        ));
     }
 }
 

@@ -1,4 +1,5 @@
-//! One reduction from start to end: test the original, then take the answers in order and save each improvement.
+//! One reduction from start to end: test the original, then take the answers in order and save each
+//! improvement.
 
 use std::fs;
 use std::io::ErrorKind;
@@ -47,12 +48,23 @@ pub(crate) fn reduce(args: &Args, paths: &[PathBuf], test: &Test) -> Result<Exit
         report::note(format_args!("The tests' folders are kept in {}", root.display()));
     }
     let runner = Runner { test, files: &files, sandboxes: &sandboxes, repeat: args.repeat };
-    let workers = args.parallelism.or(std::thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get);
-    let (saver, progress, tally) = (Saver::new(&files), Progress::new(), Tally::new(&files, &texts));
-    let mut session = Session { args, files: &files, interrupted: &interrupted, saver, progress, tally, extras: 0 };
+    let workers =
+        args.parallelism.or(std::thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get);
+    let (saver, progress, tally) =
+        (Saver::new(&files), Progress::new(), Tally::new(&files, &texts));
+    let mut session = Session {
+        args,
+        files: &files,
+        interrupted: &interrupted,
+        saver,
+        progress,
+        tally,
+        extras: 0,
+    };
 
     let completion = std::thread::scope(|scope| {
-        let mut pool = Pool::new(scope, &runner, workers, args.timeout.unwrap_or(LONGEST_DEFAULT_TIMEOUT));
+        let mut pool =
+            Pool::new(scope, &runner, workers, args.timeout.unwrap_or(LONGEST_DEFAULT_TIMEOUT));
         let completion = match session.test_original(&mut pool, &texts, test)? {
             Some(completion) => completion,
             None => session.shrink(&mut pool, texts)?,
@@ -70,12 +82,19 @@ pub(crate) fn reduce(args: &Args, paths: &[PathBuf], test: &Test) -> Result<Exit
 
 impl Session<'_> {
     /// Returns how the session ends, if it ends here.
-    fn test_original(&mut self, pool: &mut Pool, texts: &[Text], test: &Test) -> Result<Option<Completion>> {
+    fn test_original(
+        &mut self,
+        pool: &mut Pool,
+        texts: &[Text],
+        test: &Test,
+    ) -> Result<Option<Completion>> {
         let start = Instant::now();
         let ticket = pool.submit_keeping_output(Candidate::unchanged(texts.to_vec()));
         let outcome = loop {
             match ticket.outcome() {
-                _ if self.interrupted.load(Ordering::Relaxed) => return Ok(Some(Completion::Interrupted)),
+                _ if self.interrupted.load(Ordering::Relaxed) => {
+                    return Ok(Some(Completion::Interrupted));
+                }
                 Some(outcome) => break outcome,
                 None => pool.wait()?,
             }
@@ -83,11 +102,15 @@ impl Session<'_> {
         };
         self.tally.attempts += 1;
         if outcome.verdict != Verdict::Interesting {
-            self.progress.suspend(|| report::not_interesting(outcome, pool.timeout, test, self.files));
+            self.progress
+                .suspend(|| report::not_interesting(outcome, pool.timeout, test, self.files));
             return Ok(Some(Completion::NotInteresting));
         }
         let ten_runs = start.elapsed().mul_f64(10.0 / ticket.runs() as f64);
-        pool.timeout = self.args.timeout.unwrap_or(ten_runs.clamp(SHORTEST_DEFAULT_TIMEOUT, LONGEST_DEFAULT_TIMEOUT));
+        pool.timeout = self
+            .args
+            .timeout
+            .unwrap_or(ten_runs.clamp(SHORTEST_DEFAULT_TIMEOUT, LONGEST_DEFAULT_TIMEOUT));
         if !self.args.tidy {
             self.files.back_up(texts)?;
         }
@@ -95,10 +118,12 @@ impl Session<'_> {
     }
 
     fn shrink(&mut self, pool: &mut Pool, texts: Vec<Text>) -> Result<Completion> {
-        let passes = if self.args.strategy == Strategy::Exact { passes::EXACT } else { passes::FAST };
+        let passes =
+            if self.args.strategy == Strategy::Exact { passes::EXACT } else { passes::FAST };
         let dialect = if self.args.not_c { Dialect::Plain } else { Dialect::C };
         let mut root = Node::new(Reduction::new(texts, passes, dialect));
-        // Only rejections need caching: the texts only get shorter, so an accepted candidate never comes again.
+        // Only rejections need caching: the texts only get shorter, so an accepted candidate never
+        // comes again.
         let mut rejected = Cache::default();
         let mut acceptance = FIRST_ACCEPTANCE;
         loop {
@@ -116,7 +141,9 @@ impl Session<'_> {
             if self.args.max_attempts.is_some_and(|budget| self.tally.attempts >= budget.get()) {
                 return Ok(Completion::BudgetExhausted);
             }
-            let Some(verdict) = question.ticket.as_ref().and_then(|ticket| Some(ticket.outcome()?.verdict)) else {
+            let Some(verdict) =
+                question.ticket.as_ref().and_then(|ticket| Some(ticket.outcome()?.verdict))
+            else {
                 root.start_tests(pool, &rejected, acceptance);
                 pool.wait()?;
                 continue;
@@ -126,7 +153,8 @@ impl Session<'_> {
             self.tally.attempts += 1;
             self.tally.timeouts += u64::from(verdict == Verdict::Stopped);
             acceptance += RECENCY * (f64::from(accepted) - acceptance);
-            if let (Verdict::Boring(Some(status)), Some(code)) = (verdict, self.args.also_interesting)
+            if let (Verdict::Boring(Some(status)), Some(code)) =
+                (verdict, self.args.also_interesting)
                 && status.code() == Some(code)
             {
                 self.save_extra(&question.candidate)?;
@@ -147,7 +175,8 @@ impl Session<'_> {
         self.saver.improve(file, Text::clone(after))?;
         self.tally.record_reduction(file, after.len());
         if self.args.print_diff {
-            self.progress.suspend(|| report::diff(self.files.path(file), before, after, self.args.json))?;
+            self.progress
+                .suspend(|| report::diff(self.files.path(file), before, after, self.args.json))?;
         }
         Ok(())
     }
@@ -158,11 +187,16 @@ impl Session<'_> {
             let folder = PathBuf::from(format!("allpaths-extra-{}", self.extras));
             match fs::create_dir(&folder) {
                 Err(error) if error.kind() == ErrorKind::AlreadyExists => {}
-                made => break made.with_context(|| format!("cannot make {}", folder.display())).map(|()| folder)?,
+                made => {
+                    break made
+                        .with_context(|| format!("cannot make {}", folder.display()))
+                        .map(|()| folder)?;
+                }
             }
         };
         self.files.write_candidate(candidate, &folder)?;
-        self.progress.suspend(|| report::note(format_args!("Also interesting: {}", folder.display())));
+        self.progress
+            .suspend(|| report::note(format_args!("Also interesting: {}", folder.display())));
         Ok(())
     }
 }

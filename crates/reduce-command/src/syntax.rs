@@ -1,6 +1,7 @@
 //! Tokens and matched brackets, for any language that looks a little like C, JSON or Lisp.
 //!
-//! Nothing here can fail: a stray bracket or quote is punctuation. A wrong guess costs a rejected candidate.
+//! Nothing here can fail: a stray bracket or quote is punctuation. A wrong guess costs a rejected
+//! candidate.
 
 use std::ops::Range;
 
@@ -24,7 +25,8 @@ pub(crate) enum Kind {
 struct Token {
     kind: Kind,
     span: Span,
-    /// The index after the tree that starts here: after the matching bracket, if this opens a group.
+    /// The index after the tree that starts here: after the matching bracket, if this opens a
+    /// group.
     tree_end: usize,
 }
 
@@ -40,8 +42,8 @@ pub(crate) struct Syntax<'t> {
 
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 const OPERATORS: [&[u8; 2]; 18] = [
-    b"->", b"::", b"++", b"--", b"<<", b">>", b"<=", b">=", b"==", b"!=", b"&&", b"||", b"+=", b"-=", b"*=", b"/=",
-    b"|=", b"&=",
+    b"->", b"::", b"++", b"--", b"<<", b">>", b"<=", b">=", b"==", b"!=", b"&&", b"||", b"+=",
+    b"-=", b"*=", b"/=", b"|=", b"&=",
 ];
 /// A closing bracket looks past at most this many unclosed ones for its partner.
 const STRAY_BRACKETS: usize = 4;
@@ -58,7 +60,11 @@ impl<'t> Syntax<'t> {
                 at += len;
             } else {
                 let (kind, len) = first_token(rest);
-                syntax.tokens.push(Token { kind, span: at..at + len, tree_end: syntax.tokens.len() + 1 });
+                syntax.tokens.push(Token {
+                    kind,
+                    span: at..at + len,
+                    tree_end: syntax.tokens.len() + 1,
+                });
                 at += len;
             }
         }
@@ -118,7 +124,8 @@ impl<'t> Syntax<'t> {
 
     /// The single tokens and whole groups that make up `list`.
     pub(crate) fn trees(&self, list: Tokens) -> impl Iterator<Item = Tokens> {
-        let tree_at = move |start: usize| (start < list.end).then(|| start..self.tokens[start].tree_end);
+        let tree_at =
+            move |start: usize| (start < list.end).then(|| start..self.tokens[start].tree_end);
         std::iter::successors(tree_at(list.start), move |tree| tree_at(tree.end))
     }
 
@@ -130,7 +137,12 @@ impl<'t> Syntax<'t> {
     /// The contents of the groups that lie `depth` brackets deep, or the whole text for depth 0.
     pub(crate) fn lists(&self, depth: usize) -> Vec<Tokens> {
         (0..depth).fold(vec![self.all()], |lists, _| {
-            lists.into_iter().flat_map(|list| self.trees(list)).filter(is_group).map(|group| contents(&group)).collect()
+            lists
+                .into_iter()
+                .flat_map(|list| self.trees(list))
+                .filter(is_group)
+                .map(|group| contents(&group))
+                .collect()
         })
     }
 }
@@ -143,7 +155,8 @@ pub(crate) fn contents(group: &Tokens) -> Tokens {
     group.start + 1..group.end - 1
 }
 
-/// Bytes beyond ASCII count as letters, which keeps characters whole in any encoding that extends it.
+/// Bytes beyond ASCII count as letters, which keeps characters whole in any encoding that extends
+/// it.
 pub(crate) fn is_word_byte(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'$') || !byte.is_ascii()
 }
@@ -159,11 +172,19 @@ fn comment_len(text: &[u8]) -> Option<usize> {
 
 fn first_token(text: &[u8]) -> (Kind, usize) {
     match text[0] {
-        b'0'..=b'9' => (Kind::Number, text.iter().take_while(|&&byte| is_word_byte(byte) || byte == b'.').count()),
-        byte if is_word_byte(byte) => (Kind::Word, text.iter().take_while(|&&byte| is_word_byte(byte)).count()),
+        b'0'..=b'9' => (
+            Kind::Number,
+            text.iter().take_while(|&&byte| is_word_byte(byte) || byte == b'.').count(),
+        ),
+        byte if is_word_byte(byte) => {
+            (Kind::Word, text.iter().take_while(|&&byte| is_word_byte(byte)).count())
+        }
         b'"' | b'\'' => quoted_len(text).map_or((Kind::Punctuation, 1), |len| (Kind::Quoted, len)),
         b'\\' => (Kind::Punctuation, text.len().min(2)),
-        _ => (Kind::Punctuation, if OPERATORS.iter().any(|&operator| text.starts_with(operator)) { 2 } else { 1 }),
+        _ => (
+            Kind::Punctuation,
+            if OPERATORS.iter().any(|&operator| text.starts_with(operator)) { 2 } else { 1 },
+        ),
     }
 }
 

@@ -27,7 +27,10 @@ impl<E: fmt::Display> fmt::Display for Error<E> {
         match self {
             Self::ZeroBudget => f.write_str("a budget of 0 attempts cannot test the input"),
             Self::InputTooLarge { len, capacity } => {
-                write!(f, "the input has {len} elements, but the workspace takes at most {capacity}")
+                write!(
+                    f,
+                    "the input has {len} elements, but the workspace takes at most {capacity}"
+                )
             }
             Self::NotInteresting => f.write_str("the input is not interesting"),
             Self::Oracle(error) => error.fmt(f),

@@ -15,7 +15,8 @@ impl Exact {
     }
 
     pub(crate) fn cut(&self) -> Option<Range<usize>> {
-        (self.offset < self.len).then(|| self.offset..self.len.min(self.offset.saturating_add(self.chunk)))
+        (self.offset < self.len)
+            .then(|| self.offset..self.len.min(self.offset.saturating_add(self.chunk)))
     }
 
     pub(crate) fn accept(&mut self, cut: Range<usize>) {

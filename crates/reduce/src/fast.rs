@@ -1,13 +1,16 @@
-//! The fast strategy: measure each gap between needed elements with questions that are as likely to go either way.
+//! The fast strategy: measure each gap between needed elements with questions that are as likely to
+//! go either way.
 //!
-//! A sweep walks from the end to the start, since later elements tend to depend on earlier ones. Before the cursor lies
-//! a *gap* of elements that can go, then one that is needed. Deleting `g` elements asks "is the gap at least `g` long?".
-//! A histogram of the recent gaps' magnitudes picks the `g` that splits the odds evenly, and bisection finds the rest.
-//! So a gap costs about as many calls as its length has bits of surprise: log(n/k) among scattered elements, and one
-//! call inside a block that must stay whole.
+//! A sweep walks from the end to the start, since later elements tend to depend on earlier ones.
+//! Before the cursor lies a *gap* of elements that can go, then one that is needed. Deleting `g`
+//! elements asks "is the gap at least `g` long?". A histogram of the recent gaps' magnitudes picks
+//! the `g` that splits the odds evenly, and bisection finds the rest. So a gap costs about as many
+//! calls as its length has bits of surprise: log(n/k) among scattered elements, and one call inside
+//! a block that must stay whole.
 //!
-//! A gap ends when deleting one more element gives a candidate that was rejected, so the oracle need not be monotonic:
-//! once that holds for every element of the same sequence, the sequence is 1-minimal.
+//! A gap ends when deleting one more element gives a candidate that was rejected, so the oracle
+//! need not be monotonic: once that holds for every element of the same sequence, the sequence is
+//! 1-minimal.
 
 use core::ops::Range;
 
@@ -49,7 +52,8 @@ impl Fast {
     }
 
     pub(crate) fn cut(&self) -> Option<Range<usize>> {
-        (self.confirmed < self.len).then(|| self.cursor - (self.guess() - self.deleted)..self.cursor)
+        (self.confirmed < self.len)
+            .then(|| self.cursor - (self.guess() - self.deleted)..self.cursor)
     }
 
     pub(crate) fn accept(&mut self, cut: Range<usize>) {
@@ -81,7 +85,8 @@ impl Fast {
         }
     }
 
-    /// The gap length to ask about. Powers of two are preferred, because they keep fixed-size records aligned.
+    /// The gap length to ask about. Powers of two are preferred, because they keep fixed-size
+    /// records aligned.
     fn guess(&self) -> usize {
         let everything = self.deleted + self.cursor;
         let bound = self.too_long.unwrap_or(everything);
@@ -92,13 +97,15 @@ impl Fast {
 
         let mut total: u32 = (lowest..=highest).map(|magnitude| self.weight(magnitude)).sum();
         if self.too_long.is_none() {
-            total += PRIOR_OF_EVERYTHING + self.seen[highest + 1..].iter().copied().map(u32::from).sum::<u32>();
+            total += PRIOR_OF_EVERYTHING
+                + self.seen[highest + 1..].iter().copied().map(u32::from).sum::<u32>();
         }
         let mut below = 0;
         for magnitude in lowest..highest {
             below += self.weight(magnitude);
             let is_last_choice = self.too_long.is_some() && magnitude + 1 == highest;
-            // Going on to the next magnitude would overshoot the middle by more than this falls short of it.
+            // Going on to the next magnitude would overshoot the middle by more than this falls
+            // short of it.
             if is_last_choice || 2 * below + self.weight(magnitude + 1) >= total {
                 return 1 << magnitude;
             }

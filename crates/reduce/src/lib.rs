@@ -1,7 +1,7 @@
 //! Shrinks a failing input to a short subsequence that still fails, without allocating.
 //!
-//! An *oracle* says whether a candidate is *interesting*: whether it still shows the failure. A [`Workspace`] holds
-//! all the memory that a run needs, and the result borrows from it.
+//! An *oracle* says whether a candidate is *interesting*: whether it still shows the failure. A
+//! [`Workspace`] holds all the memory that a run needs, and the result borrows from it.
 //!
 //! ```
 //! use allpaths_reduce::{Completion, Strategy, Workspace};
@@ -17,7 +17,8 @@
 //!
 //! # Shrinking the input of a property test
 //!
-//! Elements can be of any `Copy` type, such as the operations that a property test or a fuzzer generated.
+//! Elements can be of any `Copy` type, such as the operations that a property test or a fuzzer
+//! generated.
 //!
 //! ```
 //! use allpaths_reduce::{Strategy, Workspace};
@@ -54,8 +55,9 @@
 //!
 //! # Driving the search yourself
 //!
-//! [`Search`] is a strategy without the data: it names the range to delete next, and is told how that went. Use it
-//! when the elements are not in a slice, or when the oracle is asynchronous or parallel.
+//! [`Search`] is a strategy without the data: it names the range to delete next, and is told how
+//! that went. Use it when the elements are not in a slice, or when the oracle is asynchronous or
+//! parallel.
 //!
 //! # Features
 //!

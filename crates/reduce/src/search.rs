@@ -5,21 +5,24 @@ use core::ops::Range;
 use crate::exact::Exact;
 use crate::fast::Fast;
 
-/// The order in which deletions are tried. Given enough attempts, each ends with a 1-minimal result.
+/// The order in which deletions are tried. Given enough attempts, each ends with a 1-minimal
+/// result.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Strategy {
     /// Keeps `k` elements of `n` in about `k log(n/k)` attempts.
     ///
-    /// It sweeps from the end to the start, and then again until nothing changes. Within a sweep no cut reaches past
-    /// the start of an accepted one, or the end of a rejected one. The lengths of its cuts may differ between versions.
+    /// It sweeps from the end to the start, and then again until nothing changes. Within a sweep no
+    /// cut reaches past the start of an accepted one, or the end of a rejected one. The lengths of
+    /// its cuts may differ between versions.
     #[default]
     Fast,
-    /// The same candidates in every version, at the price of many more attempts where much must be kept.
+    /// The same candidates in every version, at the price of many more attempts where much must be
+    /// kept.
     ///
-    /// A sweep deletes one chunk at a time, at offsets 0, chunk, 2 × chunk and so on; the last chunk may be short. The
-    /// first chunk is the whole length. After a sweep with nothing accepted the chunk is halved, rounding up. After an
-    /// accepted candidate the search starts over.
+    /// A sweep deletes one chunk at a time, at offsets 0, chunk, 2 × chunk and so on; the last
+    /// chunk may be short. The first chunk is the whole length. After a sweep with nothing accepted
+    /// the chunk is halved, rounding up. After an accepted candidate the search starts over.
     Exact,
 }
 
@@ -60,8 +63,8 @@ impl Search {
         })
     }
 
-    /// The range to delete from the current sequence for the next candidate, or `None` once the sequence is 1-minimal.
-    /// The range is never empty.
+    /// The range to delete from the current sequence for the next candidate, or `None` once the
+    /// sequence is 1-minimal. The range is never empty.
     pub fn cut(&self) -> Option<Range<usize>> {
         match &self.0 {
             State::Fast(fast) => fast.cut(),
@@ -69,8 +72,8 @@ impl Search {
         }
     }
 
-    /// Takes the answer for the current [`cut`](Self::cut), if there is one. An interesting candidate becomes the
-    /// current sequence.
+    /// Takes the answer for the current [`cut`](Self::cut), if there is one. An interesting
+    /// candidate becomes the current sequence.
     pub fn record(&mut self, interesting: bool) {
         let Some(cut) = self.cut() else { return };
         match (&mut self.0, interesting) {

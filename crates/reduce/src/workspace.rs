@@ -1,4 +1,5 @@
-//! The memory of a run: one lane for the current sequence and one for the candidate, swapped on acceptance.
+//! The memory of a run: one lane for the current sequence and one for the candidate, swapped on
+//! acceptance.
 
 use crate::{Error, Search, Strategy};
 
@@ -64,13 +65,14 @@ impl<T: Copy + Default> Workspace<alloc::vec::Vec<T>> {
 }
 
 impl<M> Workspace<M> {
-    /// Works in the caller's array, mutable slice or vector, whatever it holds. An input may be half as long.
+    /// Works in the caller's array, mutable slice or vector, whatever it holds. An input may be
+    /// half as long.
     pub const fn new(memory: M) -> Self {
         Self { memory }
     }
 
-    /// Finds a short subsequence of `input` that `oracle` calls interesting, in at most `max_attempts` calls.
-    /// The first call is on `input` itself.
+    /// Finds a short subsequence of `input` that `oracle` calls interesting, in at most
+    /// `max_attempts` calls. The first call is on `input` itself.
     ///
     /// # Errors
     ///

@@ -1,7 +1,9 @@
-//! Writes terms and constraints as words, with symbols numbered in the order in which they first occur.
+//! Writes terms and constraints as words, with symbols numbered in the order in which they first
+//! occur.
 //!
-//! The words can be read back in only one way, so equal output means equal terms up to that renaming. The converse
-//! is only an aim: where order is free, it follows structure and the numbers already given.
+//! The words can be read back in only one way, so equal output means equal terms up to that
+//! renaming. The converse is only an aim: where order is free, it follows structure and the numbers
+//! already given.
 
 use std::collections::hash_map::Entry;
 
@@ -92,7 +94,9 @@ impl Canonical {
             Node::Select(..) => (21, 0, 0),
             Node::Opaque(call) => (22, 0, terms.call(call).1.len() as u32),
         };
-        out.push(tag | u64::from(variant) << 8 | u64::from(width.bits()) << 16 | u64::from(detail) << 32);
+        out.push(
+            tag | u64::from(variant) << 8 | u64::from(width.bits()) << 16 | u64::from(detail) << 32,
+        );
         match node {
             Node::Constant(value) => write_value(terms, term, value, out),
             Node::Opaque(call) => {
@@ -112,15 +116,24 @@ impl Canonical {
     }
 
     /// Writes all active constraints.
-    pub fn constraints(&mut self, terms: &mut Terms, constraints: &Constraints, out: &mut Vec<u64>) {
+    pub fn constraints(
+        &mut self,
+        terms: &mut Terms,
+        constraints: &Constraints,
+        out: &mut Vec<u64>,
+    ) {
         if !constraints.is_empty() {
             let path = constraints.path();
             let mut relations: Vec<&Fact> = path.relations().collect();
-            relations.sort_by_cached_key(|fact| (self.relation_key(terms, fact.term), &fact.values, fact.term));
+            relations.sort_by_cached_key(|fact| {
+                (self.relation_key(terms, fact.term), &fact.values, fact.term)
+            });
             relations.into_iter().for_each(|fact| self.fact(terms, fact, out));
 
             let mut domains: SmallVec<[_; 8]> = path.domains().collect();
-            domains.sort_unstable_by_key(|(symbol, fact)| (self.number(*symbol), &fact.values, *symbol));
+            domains.sort_unstable_by_key(|(symbol, fact)| {
+                (self.number(*symbol), &fact.values, *symbol)
+            });
             domains.into_iter().for_each(|(_, fact)| self.fact(terms, fact, out));
         }
         // No fact has an empty set.
@@ -129,9 +142,11 @@ impl Canonical {
 
     /// A relation's structure and, operand by operand, the names of its symbols.
     fn relation_key(&self, terms: &mut Terms, term: Term) -> impl Ord + use<> {
-        let (node, shape, operands) = (*terms.node(term), terms.summary(term).shape, terms.operands(term));
+        let (node, shape, operands) =
+            (*terms.node(term), terms.summary(term).shape, terms.operands(term));
         let names = |operand| {
-            let mut names: SmallVec<[u32; 4]> = terms.symbols(operand).iter().map(|&s| self.number(s)).collect();
+            let mut names: SmallVec<[u32; 4]> =
+                terms.symbols(operand).iter().map(|&s| self.number(s)).collect();
             names.sort_unstable();
             names
         };
@@ -146,7 +161,10 @@ impl Canonical {
         let values = &fact.values;
         out.push(values.intervals().len() as u64);
         self.term(terms, fact.term, out);
-        values.intervals().flat_map(<[u128; 2]>::from).for_each(|end| write_value(terms, fact.term, end, out));
+        values
+            .intervals()
+            .flat_map(<[u128; 2]>::from)
+            .for_each(|end| write_value(terms, fact.term, end, out));
     }
 }
 

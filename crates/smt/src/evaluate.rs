@@ -1,6 +1,7 @@
 //! The value of a term under a model.
 //!
-//! Values are remembered with the model's version, so a path that keeps its model pays once for each term.
+//! Values are remembered with the model's version, so a path that keeps its model pays once for
+//! each term.
 
 use crate::model::Unknown;
 use crate::{Model, Node, Term, Terms, Width, concrete};
@@ -78,7 +79,10 @@ impl Terms {
             Node::Symbol(symbol) => return Some(Source::Model(Unknown::Scalar(symbol))),
             Node::Opaque(call) => {
                 let (name, arguments) = self.call(call);
-                let arguments = arguments.iter().map(|&argument| (self.width(argument), value(argument))).collect();
+                let arguments = arguments
+                    .iter()
+                    .map(|&argument| (self.width(argument), value(argument)))
+                    .collect();
                 return Some(Source::Model(Unknown::Result((name, self.width(term), arguments))));
             }
             Node::Select(array, index) => (array, value(index)),
@@ -86,9 +90,13 @@ impl Terms {
         };
         loop {
             array = match *self.node(array) {
-                Node::ArraySymbol(symbol) => return Some(Source::Model(Unknown::Element(symbol, index as u64))),
+                Node::ArraySymbol(symbol) => {
+                    return Some(Source::Model(Unknown::Element(symbol, index as u64)));
+                }
                 Node::ConstantArray(element) => return Some(Source::Stored(element)),
-                Node::Store(_, at, element) if value(at) == index => return Some(Source::Stored(element)),
+                Node::Store(_, at, element) if value(at) == index => {
+                    return Some(Source::Stored(element));
+                }
                 Node::Store(before, ..) => before,
                 Node::Ite(condition, then, _) if value(condition) == 1 => then,
                 Node::Ite(_, _, otherwise) => otherwise,
@@ -99,24 +107,43 @@ impl Terms {
 
     /// The operator's result, given its operands' values. `None` where that takes a model.
     #[inline]
-    pub(crate) fn apply(&self, node: Node, width: Width, value: impl Fn(Term) -> u128) -> Option<u128> {
+    pub(crate) fn apply(
+        &self,
+        node: Node,
+        width: Width,
+        value: impl Fn(Term) -> u128,
+    ) -> Option<u128> {
         Some(match node {
             Node::Constant(constant) => constant,
             Node::Binary(op, a, b) => concrete::binary(op, width, value(a), value(b)),
-            Node::Compare(op, a, b) => concrete::compare(op, self.width(a), value(a), value(b)).into(),
-            Node::Overflows(op, a, b) => concrete::overflows(op, self.width(a), value(a), value(b)).into(),
+            Node::Compare(op, a, b) => {
+                concrete::compare(op, self.width(a), value(a), value(b)).into()
+            }
+            Node::Overflows(op, a, b) => {
+                concrete::overflows(op, self.width(a), value(a), value(b)).into()
+            }
             Node::Not(a) => value(a) ^ width.mask(),
             Node::Ite(condition, a, b) => value(if value(condition) == 1 { a } else { b }),
             Node::Extract(a, low) => (value(a) >> low) & width.mask(),
             Node::Concat(high, low) => value(high) << self.width(low).bits() | value(low),
             Node::ZeroExtend(a) => value(a),
             Node::SignExtend(a) => self.width(a).signed(value(a)) as u128 & width.mask(),
-            Node::FloatBinary(op, format, a, b) => concrete::float_binary(op, format, value(a), value(b)),
+            Node::FloatBinary(op, format, a, b) => {
+                concrete::float_binary(op, format, value(a), value(b))
+            }
             Node::FloatUnary(op, format, a) => concrete::float_unary(op, format, value(a)),
-            Node::FloatCompare(op, format, a, b) => concrete::float_compare(op, format, value(a), value(b)).into(),
-            Node::IntToFloat { signed, to, operand: a } => concrete::int_to_float(signed, self.width(a), to, value(a)),
-            Node::FloatToInt { signed, from, operand } => concrete::float_to_int(signed, from, width, value(operand)),
-            Node::FloatToFloat { from, to, operand } => concrete::float_to_float(from, to, value(operand)),
+            Node::FloatCompare(op, format, a, b) => {
+                concrete::float_compare(op, format, value(a), value(b)).into()
+            }
+            Node::IntToFloat { signed, to, operand: a } => {
+                concrete::int_to_float(signed, self.width(a), to, value(a))
+            }
+            Node::FloatToInt { signed, from, operand } => {
+                concrete::float_to_int(signed, from, width, value(operand))
+            }
+            Node::FloatToFloat { from, to, operand } => {
+                concrete::float_to_float(from, to, value(operand))
+            }
             Node::Symbol(_)
             | Node::ArraySymbol(_)
             | Node::ConstantArray(_)

@@ -24,6 +24,8 @@ pub use canonical::Canonical;
 pub use constraints::Constraints;
 pub use model::Model;
 pub use node::{Call, Node, Symbol, Term};
-pub use op::{BinaryOp, CompareOp, FloatBinaryOp, FloatCompareOp, FloatUnaryOp, Format, OverflowOp, Width};
+pub use op::{
+    BinaryOp, CompareOp, FloatBinaryOp, FloatCompareOp, FloatUnaryOp, Format, OverflowOp, Width,
+};
 pub use solver::{Answer, Bounds, ExternalSolver, Options, Solver, Split, Statistics};
 pub use terms::Terms;

@@ -39,7 +39,8 @@ impl Model {
 
     /// The assigned elements of an array, by ascending index.
     pub fn array(&self, symbol: Symbol) -> Vec<(u64, u128)> {
-        let mut elements: Vec<_> = self.elements(symbol).into_iter().flat_map(PathMap::iter).copied().collect();
+        let mut elements: Vec<_> =
+            self.elements(symbol).into_iter().flat_map(PathMap::iter).copied().collect();
         elements.sort_unstable();
         elements
     }
@@ -68,7 +69,9 @@ impl Model {
         match unknown {
             Unknown::Scalar(symbol) => self.value(*symbol),
             Unknown::Element(symbol, index) => self.element(*symbol, *index),
-            Unknown::Result(point) => self.tables.as_ref().and_then(|t| t.results.get(point)).copied().unwrap_or(0),
+            Unknown::Result(point) => {
+                self.tables.as_ref().and_then(|t| t.results.get(point)).copied().unwrap_or(0)
+            }
         }
     }
 

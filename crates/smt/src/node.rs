@@ -2,7 +2,8 @@
 
 use crate::{BinaryOp, CompareOp, FloatBinaryOp, FloatCompareOp, FloatUnaryOp, Format, OverflowOp};
 
-/// A term of a [`Terms`](crate::Terms) arena. Equal structure has an equal id, and operands have smaller ids.
+/// A term of a [`Terms`](crate::Terms) arena. Equal structure has an equal id, and operands have
+/// smaller ids.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Term(u32);
 
@@ -39,7 +40,8 @@ pub struct Call(pub(crate) u32);
 pub enum Node {
     Constant(u128),
     Symbol(Symbol),
-    /// A constant operand of a commutative operator is the second. `-x` is `0 - x`, and `x - 1` is `x + -1`.
+    /// A constant operand of a commutative operator is the second. `-x` is `0 - x`, and `x - 1` is
+    /// `x + -1`.
     Binary(BinaryOp, Term, Term),
     /// Only `Eq`, `ULt` and `SLt`: the others are their negations.
     Compare(CompareOp, Term, Term),
@@ -80,7 +82,8 @@ pub enum Node {
 }
 
 impl Node {
-    /// The same operator on other operands, which `replace` sees in order. An opaque call is left as it is.
+    /// The same operator on other operands, which `replace` sees in order. An opaque call is left
+    /// as it is.
     #[inline]
     pub(crate) fn map(mut self, mut replace: impl FnMut(Term) -> Term) -> Node {
         match &mut self {
@@ -101,7 +104,9 @@ impl Node {
             | Node::FloatBinary(_, _, a, b)
             | Node::FloatCompare(_, _, a, b)
             | Node::Select(a, b) => (*a, *b) = (replace(*a), replace(*b)),
-            Node::Ite(a, b, c) | Node::Store(a, b, c) => (*a, *b, *c) = (replace(*a), replace(*b), replace(*c)),
+            Node::Ite(a, b, c) | Node::Store(a, b, c) => {
+                (*a, *b, *c) = (replace(*a), replace(*b), replace(*c))
+            }
         }
         self
     }
@@ -109,9 +114,9 @@ impl Node {
     /// The format in which the operator reads its operands, if they are floats.
     pub fn operand_format(self) -> Option<Format> {
         match self {
-            Node::FloatBinary(_, format, ..) | Node::FloatUnary(_, format, _) | Node::FloatCompare(_, format, ..) => {
-                Some(format)
-            }
+            Node::FloatBinary(_, format, ..)
+            | Node::FloatUnary(_, format, _)
+            | Node::FloatCompare(_, format, ..) => Some(format),
             Node::FloatToInt { from, .. } | Node::FloatToFloat { from, .. } => Some(from),
             _ => None,
         }
@@ -122,7 +127,9 @@ impl Node {
             Node::Binary(op, ..) => op.is_commutative(),
             Node::Overflows(op, ..) => op.wrapping().is_commutative(),
             Node::Compare(op, ..) => op == CompareOp::Eq,
-            Node::FloatCompare(op, ..) => matches!(op, FloatCompareOp::Eq | FloatCompareOp::Unordered),
+            Node::FloatCompare(op, ..) => {
+                matches!(op, FloatCompareOp::Eq | FloatCompareOp::Unordered)
+            }
             _ => false,
         }
     }

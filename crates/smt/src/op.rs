@@ -118,7 +118,8 @@ impl Format {
     }
 }
 
-/// Wrapping operators on two values of one width. Division by zero and long shifts are as in SMT-LIB.
+/// Wrapping operators on two values of one width. Division by zero and long shifts are as in
+/// SMT-LIB.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum BinaryOp {
     Add,
@@ -178,7 +179,8 @@ impl OverflowOp {
     }
 }
 
-/// A NaN result has the bits that x86 gives it: the first NaN operand made quiet, else the default NaN.
+/// A NaN result has the bits that x86 gives it: the first NaN operand made quiet, else the default
+/// NaN.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum FloatBinaryOp {
     Add,

@@ -1,6 +1,8 @@
-//! The map in which a path keeps what it knows. A copy shares everything, and a write copies one branch of a trie.
+//! The map in which a path keeps what it knows. A copy shares everything, and a write copies one
+//! branch of a trie.
 //!
-//! Nearly all paths know a handful of things, so a small map is a single list, and an empty one allocates nothing.
+//! Nearly all paths know a handful of things, so a small map is a single list, and an empty one
+//! allocates nothing.
 
 use std::hash::{BuildHasher, Hash};
 use std::rc::Rc;
@@ -34,8 +36,12 @@ impl<K: Clone + Eq + Hash, V: Clone> PathMap<K, V> {
         loop {
             match map {
                 PathMap::Empty => return None,
-                PathMap::Leaf(entries) => return entries.iter().find(|entry| entry.0 == *key).map(|entry| &entry.1),
-                PathMap::Branch(children) => map = &children[slot(FxBuildHasher.hash_one(key), shift)],
+                PathMap::Leaf(entries) => {
+                    return entries.iter().find(|entry| entry.0 == *key).map(|entry| &entry.1);
+                }
+                PathMap::Branch(children) => {
+                    map = &children[slot(FxBuildHasher.hash_one(key), shift)]
+                }
             }
             shift += BRANCH_BITS;
         }

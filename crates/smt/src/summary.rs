@@ -1,5 +1,5 @@
-//! What is known of a term at a glance. It is computed once, from the summaries of the operands, so that rewriting
-//! never has to look deep.
+//! What is known of a term at a glance. It is computed once, from the summaries of the operands, so
+//! that rewriting never has to look deep.
 
 use std::hash::{Hash, Hasher};
 
@@ -36,13 +36,20 @@ impl Summary {
     pub fn of(terms: &Terms, node: Node, width: Width) -> Summary {
         let mut shape = FxHasher::default();
         match node {
-            Node::Symbol(_) | Node::ArraySymbol(_) => std::mem::discriminant(&node).hash(&mut shape),
+            Node::Symbol(_) | Node::ArraySymbol(_) => {
+                std::mem::discriminant(&node).hash(&mut shape)
+            }
             Node::Opaque(call) => terms.call(call).0.hash(&mut shape),
             _ => node.map(|_| Term::FALSE).hash(&mut shape),
         }
         width.hash(&mut shape);
-        let mut newest = if let Node::Symbol(symbol) | Node::ArraySymbol(symbol) = node { symbol } else { Symbol(0) };
-        let (mut depth, mut has_opaque, mut has_product) = (0, matches!(node, Node::Opaque(_)), false);
+        let mut newest = if let Node::Symbol(symbol) | Node::ArraySymbol(symbol) = node {
+            symbol
+        } else {
+            Symbol(0)
+        };
+        let (mut depth, mut has_opaque, mut has_product) =
+            (0, matches!(node, Node::Opaque(_)), false);
         terms.for_each_operand(node, |operand| {
             let operand = terms.summary(operand);
             operand.shape.hash(&mut shape);
@@ -58,12 +65,15 @@ impl Summary {
             newest,
             trailing_zeros: trailing_zeros(terms, node).min(width.bits()) as u8,
             unsigned_bits: unsigned_bits as u8,
-            signed_bits: signed_bits(terms, node, width).min(unsigned_bits + 1).min(width.bits()) as u8,
+            signed_bits: signed_bits(terms, node, width).min(unsigned_bits + 1).min(width.bits())
+                as u8,
             choices: choices(terms, node),
             summands: summands(terms, node),
             is_array: match node {
                 Node::Ite(_, then, _) => terms.is_array(then),
-                _ => matches!(node, Node::ArraySymbol(_) | Node::ConstantArray(_) | Node::Store(..)),
+                _ => {
+                    matches!(node, Node::ArraySymbol(_) | Node::ConstantArray(_) | Node::Store(..))
+                }
             },
             has_opaque,
             has_product: match node {
@@ -84,7 +94,9 @@ fn trailing_zeros(terms: &Terms, node: Node) -> u32 {
     let of = |term| terms.trailing_zeros(term);
     match node {
         Node::Constant(value) => value.trailing_zeros(),
-        Node::Binary(Add | Sub | Or | Xor | URem | SRem, a, b) | Node::Ite(_, a, b) => of(a).min(of(b)),
+        Node::Binary(Add | Sub | Or | Xor | URem | SRem, a, b) | Node::Ite(_, a, b) => {
+            of(a).min(of(b))
+        }
         Node::Binary(Mul, a, b) => of(a) + of(b),
         Node::Binary(And, a, b) => of(a).max(of(b)),
         Node::Binary(Shl, a, _) | Node::ZeroExtend(a) | Node::SignExtend(a) => of(a),
@@ -102,10 +114,14 @@ fn unsigned_bits(terms: &Terms, node: Node, width: Width) -> u32 {
     match node {
         Node::Constant(value) => 128 - value.leading_zeros(),
         Node::Binary(Add, a, b) => of(a).max(of(b)) + 1,
-        Node::Binary(Mul, a, b) => of(a) + of(b) - u32::from(terms.as_constant(b).is_some_and(u128::is_power_of_two)),
+        Node::Binary(Mul, a, b) => {
+            of(a) + of(b) - u32::from(terms.as_constant(b).is_some_and(u128::is_power_of_two))
+        }
         Node::Binary(And, a, b) => of(a).min(of(b)),
         Node::Binary(Or | Xor, a, b) | Node::Ite(_, a, b) => of(a).max(of(b)),
-        Node::Binary(UDiv, a, b) => divisor(b).map_or(UNKNOWN, |value| of(a).saturating_sub(value.ilog2())),
+        Node::Binary(UDiv, a, b) => {
+            divisor(b).map_or(UNKNOWN, |value| of(a).saturating_sub(value.ilog2()))
+        }
         Node::Binary(URem, a, b) if divisor(b).is_some() => of(a).min(of(b)),
         Node::Binary(URem | LShr, a, _) | Node::ZeroExtend(a) => of(a),
         Node::Extract(a, low) => of(a).saturating_sub(low),
@@ -126,7 +142,9 @@ fn signed_bits(terms: &Terms, node: Node, width: Width) -> u32 {
         Node::Binary(Mul, a, b) => of(a) + of(b),
         Node::Binary(And | Or | Xor, a, b) | Node::Ite(_, a, b) => of(a).max(of(b)),
         Node::Binary(SDiv, a, _) => of(a) + 1,
-        Node::Binary(SRem, a, b) if terms.as_constant(b).is_some_and(|value| value != 0) => of(a).min(of(b)),
+        Node::Binary(SRem, a, b) if terms.as_constant(b).is_some_and(|value| value != 0) => {
+            of(a).min(of(b))
+        }
         Node::Binary(SRem | AShr, a, _) | Node::Not(a) | Node::SignExtend(a) => of(a),
         Node::Extract(a, low) => of(a).saturating_sub(low).max(1),
         _ => UNKNOWN,
@@ -146,7 +164,9 @@ fn choices(terms: &Terms, node: Node) -> u8 {
 
 fn summands(terms: &Terms, node: Node) -> u8 {
     // A sum that is too long to look into is one part of the next.
-    let of = |term| Some(terms.summary(term).summands).filter(|&count| count <= MAX_SUMMANDS).unwrap_or(1);
+    let of = |term| {
+        Some(terms.summary(term).summands).filter(|&count| count <= MAX_SUMMANDS).unwrap_or(1)
+    };
     match node {
         Node::Constant(_) => 0,
         Node::Binary(BinaryOp::Add | BinaryOp::Sub, a, b) => of(a) + of(b),

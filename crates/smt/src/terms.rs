@@ -151,11 +151,17 @@ impl Terms {
         operands
     }
 
-    /// The order of commutative operands: deep terms first, constants last. It looks at structure before ids, so
-    /// that paths which build a term in different orders mostly agree.
+    /// The order of commutative operands: deep terms first, constants last. It looks at structure
+    /// before ids, so that paths which build a term in different orders mostly agree.
     pub(crate) fn rank(&self, term: Term) -> impl Ord + use<> {
         let summary = self.summary(term);
-        (self.as_constant(term).is_some(), Reverse(summary.depth), summary.shape, summary.newest, term)
+        (
+            self.as_constant(term).is_some(),
+            Reverse(summary.depth),
+            summary.shape,
+            summary.newest,
+            term,
+        )
     }
 
     pub fn constant(&mut self, width: Width, value: u128) -> Term {
@@ -177,17 +183,20 @@ impl Terms {
 
     /// A function of which nothing is known but that equal arguments give equal results.
     pub fn opaque(&mut self, name: &'static str, arguments: &[Term], width: Width) -> Term {
-        let call = *self.call_index.entry((name, arguments.into())).or_insert_with_key(|application| {
-            self.calls.push(application.clone());
-            Call(self.calls.len() as u32 - 1)
-        });
+        let call =
+            *self.call_index.entry((name, arguments.into())).or_insert_with_key(|application| {
+                self.calls.push(application.clone());
+                Call(self.calls.len() as u32 - 1)
+            });
         self.intern(Node::Opaque(call), width)
     }
 
     /// The term with exactly this structure.
     pub(crate) fn intern(&mut self, node: Node, width: Width) -> Term {
         let hash = FxBuildHasher.hash_one((&node, width));
-        if let Some(&term) = self.index.find(hash, |&term| *self.node(term) == node && self.width(term) == width) {
+        if let Some(&term) =
+            self.index.find(hash, |&term| *self.node(term) == node && self.width(term) == width)
+        {
             return term;
         }
         let term = Term::from_index(self.entries.len().try_into().expect("fewer than 2^32 terms"));

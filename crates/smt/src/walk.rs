@@ -16,12 +16,16 @@ impl Terms {
         if let Some(known) = self.symbol_sets.get(&term) {
             return known.clone();
         }
-        // A loop asks about one test of its running value after another. They all meet this subterm on their way down.
-        let landmark_depth = self.depth(term).saturating_sub(1) / LANDMARK_SPACING * LANDMARK_SPACING;
+        // A loop asks about one test of its running value after another. They all meet this subterm
+        // on their way down.
+        let landmark_depth =
+            self.depth(term).saturating_sub(1) / LANDMARK_SPACING * LANDMARK_SPACING;
         if landmark_depth > 0 {
-            let deepest = |&above: &Term| self.operands(above).into_iter().max_by_key(|&operand| self.depth(operand));
-            let landmark =
-                std::iter::successors(Some(term), deepest).find(|&below| self.depth(below) == landmark_depth);
+            let deepest = |&above: &Term| {
+                self.operands(above).into_iter().max_by_key(|&operand| self.depth(operand))
+            };
+            let landmark = std::iter::successors(Some(term), deepest)
+                .find(|&below| self.depth(below) == landmark_depth);
             self.collect_symbols(landmark.expect("depth falls by one along the deepest operands"));
         }
         self.collect_symbols(term)
@@ -44,8 +48,13 @@ impl Terms {
         self.symbol_sets.entry(term).or_insert(symbols.into()).clone()
     }
 
-    /// Shows each subterm of the roots to `enter` once, and goes below those for which it returns true.
-    pub(crate) fn visit(&self, roots: impl IntoIterator<Item = Term>, mut enter: impl FnMut(Term) -> bool) {
+    /// Shows each subterm of the roots to `enter` once, and goes below those for which it returns
+    /// true.
+    pub(crate) fn visit(
+        &self,
+        roots: impl IntoIterator<Item = Term>,
+        mut enter: impl FnMut(Term) -> bool,
+    ) {
         let mut seen = FxHashSet::default();
         let mut pending: SmallVec<[Term; 16]> = roots.into_iter().collect();
         while let Some(next) = pending.pop() {
@@ -55,7 +64,8 @@ impl Terms {
         }
     }
 
-    /// Replaces subterms as `map` says, all at once, and rewrites what is above them. The map also serves as the memo.
+    /// Replaces subterms as `map` says, all at once, and rewrites what is above them. The map also
+    /// serves as the memo.
     pub fn substitute(&mut self, term: Term, map: &mut FxHashMap<Term, Term>) -> Term {
         let mut pending = vec![term];
         while let Some(&next) = pending.last() {
@@ -67,7 +77,11 @@ impl Terms {
                     continue;
                 }
                 let unchanged = operands.iter().all(|operand| map[operand] == *operand);
-                let replacement = if unchanged { next } else { self.with_operands(next, |operand| map[&operand]) };
+                let replacement = if unchanged {
+                    next
+                } else {
+                    self.with_operands(next, |operand| map[&operand])
+                };
                 map.insert(next, replacement);
             }
             pending.pop();

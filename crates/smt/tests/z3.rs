@@ -11,27 +11,41 @@ use std::time::Duration;
 
 use allpaths_smt::smtlib::{binary, bits, compare, definitions, overflows};
 use allpaths_smt::{
-    Answer, BinaryOp, CompareOp, Constraints, ExternalSolver, FloatBinaryOp, FloatCompareOp, FloatUnaryOp, Format,
-    Options, Solver, Symbol, Term, Terms, Width, concrete,
+    Answer, BinaryOp, CompareOp, Constraints, ExternalSolver, FloatBinaryOp, FloatCompareOp,
+    FloatUnaryOp, Format, Options, Solver, Symbol, Term, Terms, Width, concrete,
 };
 use fastrand::Rng;
 use support::{
-    BINARY, COMPARE, FLOAT_BINARY, FLOAT_COMPARE, FLOAT_UNARY, FORMATS, Generator, Language, OVERFLOW, seeds,
+    BINARY, COMPARE, FLOAT_BINARY, FLOAT_COMPARE, FLOAT_UNARY, FORMATS, Generator, Language,
+    OVERFLOW, seeds,
 };
 
 /// Z3's output, a line for each command that has one.
 fn z3(script: String) -> Vec<String> {
-    let mut z3 =
-        Command::new("z3").arg("-in").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().expect("z3 is installed");
+    let mut z3 = Command::new("z3")
+        .arg("-in")
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .spawn()
+        .expect("z3 is installed");
     let mut input = z3.stdin.take().unwrap();
     std::thread::spawn(move || input.write_all(script.as_bytes()));
-    String::from_utf8(z3.wait_with_output().unwrap().stdout).unwrap().lines().map(str::to_owned).collect()
+    String::from_utf8(z3.wait_with_output().unwrap().stdout)
+        .unwrap()
+        .lines()
+        .map(str::to_owned)
+        .collect()
 }
 
 fn number(format: Format, value: u128) -> String {
-    let field = |low: u32, count: u32| bits(Width::new(count), value >> low & Width::new(count).mask());
+    let field =
+        |low: u32, count: u32| bits(Width::new(count), value >> low & Width::new(count).mask());
     let exponent = field(format.exponent_shift(), format.exponent_bits());
-    format!("(fp {} {exponent} {})", field(format.width().bits() - 1, 1), field(0, format.precision() - 1))
+    format!(
+        "(fp {} {exponent} {})",
+        field(format.width().bits() - 1, 1),
+        field(0, format.precision() - 1)
+    )
 }
 
 fn to_float(format: Format) -> String {
@@ -52,18 +66,23 @@ fn integer_operators_are_those_of_smt_lib() {
         let width = Width::new(support::pick(random, &[1, 2, 7, 32, 64, 65, 128]));
         let (a, b) = (support::integer(random, width), support::integer(random, width));
         let (x, y) = (&bits(width, a), &bits(width, b));
+        claims.extend(BINARY.map(|op| {
+            format!("(= {} {})", binary(op, x, y), bits(width, concrete::binary(op, width, a, b)))
+        }));
         claims.extend(
-            BINARY.map(|op| format!("(= {} {})", binary(op, x, y), bits(width, concrete::binary(op, width, a, b)))),
+            COMPARE.map(|op| {
+                format!("(= {} {})", compare(op, x, y), concrete::compare(op, width, a, b))
+            }),
         );
-        claims.extend(COMPARE.map(|op| format!("(= {} {})", compare(op, x, y), concrete::compare(op, width, a, b))));
-        claims.extend(
-            OVERFLOW.map(|op| format!("(= {} {})", overflows(op, width, x, y), concrete::overflows(op, width, a, b))),
-        );
+        claims.extend(OVERFLOW.map(|op| {
+            format!("(= {} {})", overflows(op, width, x, y), concrete::overflows(op, width, a, b))
+        }));
     }
     assert_claims(&claims);
 }
 
-/// SMT-LIB has one NaN and no `fmod`, and leaves conversions out of range open. Other tests cover those.
+/// SMT-LIB has one NaN and no `fmod`, and leaves conversions out of range open. Other tests cover
+/// those.
 #[test]
 fn float_operators_are_those_of_smt_lib() {
     let mut claims = Vec::new();
@@ -80,10 +99,14 @@ fn float_operators_are_those_of_smt_lib() {
             )
         });
         let (x, y) = (number(format, a), number(format, b));
-        let mut claim = |expression: String, result: String| claims.push(format!("(= {expression} {result})"));
+        let mut claim =
+            |expression: String, result: String| claims.push(format!("(= {expression} {result})"));
         for &op in &FLOAT_BINARY[..4] {
             let name = format!("{op:?}").to_lowercase();
-            claim(format!("(fp.{name} RNE {x} {y})"), number(format, concrete::float_binary(op, format, a, b)));
+            claim(
+                format!("(fp.{name} RNE {x} {y})"),
+                number(format, concrete::float_binary(op, format, a, b)),
+            );
         }
         for op in FLOAT_UNARY {
             let name = match op {
@@ -108,12 +131,18 @@ fn float_operators_are_those_of_smt_lib() {
             claim(expression, concrete::float_compare(op, format, a, b).to_string());
         }
         for to in FORMATS {
-            claim(format!("((_ to_fp {}) RNE {x})", to_float(to)), number(to, concrete::float_to_float(format, to, a)));
+            claim(
+                format!("((_ to_fp {}) RNE {x})", to_float(to)),
+                number(to, concrete::float_to_float(format, to, a)),
+            );
         }
         let (width, integer) = (Width::W64, support::integer(random, Width::W64));
         for (signed, name) in [(true, "to_fp"), (false, "to_fp_unsigned")] {
             let result = number(format, concrete::int_to_float(signed, width, format, integer));
-            claim(format!("((_ {name} {}) RNE {})", to_float(format), bits(width, integer)), result);
+            claim(
+                format!("((_ {name} {}) RNE {})", to_float(format), bits(width, integer)),
+                result,
+            );
         }
         let truncated = concrete::float_to_int(true, format, width, a);
         if !concrete::is_nan(format, a) && width.signed(truncated).unsigned_abs() < 1 << 62 {
@@ -141,8 +170,14 @@ fn paths_are_possible_exactly_when_z3_says_so() {
             (0..10).map(|i| generator.condition(i % 3)).collect()
         });
         let random = &mut Rng::with_seed(seed);
-        let (mut solver, mut path) = (Solver::new(Options::from_fn(|| random.u8(..3) != 0)), Constraints::default());
-        writeln!(script, "(push)\n{}", definitions(&plain, (0..plain.count() as u32).map(Term::from_index))).unwrap();
+        let (mut solver, mut path) =
+            (Solver::new(Options::from_fn(|| random.u8(..3) != 0)), Constraints::default());
+        writeln!(
+            script,
+            "(push)\n{}",
+            definitions(&plain, (0..plain.count() as u32).map(Term::from_index))
+        )
+        .unwrap();
         for (condition, plain) in conditions.into_iter().zip(plain_conditions) {
             let is_possible = solver.assume(&mut terms, &mut path, condition);
             if !path.is_certain() {
@@ -160,7 +195,9 @@ fn paths_are_possible_exactly_when_z3_says_so() {
         script.push_str("(pop)\n");
     }
     let answers = z3(script);
-    ours.iter().zip(&answers).for_each(|((seed, ours), theirs)| assert_eq!(ours, theirs, "seed {seed}"));
+    ours.iter()
+        .zip(&answers)
+        .for_each(|((seed, ours), theirs)| assert_eq!(ours, theirs, "seed {seed}"));
     assert_eq!(answers.len(), ours.len());
 }
 
@@ -183,7 +220,8 @@ fn relying_on(external: impl ExternalSolver + 'static) -> Solver {
     solver
 }
 
-/// The symbols are pinned, so each term has one value. Only what the script leaves open may keep Z3 from seeing that.
+/// The symbols are pinned, so each term has one value. Only what the script leaves open may keep Z3
+/// from seeing that.
 #[test]
 fn an_external_solver_never_refutes_the_truth_and_mostly_decides() {
     let (mut queries, mut decided) = (0, 0);
@@ -195,10 +233,13 @@ fn an_external_solver_never_refutes_the_truth_and_mostly_decides() {
             ..Language::any(random)
         };
         let mut generator = Generator::new(&mut terms, seed, language);
-        let (condition, model, symbols) = (generator.condition(3), generator.model(), generator.symbols.clone());
+        let (condition, model, symbols) =
+            (generator.condition(3), generator.model(), generator.symbols.clone());
         let truth = terms.evaluate(condition, &model) == 1;
         let mut pinned = Term::TRUE;
-        for (symbol, width) in symbols.into_iter().filter(|(symbol, _)| model.array(*symbol).is_empty()) {
+        for (symbol, width) in
+            symbols.into_iter().filter(|(symbol, _)| model.array(*symbol).is_empty())
+        {
             let symbol_term = terms.symbol(symbol, width);
             let pin = terms.compare_with(CompareOp::Eq, symbol_term, model.value(symbol));
             pinned = terms.and(pinned, pin);
@@ -220,7 +261,10 @@ fn a_wrong_model_is_not_believed() {
     struct AllOnes;
     impl ExternalSolver for AllOnes {
         fn run(&self, _: &str, _: Duration) -> Option<String> {
-            Some(format!("sat\n({})", (0..20).map(|index| format!("(t{index} #x01)")).collect::<String>()))
+            Some(format!(
+                "sat\n({})",
+                (0..20).map(|index| format!("(t{index} #x01)")).collect::<String>()
+            ))
         }
     }
     let mut terms = Terms::default();

@@ -12,7 +12,8 @@ use std::{
 /// Programs are compiled natively in batches of this many.
 const BATCH: u64 = 250;
 
-/// Look for wrong verdicts on generated programs. Needs gcc, gcc-multilib, a JDK, csmith and libcsmith-dev.
+/// Look for wrong verdicts on generated programs. Needs gcc, gcc-multilib, a JDK, csmith and
+/// libcsmith-dev.
 #[derive(clap::Args)]
 pub struct Args {
     /// [default: all]
@@ -50,26 +51,36 @@ impl Kind {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let allpaths = args.allpaths.map_or_else(build_release, |path| Ok(std::path::absolute(path)?))?;
-    let kinds = if args.kinds.is_empty() { clap::ValueEnum::value_variants() } else { &args.kinds[..] };
+    let allpaths =
+        args.allpaths.map_or_else(build_release, |path| Ok(std::path::absolute(path)?))?;
+    let kinds =
+        if args.kinds.is_empty() { clap::ValueEnum::value_variants() } else { &args.kinds[..] };
     let (folder, mut failures) = (root().join("target/hunt"), 0);
     fs::create_dir_all(&folder)?;
     for &kind in kinds {
-        let wanted = args.programs.unwrap_or(if matches!(kind, Kind::OpenC | Kind::OpenJava) { 10_000 } else { 5_000 });
+        let wanted = args.programs.unwrap_or(if matches!(kind, Kind::OpenC | Kind::OpenJava) {
+            10_000
+        } else {
+            5_000
+        });
         let (mut tally, mut next) = (Tally::default(), args.first_seed);
         while tally.programs < wanted {
             let seeds = next..next + BATCH.min(wanted - tally.programs);
             next = seeds.end;
             let batch = kind.hunt(&allpaths, seeds)?;
             for failure in &batch.failures {
-                let extension = if matches!(kind, Kind::Csmith | Kind::OpenC) { "c" } else { "java" };
+                let extension =
+                    if matches!(kind, Kind::Csmith | Kind::OpenC) { "c" } else { "java" };
                 let file = folder.join(format!("{kind:?}{}.{extension}", failure.seed));
                 fs::write(&file, &failure.source)?;
                 println!("{}: {}", file.display(), failure.description);
             }
             tally.add(batch);
             let Tally { programs, runs, decided, failures } = &tally;
-            println!("{kind:?}: {programs} programs, {decided} of {runs} runs decided, {} failed", failures.len());
+            println!(
+                "{kind:?}: {programs} programs, {decided} of {runs} runs decided, {} failed",
+                failures.len()
+            );
         }
         failures += tally.failures.len();
     }

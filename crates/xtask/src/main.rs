@@ -31,6 +31,9 @@ fn root() -> PathBuf {
 fn build_release() -> Result<PathBuf> {
     let root = root();
     let build = ["build", "--release", "--package", "allpaths", "--target-dir", "target"];
-    ensure!(Command::new(env!("CARGO")).args(build).current_dir(&root).status()?.success(), "the release build failed");
+    ensure!(
+        Command::new(env!("CARGO")).args(build).current_dir(&root).status()?.success(),
+        "the release build failed"
+    );
     Ok(root.join("target/release/allpaths"))
 }

@@ -17,8 +17,8 @@ pub struct Measurement {
     pub wall: Duration,
     /// User and system time, with that of every descendant that was waited for.
     pub cpu: Duration,
-    /// The largest resident set of the command or any such descendant. Linux starts the count at this process's own
-    /// peak, so keep large data out of this process.
+    /// The largest resident set of the command or any such descendant. Linux starts the count at
+    /// this process's own peak, so keep large data out of this process.
     pub peak_bytes: u64,
 }
 
@@ -27,11 +27,14 @@ pub fn measure(command: &mut Command, limit: Duration) -> Result<Measurement> {
     let mut output = tempfile::tempfile()?;
     command.stdin(Stdio::null()).stdout(output.try_clone()?).process_group(0);
     let start = Instant::now();
-    let mut child = command.spawn().with_context(|| format!("cannot run {}", command.get_program().display()))?;
+    let mut child = command
+        .spawn()
+        .with_context(|| format!("cannot run {}", command.get_program().display()))?;
 
     let (group, (running, ended)) = (Pid::from_child(&child), mpsc::channel::<()>());
     let watchdog = std::thread::spawn(move || {
-        ended.recv_timeout(limit) == Err(RecvTimeoutError::Timeout) && kill_process_group(group, Signal::KILL).is_ok()
+        ended.recv_timeout(limit) == Err(RecvTimeoutError::Timeout)
+            && kill_process_group(group, Signal::KILL).is_ok()
     });
     let used = child.wait4()?;
     let wall = start.elapsed();

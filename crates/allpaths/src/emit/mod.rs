@@ -1,7 +1,8 @@
 //! `--emit-test`: writes what reproduces a violation without allpaths.
 //!
-//! A run is decided by its inputs, so a test is a table of them and a little code that hands them out in order. The
-//! code is a template in the program's language, and the real compiler and its checkers do the rest.
+//! A run is decided by its inputs, so a test is a table of them and a little code that hands them
+//! out in order. The code is a template in the program's language, and the real compiler and its
+//! checkers do the rest.
 
 mod c;
 mod java;
@@ -46,12 +47,14 @@ struct Case<'a> {
     folder: &'a Path,
 }
 
-/// Writes a test for each violation: into `folder` if there is one, and else into `folder/1` and so on.
+/// Writes a test for each violation: into `folder` if there is one, and else into `folder/1` and so
+/// on.
 pub fn write_tests(verdict: &Verdict, inputs: &Inputs, folder: &Path) -> Result<Vec<Test>> {
     let Verdict::Violation(violations) = verdict else { return Ok(Vec::new()) };
     let (language, files) = load::identify(inputs)?;
     let write = |(found, number): (_, u32)| {
-        let folder = if violations.len() == 1 { folder.to_owned() } else { folder.join(number.to_string()) };
+        let folder =
+            if violations.len() == 1 { folder.to_owned() } else { folder.join(number.to_string()) };
         let case = Case { found, inputs, files: &files, folder: &shell::operand(&folder) };
         let test = if language == SourceLanguage::C { c::write(&case) } else { java::write(&case) };
         test.with_context(|| format!("cannot write a test into {}", folder.display()))
@@ -63,7 +66,10 @@ impl Case<'_> {
     fn write(&self, name: &str, text: &str) -> Result<PathBuf> {
         let path = self.folder.join(name);
         if let Ok(old) = fs::read(&path) {
-            let is_ours = String::from_utf8_lossy(&old).lines().next().is_some_and(|line| line.contains(SIGNATURE));
+            let is_ours = String::from_utf8_lossy(&old)
+                .lines()
+                .next()
+                .is_some_and(|line| line.contains(SIGNATURE));
             ensure!(is_ours, "{} exists, and allpaths did not write it", path.display());
         }
         fs::create_dir_all(path.parent().unwrap_or(self.folder))?;
@@ -72,9 +78,13 @@ impl Case<'_> {
     }
 
     /// Reads the program again, to ask what a report does not tell.
-    fn ask<T: Send + 'static>(&self, question: impl FnOnce(&dyn Language) -> Option<T> + Send + 'static) -> Result<T> {
+    fn ask<T: Send + 'static>(
+        &self,
+        question: impl FnOnce(&dyn Language) -> Option<T> + Send + 'static,
+    ) -> Result<T> {
         let inputs = self.inputs.clone();
-        let work = move || Ok::<_, InputError>(question(&*load::load(&inputs, Optimise::No, None)?));
+        let work =
+            move || Ok::<_, InputError>(question(&*load::load(&inputs, Optimise::No, None)?));
         let answer = threads::with_large_stack(work)??;
         answer.context("the entry function cannot be called natively")
     }
@@ -98,7 +108,9 @@ impl Case<'_> {
             }
         }
         let names = names.join(", ");
-        (!names.is_empty()).then(|| format!("These inputs cannot be forced natively, so the run may differ: {names}."))
+        (!names.is_empty()).then(|| {
+            format!("These inputs cannot be forced natively, so the run may differ: {names}.")
+        })
     }
 }
 
@@ -106,7 +118,9 @@ impl Case<'_> {
 pub fn fill(template: &str, values: &[(&str, &str)]) -> String {
     let (mut filled, mut rest) = (String::new(), template);
     while let Some((before, after)) = rest.split_once('@') {
-        let known = values.iter().find_map(|(key, value)| Some((*value, after.strip_prefix(key)?.strip_prefix('@')?)));
+        let known = values
+            .iter()
+            .find_map(|(key, value)| Some((*value, after.strip_prefix(key)?.strip_prefix('@')?)));
         let (value, after) = known.unwrap_or(("@", after));
         filled.extend([before, value]);
         rest = after;

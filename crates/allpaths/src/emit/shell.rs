@@ -13,8 +13,13 @@ impl Line {
     pub fn with(mut self, word: impl AsRef<OsStr>) -> Line {
         let word = word.as_ref().to_string_lossy();
         // shlex would also quote `=` and `,`, which most of gcc's options have.
-        let is_plain = word.starts_with('-') && word.chars().all(|c| c.is_ascii_alphanumeric() || "-_=,./".contains(c));
-        let quoted = if is_plain { word.clone() } else { shlex::try_quote(&word).expect("arguments hold no NUL") };
+        let is_plain = word.starts_with('-')
+            && word.chars().all(|c| c.is_ascii_alphanumeric() || "-_=,./".contains(c));
+        let quoted = if is_plain {
+            word.clone()
+        } else {
+            shlex::try_quote(&word).expect("arguments hold no NUL")
+        };
         self.0.push(quoted.into_owned());
         self
     }
@@ -37,7 +42,11 @@ pub fn in_turn(lines: &[Line]) -> String {
 
 /// The path, spelled so that no tool takes it for an option or for a file of options.
 pub fn operand(path: &Path) -> PathBuf {
-    if path.to_string_lossy().starts_with(['-', '@']) { Path::new(".").join(path) } else { path.to_owned() }
+    if path.to_string_lossy().starts_with(['-', '@']) {
+        Path::new(".").join(path)
+    } else {
+        path.to_owned()
+    }
 }
 
 /// What a `hang` is run under.

@@ -59,7 +59,10 @@ impl Tape {
 
 /// The text on one short line of ASCII that cannot end a comment, or start an escape in Java.
 pub fn remark(text: &str) -> String {
-    let shown = text.chars().take(LONGEST_REMARK).map(|c| if c.is_ascii_graphic() || c == ' ' { c } else { '?' });
+    let shown = text
+        .chars()
+        .take(LONGEST_REMARK)
+        .map(|c| if c.is_ascii_graphic() || c == ' ' { c } else { '?' });
     shown.collect::<String>().replace("*/", "* /").replace("\\u", "\\ u")
 }
 

@@ -1,7 +1,7 @@
 //! Remembers which functions were SAFE, by a digest of all that the result depends on.
 //!
-//! Other results are not kept: a violation names lines that may have moved, and a limit may be kinder next time. A cache
-//! that cannot be read or written costs time and nothing else.
+//! Other results are not kept: a violation names lines that may have moved, and a limit may be
+//! kinder next time. A cache that cannot be read or written costs time and nothing else.
 
 use crate::{VERSION, report};
 use allpaths_engine::Checks;
@@ -10,7 +10,8 @@ use std::{collections::BTreeMap, fs, hash::Hash, path::PathBuf};
 use xxhash_rust::xxh3::Xxh3;
 
 const FORMAT_VERSION: u32 = 1;
-/// Results that this run had no use for are kept too, for an edit that is undone, unless there are more than this many.
+/// Results that this run had no use for are kept too, for an edit that is undone, unless there are
+/// more than this many.
 const MOST_UNUSED: usize = 1000;
 
 pub struct Cache {
@@ -32,16 +33,28 @@ impl Cache {
     pub fn open(inputs: &[PathBuf], checks: &Checks) -> Option<Cache> {
         let mut name = Xxh3::new();
         inputs.iter().for_each(|input| input.canonicalize().ok().hash(&mut name));
-        let path = dirs::cache_dir()?.join(format!("allpaths/functions/{:032x}.json", name.digest128()));
+        let path =
+            dirs::cache_dir()?.join(format!("allpaths/functions/{:032x}.json", name.digest128()));
         // Some package managers give every file the same time, and each build a folder of its own.
         let executable = std::env::current_exe().ok()?;
         let file = executable.metadata().ok()?;
-        let build = format!("{VERSION} {} {} {:?} {checks:?}", executable.display(), file.len(), file.modified().ok()?);
-        let stored = fs::read(&path).ok().and_then(|bytes| serde_json::from_slice::<Contents>(&bytes).ok());
-        let stored = stored.filter(|contents| contents.version == FORMAT_VERSION && contents.build == build);
+        let build = format!(
+            "{VERSION} {} {} {:?} {checks:?}",
+            executable.display(),
+            file.len(),
+            file.modified().ok()?
+        );
+        let stored =
+            fs::read(&path).ok().and_then(|bytes| serde_json::from_slice::<Contents>(&bytes).ok());
+        let stored =
+            stored.filter(|contents| contents.version == FORMAT_VERSION && contents.build == build);
         Some(Cache {
             path,
-            contents: stored.unwrap_or(Contents { version: FORMAT_VERSION, build, safe: BTreeMap::new() }),
+            contents: stored.unwrap_or(Contents {
+                version: FORMAT_VERSION,
+                build,
+                safe: BTreeMap::new(),
+            }),
         })
     }
 
@@ -50,7 +63,8 @@ impl Cache {
     }
 
     pub fn save(mut self, results: impl Iterator<Item = (u128, Vec<String>)>) {
-        let mut safe: BTreeMap<_, _> = results.map(|(digest, assumptions)| (key(digest), assumptions)).collect();
+        let mut safe: BTreeMap<_, _> =
+            results.map(|(digest, assumptions)| (key(digest), assumptions)).collect();
         let earlier = &mut self.contents.safe;
         if safe.keys().all(|key| earlier.contains_key(key)) {
             return;

@@ -37,7 +37,8 @@ pub fn verify(
     control: Arc<Control>,
     start: Instant,
 ) -> Result<Outcome> {
-    let (work, is_done) = Work::start(inputs.clone(), options, limits.clone(), control.clone(), start)?;
+    let (work, is_done) =
+        Work::start(inputs.clone(), options, limits.clone(), control.clone(), start)?;
     let (answer, limit) = threads::first_answer(&is_done, limits, &control, start)?;
     if let (Some(Err(error)), None) = (answer, limit) {
         return Err(error.into());
@@ -56,17 +57,25 @@ pub fn verify(
         outcome.property = inputs.property.unwrap_or_default();
     }
     if functions.is_empty() {
-        let report = if limit.is_some() { Report::unknown(Reason::Interrupted) } else { report::panicked() };
+        let report =
+            if limit.is_some() { Report::unknown(Reason::Interrupted) } else { report::panicked() };
         return Ok(Outcome { limit, time: start.elapsed(), ..Outcome::of(report) });
     }
     let gaps = functions.iter().filter_map(|Checked { name, outcome, .. }| {
         let first = outcome.gaps().first()?;
-        Some(Gap { position: first.position.clone(), ..report::gap(format!("{name}: {}", outcome.reason(first))) })
+        Some(Gap {
+            position: first.position.clone(),
+            ..report::gap(format!("{name}: {}", outcome.reason(first)))
+        })
     });
-    let mut joined = Outcome::joining(functions.iter().map(|function| &function.outcome), gaps.collect());
+    let mut joined =
+        Outcome::joining(functions.iter().map(|function| &function.outcome), gaps.collect());
     if inputs.entry.is_none() && !unreached.is_empty() {
         let names = unreached.join(", ");
-        joined.report.assumptions.push(format!("What has no contract and no verified caller is not used: {names}."));
+        joined
+            .report
+            .assumptions
+            .push(format!("What has no contract and no verified caller is not used: {names}."));
     }
     Ok(Outcome { time: start.elapsed(), functions, ..joined })
 }

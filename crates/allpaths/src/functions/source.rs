@@ -36,10 +36,18 @@ pub struct Choice {
 
 impl Source {
     /// Needs a large stack.
-    pub fn load(inputs: &Inputs, optimise: Optimise, control: Arc<Control>) -> Result<Source, InputError> {
+    pub fn load(
+        inputs: &Inputs,
+        optimise: Optimise,
+        control: Arc<Control>,
+    ) -> Result<Source, InputError> {
         Ok(match load::identify(inputs)? {
             (SourceLanguage::C, files) => Source::C(
-                Functions::load(&allpaths_c::Config { control, ..load::c_config(inputs, files, optimise) })?.into(),
+                Functions::load(&allpaths_c::Config {
+                    control,
+                    ..load::c_config(inputs, files, optimise)
+                })?
+                .into(),
             ),
             (SourceLanguage::Java, files) => {
                 let config = load::java_config(inputs, files, optimise, control);
@@ -52,17 +60,18 @@ impl Source {
     pub fn list(&self) -> Vec<Listed> {
         match self {
             Source::C(functions) => {
-                let listed = |allpaths_c::Function { name, position, has_contract, digest }| Listed {
-                    name,
-                    position: Some(position),
-                    has_contract,
-                    digest: Some(digest),
+                let listed = |allpaths_c::Function { name, position, has_contract, digest }| {
+                    Listed { name, position: Some(position), has_contract, digest: Some(digest) }
                 };
                 functions.list().into_iter().map(listed).collect()
             }
             Source::Java { methods, .. } => {
-                let listed =
-                    |name: &String| Listed { name: name.clone(), position: None, has_contract: false, digest: None };
+                let listed = |name: &String| Listed {
+                    name: name.clone(),
+                    position: None,
+                    has_contract: false,
+                    digest: None,
+                };
                 methods.iter().map(listed).collect()
             }
         }
@@ -74,7 +83,10 @@ impl Source {
         Choice { index: index.unwrap_or(0), ..Choice::default() }
     }
 
-    pub fn into_language(self, Choice { index, loops }: Choice) -> Result<Box<dyn Language>, InputError> {
+    pub fn into_language(
+        self,
+        Choice { index, loops }: Choice,
+    ) -> Result<Box<dyn Language>, InputError> {
         Ok(match self {
             Source::C(mut functions) => {
                 functions.select(index, loops);
@@ -85,6 +97,9 @@ impl Source {
     }
 }
 
-pub fn load_method(config: &allpaths_jvm::Config, method: &str) -> Result<allpaths_jvm::Program, InputError> {
+pub fn load_method(
+    config: &allpaths_jvm::Config,
+    method: &str,
+) -> Result<allpaths_jvm::Program, InputError> {
     allpaths_jvm::load(&allpaths_jvm::Config { entry: Some(method.to_owned()), ..config.clone() })
 }

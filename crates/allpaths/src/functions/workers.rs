@@ -1,7 +1,8 @@
 //! The threads that take functions from one queue. Each reads the program for itself.
 //!
-//! A function gets a share of the time that is left, so that a hard one holds no other up. If that runs out, it goes to
-//! the back of the queue, and is tried again if there is much more time for it then.
+//! A function gets a share of the time that is left, so that a hard one holds no other up. If that
+//! runs out, it goes to the back of the queue, and is tried again if there is much more time for it
+//! then.
 
 use super::{
     Checked, Choice, Source,
@@ -16,7 +17,9 @@ use crate::{
     threads,
 };
 use allpaths_c::Loops;
-use allpaths_engine::{Control, Counterexample, InputError, Language, Options, Reason, Report, Verdict, ViolationKind};
+use allpaths_engine::{
+    Control, Counterexample, InputError, Language, Options, Reason, Report, Verdict, ViolationKind,
+};
 use allpaths_ir::Optimise;
 use std::{
     collections::VecDeque,
@@ -69,20 +72,40 @@ impl Work {
         start: Instant,
     ) -> std::io::Result<(Arc<Work>, Receiver<Answer>)> {
         let threads = threads::count(&limits);
-        let work = Arc::new(Work { inputs, options, limits, control, start, threads, shared: Mutex::default() });
+        let work = Arc::new(Work {
+            inputs,
+            options,
+            limits,
+            control,
+            start,
+            threads,
+            shared: Mutex::default(),
+        });
         let ((done, is_done), lead) = (mpsc::channel(), work.clone());
-        load::spawn_with_large_stack(move || lead.lead(&done).map_err(|error| done.send(Err(error))))?;
+        load::spawn_with_large_stack(move || {
+            lead.lead(&done).map_err(|error| done.send(Err(error)))
+        })?;
         Ok((work, is_done))
     }
 
-    /// The functions, whether or not they have all been verified, and the names of those that were left out.
+    /// The functions, whether or not they have all been verified, and the names of those that were
+    /// left out.
     pub fn finish(&self) -> (Vec<Checked>, Vec<String>) {
-        let Shared { listed, functions, unreached, cache, alarms, .. } = std::mem::take(&mut *self.shared());
-        alarms.iter().filter_map(|(_, switch)| switch.upgrade()).for_each(|switch| switch.store(true, Relaxed));
-        let safe = listed.iter().zip(&functions).filter(|(_, it)| matches!(it.outcome.report.verdict, Verdict::Safe));
+        let Shared { listed, functions, unreached, cache, alarms, .. } =
+            std::mem::take(&mut *self.shared());
+        alarms
+            .iter()
+            .filter_map(|(_, switch)| switch.upgrade())
+            .for_each(|switch| switch.store(true, Relaxed));
+        let safe = listed
+            .iter()
+            .zip(&functions)
+            .filter(|(_, it)| matches!(it.outcome.report.verdict, Verdict::Safe));
         // A note names a line, which may move, or rests on a comment, which the digest leaves out.
         let safe = safe.filter(|(_, it)| it.outcome.report.notes.is_empty());
-        let safe = safe.filter_map(|(listed, it)| Some((listed.digest?, it.outcome.report.assumptions.clone())));
+        let safe = safe.filter_map(|(listed, it)| {
+            Some((listed.digest?, it.outcome.report.assumptions.clone()))
+        });
         if let Some(cache) = cache {
             cache.save(safe);
         }
@@ -98,18 +121,34 @@ impl Work {
         let mut shared = Shared { listed: source.list(), ..Shared::default() };
         if let Source::C(functions) = &source {
             shared.unreached = functions.unreached();
-            shared.cache =
-                (!self.limits.no_cache).then(|| Cache::open(&self.inputs.paths, &self.options.checks)).flatten();
+            shared.cache = (!self.limits.no_cache)
+                .then(|| Cache::open(&self.inputs.paths, &self.options.checks))
+                .flatten();
         }
-        for (index, Listed { name, position, has_contract, digest }) in shared.listed.iter().cloned().enumerate() {
-            let cached = shared.cache.as_ref().zip(digest).and_then(|(cache, digest)| cache.assumptions(digest));
+        for (index, Listed { name, position, has_contract, digest }) in
+            shared.listed.iter().cloned().enumerate()
+        {
+            let cached = shared
+                .cache
+                .as_ref()
+                .zip(digest)
+                .and_then(|(cache, digest)| cache.assumptions(digest));
             let (mut report, is_cached) = (Report::unknown(Reason::Interrupted), cached.is_some());
             match cached {
-                Some(assumptions) => (report.verdict, report.assumptions) = (Verdict::Safe, assumptions),
+                Some(assumptions) => {
+                    (report.verdict, report.assumptions) = (Verdict::Safe, assumptions)
+                }
                 None => shared.waiting.push_back((index, Duration::ZERO)),
             }
             let (choice, outcome) = (Choice { index, ..Choice::default() }, Outcome::of(report));
-            shared.functions.push(Checked { name, position, has_contract, is_cached, choice, outcome });
+            shared.functions.push(Checked {
+                name,
+                position,
+                has_contract,
+                is_cached,
+                choice,
+                outcome,
+            });
         }
         *self.shared() = shared;
         let (watcher, for_helpers) = (self.clone(), done.clone());
@@ -120,7 +159,8 @@ impl Work {
         Ok(())
     }
 
-    /// Rings the alarms. Calls in helpers once the work has taken as long as reading the program will take them.
+    /// Rings the alarms. Calls in helpers once the work has taken as long as reading the program
+    /// will take them.
     fn watch(self: Arc<Self>, done: Done) {
         let mut helpers_at = Some(2 * self.start.elapsed());
         loop {
@@ -133,7 +173,9 @@ impl Work {
             if is_over && shared.alarms.is_empty() {
                 return;
             }
-            let helpers = helpers_at.take_if(|at| now >= *at).map_or(0, |_| shared.waiting.len().min(self.threads - 1));
+            let helpers = helpers_at
+                .take_if(|at| now >= *at)
+                .map_or(0, |_| shared.waiting.len().min(self.threads - 1));
             for (helper, done) in std::iter::repeat_n((self.clone(), done.clone()), helpers) {
                 drop(load::spawn_with_large_stack(move || helper.help(&done)));
             }
@@ -155,10 +197,12 @@ impl Work {
             let start = Instant::now();
             let checked = catch_unwind(AssertUnwindSafe(|| self.check(&mut source, index, share)));
             let (mut report, loops) = checked.unwrap_or_else(|_| (report::panicked(), Loops::Cut));
-            // A place would set one function's sentence apart from another's, and go stale in the cache.
+            // A place would set one function's sentence apart from another's, and go stale in the
+            // cache.
             for sentence in &mut report.assumptions {
-                *sentence =
-                    sentence.split_once(" (first needed at ").map_or(sentence.clone(), |(what, _)| format!("{what}."));
+                *sentence = sentence
+                    .split_once(" (first needed at ")
+                    .map_or(sentence.clone(), |(what, _)| format!("{what}."));
             }
             let outcome = Outcome { time: start.elapsed(), ..Outcome::of(report) };
             let (was_stopped, mut shared) =
@@ -174,7 +218,9 @@ impl Work {
     fn next(&self, done: &Done) -> Option<(usize, Duration)> {
         let mut shared = self.shared();
         let left = self.limits.timeout.saturating_sub(self.start.elapsed());
-        while let Some((index, had)) = shared.waiting.pop_front().filter(|_| !self.control.interrupt.load(Relaxed)) {
+        while let Some((index, had)) =
+            shared.waiting.pop_front().filter(|_| !self.control.interrupt.load(Relaxed))
+        {
             let rounds = u32::try_from(1 + shared.waiting.len() / self.threads).unwrap_or(u32::MAX);
             let share = (left / rounds).max(self.limits.timeout / LEAST_SHARE).min(left);
             if share / 2 > had {
@@ -203,8 +249,7 @@ impl Work {
         };
         let program = functions.select(index, Loops::Cut);
         let mut report = self.search(program, share);
-        let is_vacuous =
-            matches!(&report.verdict, Verdict::Unknown(it) if matches!(it.gaps[0].reason, Reason::Vacuous(_)));
+        let is_vacuous = matches!(&report.verdict, Verdict::Unknown(it) if matches!(it.gaps[0].reason, Reason::Vacuous(_)));
         match &mut report.verdict {
             verdict
                 if (is_vacuous || matches!(verdict, Verdict::Safe))
@@ -213,16 +258,21 @@ impl Work {
                 report = Report::unknown(Reason::BadInput(error))
             }
             Verdict::Violation(found) if program.has_cut_loop() => {
-                // The path began in a state that an invariant allows, which need not be one that the loop reaches.
-                let real = self.search(functions.select(index, Loops::Run), self.limits.timeout / LEAST_SHARE);
+                // The path began in a state that an invariant allows, which need not be one that
+                // the loop reaches.
+                let real = self
+                    .search(functions.select(index, Loops::Run), self.limits.timeout / LEAST_SHARE);
                 if let Verdict::Violation(_) = real.verdict {
                     return (real, Loops::Run);
                 }
-                found.iter_mut().for_each(|found| blame_invariant(found, matches!(real.verdict, Verdict::Safe)));
+                found.iter_mut().for_each(|found| {
+                    blame_invariant(found, matches!(real.verdict, Verdict::Safe))
+                });
             }
             Verdict::Unknown(_) if program.doubts_a_loop() => {
                 // The usual proofs know more ways in which a loop ends, or hangs.
-                let real = self.search(functions.select(index, Loops::Run), self.limits.timeout / LEAST_SHARE);
+                let real = self
+                    .search(functions.select(index, Loops::Run), self.limits.timeout / LEAST_SHARE);
                 if !matches!(real.verdict, Verdict::Unknown(_)) {
                     return (real, Loops::Run);
                 }
@@ -234,7 +284,9 @@ impl Work {
 
     fn search(&self, language: &dyn Language, time: Duration) -> Report {
         let (control, mut report) = (Control::default(), Report::unknown(Reason::Interrupted));
-        self.shared().alarms.push((self.start.elapsed().saturating_add(time), Arc::downgrade(&control.interrupt)));
+        self.shared()
+            .alarms
+            .push((self.start.elapsed().saturating_add(time), Arc::downgrade(&control.interrupt)));
         control.interrupt.fetch_or(self.control.interrupt.load(Relaxed), Relaxed);
         allpaths_engine::verify(language, &self.options, &control, |delivered| report = delivered);
         self.control.paths.fetch_add(report.statistics.paths, Relaxed);

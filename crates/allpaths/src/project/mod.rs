@@ -1,6 +1,7 @@
 //! Verifies the harnesses that an `allpaths.toml` lists.
 //!
-//! Each runs in a process of its own, so that it has the memory limit to itself and a crash costs one verdict.
+//! Each runs in a process of its own, so that it has the memory limit to itself and a crash costs
+//! one verdict.
 
 mod file;
 
@@ -35,7 +36,8 @@ const POLL: Duration = Duration::from_millis(20);
 
 /// The project's file, if the inputs name one or are empty.
 pub fn named_by(inputs: &[PathBuf]) -> Result<Option<PathBuf>> {
-    let project = inputs.iter().find(|path| path.extension().is_some_and(|extension| extension == "toml"));
+    let project =
+        inputs.iter().find(|path| path.extension().is_some_and(|extension| extension == "toml"));
     match (inputs, project) {
         ([], _) if Path::new(FILE).exists() => Ok(Some(FILE.into())),
         ([], _) => bail!("name the files to verify, or list harnesses in an {FILE} in this folder"),
@@ -46,8 +48,8 @@ pub fn named_by(inputs: &[PathBuf]) -> Result<Option<PathBuf>> {
 
 /// One harness of the project that `inputs` name, with `words` of the command line on top.
 pub fn harness(inputs: &[PathBuf], name: &str, words: &[OsString]) -> Result<Args> {
-    let path =
-        named_by(inputs)?.with_context(|| format!("--harness chooses from an {FILE}, and takes no other input"))?;
+    let path = named_by(inputs)?
+        .with_context(|| format!("--harness chooses from an {FILE}, and takes no other input"))?;
     let harnesses = file::read(&path, &Args::command())?;
     let Some(harness) = harnesses.iter().find(|harness| harness.name == name) else {
         let names: Vec<_> = harnesses.iter().map(|harness| harness.name.as_str()).collect();
@@ -58,7 +60,10 @@ pub fn harness(inputs: &[PathBuf], name: &str, words: &[OsString]) -> Result<Arg
 
 pub fn run(path: &Path, args: &Args) -> Result<ExitCode> {
     let (harnesses, words) = (file::read(path, &Args::command())?, own_words());
-    let all_args = harnesses.iter().map(|harness| arguments_of(path, harness, &words)).collect::<Result<Vec<_>>>()?;
+    let all_args = harnesses
+        .iter()
+        .map(|harness| arguments_of(path, harness, &words))
+        .collect::<Result<Vec<_>>>()?;
     ensure!(
         !args.reports.needs_one_program(),
         "--html, --witness and --emit-test need one harness: add --harness NAME"
@@ -77,8 +82,8 @@ pub fn own_words() -> Vec<OsString> {
 
 /// The command line comes last, so it overrides a single value and adds to a list.
 fn arguments_of(path: &Path, harness: &Harness, words: &[OsString]) -> Result<Args> {
-    let mut args =
-        Args::try_parse_from([&["verify".into()], &harness.options[..], words].concat()).map_err(|error| {
+    let mut args = Args::try_parse_from([&["verify".into()], &harness.options[..], words].concat())
+        .map_err(|error| {
             let error = error.to_string();
             let cause = error.lines().next().unwrap_or_default().trim_start_matches("error: ");
             anyhow!("{}: harness `{}`: {cause}", path.display(), harness.name)
@@ -97,7 +102,12 @@ fn verify_all(harnesses: &[&Harness]) -> Result<Outcome> {
     allpaths_reduce_command::interrupt_on_signals(&interrupt)?;
     let (progress, mut verified) = (ProgressBar::new_spinner(), Vec::new());
     for harness in harnesses {
-        progress.set_message(format!("{} of {}: {}", verified.len() + 1, harnesses.len(), harness.name.escape_debug()));
+        progress.set_message(format!(
+            "{} of {}: {}",
+            verified.len() + 1,
+            harnesses.len(),
+            harness.name.escape_debug()
+        ));
         let outcome = if interrupt.load(Relaxed) {
             without_verdict(Reason::Interrupted)
         } else {
@@ -108,8 +118,13 @@ fn verify_all(harnesses: &[&Harness]) -> Result<Outcome> {
     progress.finish_and_clear();
     let gaps = verified.iter().filter_map(|Verified { name, outcome }| {
         let first = outcome.gaps().first()?;
-        let reason = outcome.error().map_or_else(|| first.reason.to_string(), |_| "it cannot be read".to_owned());
-        Some(allpaths_engine::Gap { position: first.position.clone(), ..report::gap(format!("{name}: {reason}")) })
+        let reason = outcome
+            .error()
+            .map_or_else(|| first.reason.to_string(), |_| "it cannot be read".to_owned());
+        Some(allpaths_engine::Gap {
+            position: first.position.clone(),
+            ..report::gap(format!("{name}: {reason}"))
+        })
     });
     let joined = Outcome::joining(verified.iter().map(|harness| &harness.outcome), gaps.collect());
     Ok(Outcome { time: start.elapsed(), harnesses: verified, ..joined })
@@ -117,21 +132,27 @@ fn verify_all(harnesses: &[&Harness]) -> Result<Outcome> {
 
 fn verify_one(harness: &Harness, interrupt: &AtomicBool) -> Result<Outcome> {
     let mut command = Command::new(std::env::current_exe()?);
-    command.args(["verify", "--for-project", &format!("--harness={}", harness.name)]).args(own_words());
+    command
+        .args(["verify", "--for-project", &format!("--harness={}", harness.name)])
+        .args(own_words());
     let child = command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();
-    let output = child.and_then(|child| output_of(child, interrupt)).context("cannot run allpaths")?;
+    let output =
+        child.and_then(|child| output_of(child, interrupt)).context("cannot run allpaths")?;
     let errors = String::from_utf8_lossy(&output.stderr);
     Ok(match report::read(&output.stdout) {
         Err(_) if interrupt.load(Relaxed) => without_verdict(Reason::Interrupted),
-        _ if output.status.code() == Some(BAD_INPUT.into()) => {
-            without_verdict(Reason::BadInput(errors.trim().trim_start_matches("error: ").to_owned()))
-        }
+        _ if output.status.code() == Some(BAD_INPUT.into()) => without_verdict(Reason::BadInput(
+            errors.trim().trim_start_matches("error: ").to_owned(),
+        )),
         Ok(outcome) => outcome,
-        Err(_) => without_verdict(Reason::Internal(format!("allpaths ended with {}", output.status))),
+        Err(_) => {
+            without_verdict(Reason::Internal(format!("allpaths ended with {}", output.status)))
+        }
     })
 }
 
-/// Passes an interrupt on, since only a terminal signals the child too. The child then reports what it has learnt.
+/// Passes an interrupt on, since only a terminal signals the child too. The child then reports what
+/// it has learnt.
 fn output_of(child: Child, interrupt: &AtomicBool) -> std::io::Result<Output> {
     let (id, (sender, output)) = (Pid::from_child(&child), mpsc::channel());
     std::thread::Builder::new().spawn(move || sender.send(child.wait_with_output()))?;
@@ -149,14 +170,18 @@ fn without_verdict(reason: Reason) -> Outcome {
     Outcome::of(Report::unknown(reason))
 }
 
-/// The stamp covers the harnesses of the other shards too, or no two stamps would have anything in common.
+/// The stamp covers the harnesses of the other shards too, or no two stamps would have anything in
+/// common.
 fn verify_shard(shard: Shard, harnesses: &[Harness], all_args: &[Args]) -> Result<Outcome> {
     let sources = all_args.iter().map(describe).collect::<Result<Vec<_>>>()?;
     let own = (shard.number - 1..harnesses.len()).step_by(shard.count);
     let mut outcome = verify_all(&Vec::from_iter(own.clone().map(|index| &harnesses[index])))?;
     for index in own {
         let name = &harnesses[index].name;
-        ensure!(describe(&all_args[index])? == sources[index], "the sources of `{name}` changed while {shard} ran");
+        ensure!(
+            describe(&all_args[index])? == sources[index],
+            "the sources of `{name}` changed while {shard} ran"
+        );
     }
     let is_finished = matches!(outcome.report.verdict, Verdict::Safe);
     if is_finished {

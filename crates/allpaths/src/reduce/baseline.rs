@@ -14,8 +14,10 @@ pub struct Baseline {
 
 impl Baseline {
     pub fn read(path: &Path, files: &[PathBuf]) -> Result<Baseline> {
-        let report = serde_json::from_slice(&fs::read(path)?).context("the baseline is not JSON")?;
-        let originals = files.iter().map(|file| file.canonicalize().unwrap_or_else(|_| file.clone())).collect();
+        let report =
+            serde_json::from_slice(&fs::read(path)?).context("the baseline is not JSON")?;
+        let originals =
+            files.iter().map(|file| file.canonicalize().unwrap_or_else(|_| file.clone())).collect();
         Ok(Baseline { report, originals })
     }
 
@@ -28,12 +30,16 @@ impl Baseline {
 
     fn rename(&self, part: &mut Value, files: &[PathBuf]) {
         let named = part["file"].as_str().and_then(|file| fs::canonicalize(file).ok());
-        if let Some(index) = self.originals.iter().position(|original| Some(original) == named.as_ref()) {
+        if let Some(index) =
+            self.originals.iter().position(|original| Some(original) == named.as_ref())
+        {
             part["file"] = files[index].to_string_lossy().into();
         }
         match part {
             Value::Array(items) => items.iter_mut().for_each(|item| self.rename(item, files)),
-            Value::Object(members) => members.values_mut().for_each(|member| self.rename(member, files)),
+            Value::Object(members) => {
+                members.values_mut().for_each(|member| self.rename(member, files))
+            }
             _ => {}
         }
     }

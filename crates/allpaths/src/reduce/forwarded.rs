@@ -22,7 +22,8 @@ impl Forwarded {
 
 impl clap::Args for Forwarded {
     fn augment_args(command: clap::Command) -> clap::Command {
-        let adapt = |option: clap::Arg| option.requires("keep_verdict").help_heading("With --keep-verdict");
+        let adapt =
+            |option: clap::Arg| option.requires("keep_verdict").help_heading("With --keep-verdict");
         command.args(Self::options().into_iter().map(adapt))
     }
 
@@ -37,12 +38,16 @@ impl clap::FromArgMatches for Forwarded {
         for option in Self::options().into_iter().filter(|option| option.get_id() != BASELINE) {
             let id = option.get_id().as_str();
             let short = || format!("-{}", option.get_short().unwrap_or_default());
-            let name = OsString::from(option.get_long().map_or_else(short, |long| format!("--{long}")));
+            let name =
+                OsString::from(option.get_long().map_or_else(short, |long| format!("--{long}")));
             let is_given = matches.value_source(id) == Some(ValueSource::CommandLine);
             let values = matches.get_raw(id).filter(|_| is_given).into_iter().flatten();
             for (value, position) in values.zip(matches.indices_of(id).into_iter().flatten()) {
                 let takes_value = option.get_action().takes_values();
-                words.push((position, if takes_value { [&*name, value].join("=".as_ref()) } else { name.clone() }));
+                words.push((
+                    position,
+                    if takes_value { [&*name, value].join("=".as_ref()) } else { name.clone() },
+                ));
             }
         }
         words.sort();

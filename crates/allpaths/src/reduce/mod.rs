@@ -1,4 +1,5 @@
-//! `allpaths reduce`, and its `--keep-verdict`: the test is that `verify` still reports the same violation.
+//! `allpaths reduce`, and its `--keep-verdict`: the test is that `verify` still reports the same
+//! violation.
 
 mod baseline;
 mod forwarded;
@@ -33,17 +34,20 @@ pub fn run(Args { reduce, keep_verdict, forwarded }: Args) -> Result<ExitCode> {
     let status = allpaths_reduce_command::run_with_oracle(reduce, &|files, stop| {
         texts.get_or_init(|| files.iter().map(fs::read).collect::<Result<Vec<_>, _>>());
         let answer = verifier.verify_candidate(files, stop);
-        answer == *original.get_or_init(|| answer.clone()) && matches!(answer, Answer::Violation { .. })
+        answer == *original.get_or_init(|| answer.clone())
+            && matches!(answer, Answer::Violation { .. })
     });
     match (original.get(), texts.get()) {
         (Some(Answer::Error(message)), _) => {
             report::tell(message);
             return Ok(ExitCode::from(BAD_INPUT));
         }
-        (Some(Answer::NoViolation(verdict)), _) => {
-            report::tell(&format!("--keep-verdict needs a violation, and the verdict is {verdict}."))
-        }
-        (Some(kept @ Answer::Violation { .. }), Some(Ok(texts))) if !paths.iter().all(|path| is_source(path)) => {
+        (Some(Answer::NoViolation(verdict)), _) => report::tell(&format!(
+            "--keep-verdict needs a violation, and the verdict is {verdict}."
+        )),
+        (Some(kept @ Answer::Violation { .. }), Some(Ok(texts)))
+            if !paths.iter().all(|path| is_source(path)) =>
+        {
             undo_unless_kept(&verifier, kept, &paths, texts)?
         }
         _ => {}
@@ -51,8 +55,14 @@ pub fn run(Args { reduce, keep_verdict, forwarded }: Args) -> Result<ExitCode> {
     Ok(status)
 }
 
-/// An `#include` with a folder in it reads the user's file and not the candidate, which then seems not to be needed.
-fn undo_unless_kept(verifier: &Verifier, kept: &Answer, paths: &[PathBuf], originals: &[Vec<u8>]) -> Result<()> {
+/// An `#include` with a folder in it reads the user's file and not the candidate, which then seems
+/// not to be needed.
+fn undo_unless_kept(
+    verifier: &Verifier,
+    kept: &Answer,
+    paths: &[PathBuf],
+    originals: &[Vec<u8>],
+) -> Result<()> {
     if verifier.verify_in_place(paths) == *kept {
         return Ok(());
     }
@@ -60,7 +70,7 @@ fn undo_unless_kept(verifier: &Verifier, kept: &Answer, paths: &[PathBuf], origi
         fs::write(path, text).with_context(|| format!("cannot put {} back", path.display()))?;
     }
     bail!(
-        "the reduced files lose the violation in their own folders, so the originals were put back. \
-         Leave out each FILE that is not included by its name alone"
+        "the reduced files lose the violation in their own folders, so the originals were put \
+         back. Leave out each FILE that is not included by its name alone"
     )
 }

@@ -1,4 +1,5 @@
-//! Verifies each candidate in a process of its own, which can be killed at once and gives all its memory back.
+//! Verifies each candidate in a process of its own, which can be killed at once and gives all its
+//! memory back.
 
 use super::{baseline::Baseline, forwarded::Forwarded};
 use anyhow::{Context, Result, ensure};
@@ -30,12 +31,17 @@ pub enum Answer {
 impl Answer {
     fn read(report: &Value) -> Answer {
         let Some(found) = report["violations"].get(0) else {
-            return Answer::NoViolation(report["verdict"].as_str().unwrap_or_default().to_uppercase());
+            return Answer::NoViolation(
+                report["verdict"].as_str().unwrap_or_default().to_uppercase(),
+            );
         };
         // The innermost frames may be the library's.
         let mut stack = found["stack"].as_array().into_iter().flatten();
         let frame = stack.find(|frame| frame["location"]["file"] == found["location"]["file"]);
-        Answer::Violation { kind: found["kind"].clone(), function: frame.map(|frame| frame["function"].clone()) }
+        Answer::Violation {
+            kind: found["kind"].clone(),
+            function: frame.map(|frame| frame["function"].clone()),
+        }
     }
 }
 
@@ -47,14 +53,24 @@ pub struct Verifier {
 }
 
 impl Verifier {
-    pub fn new(files: &[PathBuf], Forwarded { words: mut options, baseline }: Forwarded) -> Result<Verifier> {
-        ensure!(files.iter().any(|file| is_source(file)), "--keep-verdict needs a .c, .i or .java file");
+    pub fn new(
+        files: &[PathBuf],
+        Forwarded { words: mut options, baseline }: Forwarded,
+    ) -> Result<Verifier> {
+        ensure!(
+            files.iter().any(|file| is_source(file)),
+            "--keep-verdict needs a .c, .i or .java file"
+        );
         // A candidate lies elsewhere than the headers beside its original.
         for file in files {
             options.extend(["-I".into(), folder_of(file).into()]);
         }
         let baseline = baseline.map(|path| Baseline::read(&path, files)).transpose()?;
-        Ok(Verifier { options, baseline, scratch: tempfile::tempdir().context("cannot make a temporary folder")? })
+        Ok(Verifier {
+            options,
+            baseline,
+            scratch: tempfile::tempdir().context("cannot make a temporary folder")?,
+        })
     }
 
     /// The files lie in one folder, which is searched for headers before any other.
@@ -67,12 +83,19 @@ impl Verifier {
     }
 
     fn verify(&self, headers: Option<PathBuf>, files: &[PathBuf], stop: &AtomicBool) -> Answer {
-        self.run(headers, files, stop).unwrap_or_else(|error| Answer::Error(format!("error: {error:#}")))
+        self.run(headers, files, stop)
+            .unwrap_or_else(|error| Answer::Error(format!("error: {error:#}")))
     }
 
-    fn run(&self, headers: Option<PathBuf>, files: &[PathBuf], stop: &AtomicBool) -> Result<Answer> {
+    fn run(
+        &self,
+        headers: Option<PathBuf>,
+        files: &[PathBuf],
+        stop: &AtomicBool,
+    ) -> Result<Answer> {
         let folder = tempfile::tempdir_in(&self.scratch)?;
-        let [report, errors, accepted] = ["report", "errors", "accepted"].map(|name| folder.path().join(name));
+        let [report, errors, accepted] =
+            ["report", "errors", "accepted"].map(|name| folder.path().join(name));
         if let Some(baseline) = &self.baseline {
             fs::write(&accepted, baseline.moved_to(files))?;
         }
@@ -100,7 +123,9 @@ impl Verifier {
         }
         Ok(match serde_json::from_slice(&fs::read(report)?) {
             Ok(report) => Answer::read(&report),
-            Err(_) => Answer::Error(String::from_utf8_lossy(fs::read(errors)?.trim_ascii_end()).into_owned()),
+            Err(_) => Answer::Error(
+                String::from_utf8_lossy(fs::read(errors)?.trim_ascii_end()).into_owned(),
+            ),
         })
     }
 }
@@ -111,5 +136,6 @@ fn folder_of(file: &Path) -> PathBuf {
 
 /// Any other file, such as a header, is reduced but not named to `verify`.
 pub fn is_source(file: &Path) -> bool {
-    file.extension().is_some_and(|extension| ["c", "i", "x", "java"].iter().any(|known| extension == *known))
+    file.extension()
+        .is_some_and(|extension| ["c", "i", "x", "java"].iter().any(|known| extension == *known))
 }

@@ -1,4 +1,5 @@
-//! The report for programs, as `docs/verify.md` describes it. Fields may be added, and never change or go.
+//! The report for programs, as `docs/verify.md` describes it. Fields may be added, and never change
+//! or go.
 
 use super::{Outcome, Verified, values};
 use crate::{functions::Checked, task};
@@ -16,8 +17,11 @@ pub const SOURCES: [(InputSource, &str); 7] = [
     (InputSource::Environment, "environment"),
     (InputSource::Case, "case"),
 ];
-pub const TOPICS: [(Topic, &str); 3] =
-    [(Topic::Accepted, "accepted"), (Topic::Unchecked, "unchecked"), (Topic::Unreached, "unreached")];
+pub const TOPICS: [(Topic, &str); 3] = [
+    (Topic::Accepted, "accepted"),
+    (Topic::Unchecked, "unchecked"),
+    (Topic::Unreached, "unreached"),
+];
 
 pub fn json(outcome: &Outcome) -> String {
     format!("{}\n", document(outcome))
@@ -99,8 +103,13 @@ fn note(note: &Note) -> Value {
 }
 
 fn violation(found: &Counterexample) -> Value {
-    let stack = found.stack.iter().map(|call| json!({"function": call.function, "location": location(&call.position)}));
-    let runs = found.inputs.chunk_by(|a, b| (&a.name, &a.position, &a.given) == (&b.name, &b.position, &b.given));
+    let stack = found
+        .stack
+        .iter()
+        .map(|call| json!({"function": call.function, "location": location(&call.position)}));
+    let runs = found
+        .inputs
+        .chunk_by(|a, b| (&a.name, &a.position, &a.given) == (&b.name, &b.position, &b.given));
     json!({
         "kind": found.kind.0,
         "message": found.message,
@@ -135,7 +144,8 @@ fn input(input: &NamedInput, times: usize) -> Value {
         Given::Scalar(bits) => described["bits"] = format!("{bits:#x}").into(),
         Given::Elements { length, nonzero } => {
             described["length"] = (*length).into();
-            described["elements"] = nonzero.iter().map(|(index, bits)| json!([index, format!("{bits:#x}")])).collect();
+            described["elements"] =
+                nonzero.iter().map(|(index, bits)| json!([index, format!("{bits:#x}")])).collect();
         }
         Given::Symbol(..) => {}
     }

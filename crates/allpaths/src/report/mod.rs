@@ -35,8 +35,13 @@ pub struct Formats {
 }
 
 impl Formats {
-    /// Prints the verdict, and then writes each report that it can. `others` are the results of writing further ones.
-    pub fn deliver(&self, outcome: &Outcome, others: impl IntoIterator<Item = Result<()>>) -> Result<ExitCode> {
+    /// Prints the verdict, and then writes each report that it can. `others` are the results of
+    /// writing further ones.
+    pub fn deliver(
+        &self,
+        outcome: &Outcome,
+        others: impl IntoIterator<Item = Result<()>>,
+    ) -> Result<ExitCode> {
         let printed = print(if self.json { json(outcome) } else { text(outcome) }.as_bytes());
         let sarif = self.sarif.iter().map(|path| save(path, &sarif::sarif(outcome)));
         let errors = [printed].into_iter().chain(sarif).chain(others).filter_map(Result::err);

@@ -34,10 +34,16 @@ impl Outcome {
     }
 
     /// Has the parts' violations if there are any, and else is SAFE exactly if `gaps` is empty.
-    pub fn joining<'a>(parts: impl Iterator<Item = &'a Outcome> + Clone, gaps: Vec<Gap>) -> Outcome {
+    pub fn joining<'a>(
+        parts: impl Iterator<Item = &'a Outcome> + Clone,
+        gaps: Vec<Gap>,
+    ) -> Outcome {
         let mut violations: Vec<Counterexample> = Vec::new();
         for found in parts.clone().flat_map(Outcome::violations) {
-            if !violations.iter().any(|known| (known.kind, &known.position) == (found.kind, &found.position)) {
+            if !violations
+                .iter()
+                .any(|known| (known.kind, &known.position) == (found.kind, &found.position))
+            {
                 violations.push(found.clone());
             }
         }
@@ -49,7 +55,10 @@ impl Outcome {
         let mut joined = Outcome::of(Report { verdict, ..Report::unknown(Reason::OnlyAPart) });
         parts.clone().for_each(|part| joined.report.absorb(&part.report));
         let mut properties = parts.map(|part| part.property);
-        joined.property = properties.next().filter(|first| properties.all(|other| other == *first)).unwrap_or_default();
+        joined.property = properties
+            .next()
+            .filter(|first| properties.all(|other| other == *first))
+            .unwrap_or_default();
         joined
     }
 
@@ -63,12 +72,16 @@ impl Outcome {
 
     /// Why the program could not be read.
     pub fn error(&self) -> Option<&str> {
-        self.gaps().iter().find_map(|gap| if let Reason::BadInput(cause) = &gap.reason { Some(&**cause) } else { None })
+        self.gaps().iter().find_map(|gap| {
+            if let Reason::BadInput(cause) = &gap.reason { Some(&**cause) } else { None }
+        })
     }
 
     pub fn exit_status(&self) -> ExitCode {
         ExitCode::from(match self.report.verdict {
-            _ if self.harnesses.iter().any(|harness| harness.outcome.error().is_some()) => BAD_INPUT,
+            _ if self.harnesses.iter().any(|harness| harness.outcome.error().is_some()) => {
+                BAD_INPUT
+            }
             Verdict::Safe => 0,
             Verdict::Violation(_) => 1,
             Verdict::Unknown(_) => 3,

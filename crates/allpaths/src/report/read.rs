@@ -1,4 +1,5 @@
-//! Reads back what [`json`](super::json) wrote, for `merge`, for a project's harnesses and for a baseline.
+//! Reads back what [`json`](super::json) wrote, for `merge`, for a project's harnesses and for a
+//! baseline.
 
 use super::{Outcome, Verified, json::FORMAT_VERSION};
 use crate::{
@@ -6,8 +7,8 @@ use crate::{
     task,
 };
 use allpaths_engine::{
-    Call, ClosedLoop, Counterexample, Gap, Given, KnownFinding, NamedInput, Position, Reason, Report, Undecided,
-    Verdict, ViolationKind,
+    Call, ClosedLoop, Counterexample, Gap, Given, KnownFinding, NamedInput, Position, Reason,
+    Report, Undecided, Verdict, ViolationKind,
 };
 use allpaths_ir::{Format, Scalar, Width};
 use serde::Deserialize;
@@ -26,7 +27,9 @@ pub enum ReadError {
 }
 
 pub fn read(bytes: &[u8]) -> Result<Outcome, ReadError> {
-    Document::parse(bytes)?.outcome().ok_or_else(|| ReadError::Invalid("its fields do not fit together".to_owned()))
+    Document::parse(bytes)?
+        .outcome()
+        .ok_or_else(|| ReadError::Invalid("its fields do not fit together".to_owned()))
 }
 
 /// The violations of a result, and those that it had accepted.
@@ -35,9 +38,16 @@ pub fn read_findings(bytes: &[u8]) -> Result<Vec<KnownFinding>, String> {
         ReadError::CutShort => "it is empty or cut short".to_owned(),
         ReadError::Invalid(cause) => cause,
     })?;
-    let found = document.violations.into_iter().map(|found| (found.kind, found.location, found.source));
-    let accepted = document.notes.into_iter().filter_map(|note| Some((note.kind?, note.location?, note.source)));
-    Ok(found.chain(accepted).map(|(kind, at, source)| KnownFinding { kind, position: at.into(), source }).collect())
+    let found =
+        document.violations.into_iter().map(|found| (found.kind, found.location, found.source));
+    let accepted = document
+        .notes
+        .into_iter()
+        .filter_map(|note| Some((note.kind?, note.location?, note.source)));
+    Ok(found
+        .chain(accepted)
+        .map(|(kind, at, source)| KnownFinding { kind, position: at.into(), source })
+        .collect())
 }
 
 #[derive(Deserialize)]
@@ -140,42 +150,71 @@ struct Input {
 impl Document {
     fn parse(bytes: &[u8]) -> Result<Document, ReadError> {
         let invalid = |error: serde_json::Error| ReadError::Invalid(error.to_string());
-        let document: Value = serde_json::from_slice(bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes))
-            .map_err(|error| if error.is_eof() { ReadError::CutShort } else { invalid(error) })?;
+        let document: Value =
+            serde_json::from_slice(bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes))
+                .map_err(
+                    |error| if error.is_eof() { ReadError::CutShort } else { invalid(error) },
+                )?;
         if document["version"] != FORMAT_VERSION {
-            return Err(ReadError::Invalid(format!("its version is {}, not {FORMAT_VERSION}", document["version"])));
+            return Err(ReadError::Invalid(format!(
+                "its version is {}, not {FORMAT_VERSION}",
+                document["version"]
+            )));
         }
         Document::deserialize(document).map_err(invalid)
     }
 
     fn outcome(self) -> Option<Outcome> {
-        let gap = |why: Why| Gap { reason: Reason::Unsupported(why.message), position: why.location.map(Into::into) };
+        let gap = |why: Why| Gap {
+            reason: Reason::Unsupported(why.message),
+            position: why.location.map(Into::into),
+        };
         let gaps: Vec<_> = self.reasons.into_iter().map(gap).collect();
-        let violations = self.violations.into_iter().map(Violation::counterexample).collect::<Option<Vec<_>>>()?;
+        let violations = self
+            .violations
+            .into_iter()
+            .map(Violation::counterexample)
+            .collect::<Option<Vec<_>>>()?;
         let verdict = match (self.verdict.as_str(), &violations[..], &gaps[..]) {
             ("safe", [], []) => Verdict::Safe,
             ("violation", [_, ..], _) => Verdict::Violation(violations),
-            ("unknown", [], [_, ..]) => Verdict::Unknown(Undecided { gaps, ..Undecided::default() }),
+            ("unknown", [], [_, ..]) => {
+                Verdict::Unknown(Undecided { gaps, ..Undecided::default() })
+            }
             _ => return None,
         };
         let Statistics { paths, states, steps, seconds } = self.statistics;
-        if self.loops.iter().map(|each| each.closed_paths).chain([paths, steps]).any(|count| count > LARGEST_COUNT) {
+        if self
+            .loops
+            .iter()
+            .map(|each| each.closed_paths)
+            .chain([paths, steps])
+            .any(|count| count > LARGEST_COUNT)
+        {
             return None;
         }
         let loops = self.loops.into_iter().map(
-            |Loop { location, function, states, closed_paths, invariant, induction_depth }| ClosedLoop {
-                position: location.into(),
-                function,
-                states,
-                closed_paths,
-                invariant,
-                induction_depth,
+            |Loop { location, function, states, closed_paths, invariant, induction_depth }| {
+                ClosedLoop {
+                    position: location.into(),
+                    function,
+                    states,
+                    closed_paths,
+                    invariant,
+                    induction_depth,
+                }
             },
         );
-        let notes = self.notes.into_iter().map(|Note { topic, kind, message, location, .. }| {
-            let topic = super::json::TOPICS.iter().find(|known| known.1 == topic)?.0;
-            Some(allpaths_engine::Note { topic, kind, message, position: location.map(Into::into) })
-        });
+        let notes =
+            self.notes.into_iter().map(|Note { topic, kind, message, location, .. }| {
+                let topic = super::json::TOPICS.iter().find(|known| known.1 == topic)?.0;
+                Some(allpaths_engine::Note {
+                    topic,
+                    kind,
+                    message,
+                    position: location.map(Into::into),
+                })
+            });
         let report = Report {
             notes: notes.collect::<Option<_>>()?,
             verdict,
@@ -211,7 +250,11 @@ impl Violation {
             let times = Some(input.times).filter(|times| *times <= MOST_INPUTS - inputs.len())?;
             inputs.extend(std::iter::repeat_n(input.named()?, times));
         }
-        let call = |frame: Frame| Call { function: frame.function, position: frame.location.into(), is_library: false };
+        let call = |frame: Frame| Call {
+            function: frame.function,
+            position: frame.location.into(),
+            is_library: false,
+        };
         Some(Counterexample {
             kind: ViolationKind(self.kind.leak()),
             message: self.message,
@@ -234,12 +277,17 @@ impl Input {
             // The sign shows only in how a value is written.
             "character" => Scalar::Character { width, signed: self.text.starts_with('-') },
             "float" => Scalar::Float(
-                [Format::Single, Format::Double, Format::Extended].into_iter().find(|f| f.width() == width)?,
+                [Format::Single, Format::Double, Format::Extended]
+                    .into_iter()
+                    .find(|f| f.width() == width)?,
             ),
             _ => return None,
         };
-        let bits =
-            |text: &str| u128::from_str_radix(text.strip_prefix("0x")?, 16).ok().filter(|bits| *bits <= width.mask());
+        let bits = |text: &str| {
+            u128::from_str_radix(text.strip_prefix("0x")?, 16)
+                .ok()
+                .filter(|bits| *bits <= width.mask())
+        };
         let given = match (self.bits, self.length, self.elements) {
             (Some(text), ..) => Given::Scalar(bits(&text)?),
             (None, Some(length), Some(elements)) => {

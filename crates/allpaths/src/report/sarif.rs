@@ -1,4 +1,5 @@
-//! SARIF 2.1.0, for code scanning. A violation is a result, and a reason for UNKNOWN is a notification.
+//! SARIF 2.1.0, for code scanning. A violation is a result, and a reason for UNKNOWN is a
+//! notification.
 
 use super::{Outcome, text};
 use crate::VERSION;
@@ -10,7 +11,8 @@ use std::{
     path::{Component, Path, PathBuf},
 };
 
-const ESCAPED_IN_PATHS: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'.').remove(b'_').remove(b'~');
+const ESCAPED_IN_PATHS: &AsciiSet =
+    &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'.').remove(b'_').remove(b'~');
 /// GitHub refuses a result whose flow has more than 10,000 steps.
 const MOST_STEPS: usize = 500;
 /// Stands for the current folder.
@@ -18,8 +20,9 @@ const ROOT: &str = "%SRCROOT%";
 
 pub fn sarif(outcome: &Outcome) -> String {
     let kinds: BTreeSet<_> = outcome.violations().iter().map(|found| found.kind.0).collect();
-    let rules =
-        kinds.iter().map(|kind| json!({"id": kind, "shortDescription": message(&format!("Violation: {kind}"))}));
+    let rules = kinds.iter().map(
+        |kind| json!({"id": kind, "shortDescription": message(&format!("Violation: {kind}"))}),
+    );
     let notifications = notifications(outcome);
     let mut document = json!({
         "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
@@ -40,16 +43,19 @@ pub fn sarif(outcome: &Outcome) -> String {
 
 fn notifications(whole: &Outcome) -> Vec<Value> {
     let harnesses = whole.harnesses.iter().map(|harness| (&harness.name, &harness.outcome));
-    let parts = harnesses.chain(whole.functions.iter().map(|function| (&function.name, &function.outcome)));
+    let parts =
+        harnesses.chain(whole.functions.iter().map(|function| (&function.name, &function.outcome)));
     let mut parts: Vec<_> = parts.map(|(name, part)| (format!("{name}: "), part)).collect();
-    // The whole sums up the reasons of its parts, but not beside a violation, and without the cause of an error.
+    // The whole sums up the reasons of its parts, but not beside a violation, and without the cause
+    // of an error.
     if !whole.gaps().is_empty() && parts.iter().all(|(_, part)| part.error().is_none()) {
         parts = vec![(String::new(), whole)];
     }
     let of_part = |(prefix, part): &(String, &Outcome)| {
         let level = if part.error().is_some() { "error" } else { "warning" };
         Vec::from_iter(part.gaps().iter().map(|gap| {
-            let locations = Value::from_iter(gap.position.iter().map(|position| location(position, None)));
+            let locations =
+                Value::from_iter(gap.position.iter().map(|position| location(position, None)));
             let text = format!("UNKNOWN: {prefix}{}", part.reason(gap));
             json!({"level": level, "message": message(&text), "locations": locations})
         }))
@@ -58,19 +64,25 @@ fn notifications(whole: &Outcome) -> Vec<Value> {
 }
 
 fn result(found: &Counterexample) -> Value {
-    let what = found.message.clone() + &found.rule.map(|rule| format!(" ({rule})")).unwrap_or_default();
+    let what =
+        found.message.clone() + &found.rule.map(|rule| format!(" ({rule})")).unwrap_or_default();
     let inputs = text::inputs(found);
-    let inputs = inputs.iter().take(MOST_STEPS).map(|(position, line)| step(position, &format!("Input: {line}"), 0));
+    let inputs = inputs
+        .iter()
+        .take(MOST_STEPS)
+        .map(|(position, line)| step(position, &format!("Input: {line}"), 0));
     let calls: Vec<_> = found.stack.windows(2).take(MOST_STEPS).collect();
     let calls = calls.iter().rev().enumerate().map(|(depth, pair)| {
         step(&pair[1].position, &format!("{} calls {}", pair[1].function, pair[0].function), depth)
     });
     let last = step(&found.position, &what, calls.len());
     let frames = found.stack.iter().take(MOST_STEPS);
-    let frames = frames.map(|call| json!({"location": location(&call.position, Some(&call.function))}));
+    let frames =
+        frames.map(|call| json!({"location": location(&call.position, Some(&call.function))}));
     let mut stack = json!({"frames": Value::from_iter(frames)});
     if found.stack.len() > MOST_STEPS {
-        stack["message"] = message(&format!("The innermost {MOST_STEPS} of {} frames", found.stack.len()));
+        stack["message"] =
+            message(&format!("The innermost {MOST_STEPS} of {} frames", found.stack.len()));
     }
     json!({
         "ruleId": found.kind.0,
@@ -102,8 +114,12 @@ fn location(position: &Position, text: Option<&str>) -> Value {
 fn artifact(file: &Path) -> Value {
     // A consumer may not resolve `..` (3.10.2).
     let goes_up = file.components().any(|part| part == Component::ParentDir);
-    let file = goes_up.then(|| file.canonicalize().ok()).flatten().unwrap_or_else(|| file.to_owned());
-    let relative = std::env::current_dir().ok().and_then(|folder| file.strip_prefix(folder).ok()).unwrap_or(&file);
+    let file =
+        goes_up.then(|| file.canonicalize().ok()).flatten().unwrap_or_else(|| file.to_owned());
+    let relative = std::env::current_dir()
+        .ok()
+        .and_then(|folder| file.strip_prefix(folder).ok())
+        .unwrap_or(&file);
     let path: PathBuf = relative.components().filter(|part| *part != Component::CurDir).collect();
     let mut artifact = json!({"uri": uri(&path)});
     if path.is_relative() && path.exists() {

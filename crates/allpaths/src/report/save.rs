@@ -21,7 +21,9 @@ pub fn save(path: &Path, text: &str) -> Result<()> {
 pub fn ensure_distinct(reports: &[(&str, &Option<PathBuf>)]) -> Result<()> {
     let mut taken = std::collections::HashMap::new();
     for (option, path) in reports {
-        let Some(path) = path.as_deref().filter(|path| *path != Path::new("/dev/null")) else { continue };
+        let Some(path) = path.as_deref().filter(|path| *path != Path::new("/dev/null")) else {
+            continue;
+        };
         if let Some(first) = taken.insert(resolved(path), option) {
             bail!("{first} and {option} would both write {}", path.display());
         }
@@ -32,7 +34,9 @@ pub fn ensure_distinct(reports: &[(&str, &Option<PathBuf>)]) -> Result<()> {
 /// The path without links and dots, though its end may not exist yet.
 fn resolved(path: &Path) -> PathBuf {
     let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
-    let from_ancestor = |ancestor: &Path| Some(ancestor.canonicalize().ok()?.join(path.strip_prefix(ancestor).ok()?));
+    let from_ancestor = |ancestor: &Path| {
+        Some(ancestor.canonicalize().ok()?.join(path.strip_prefix(ancestor).ok()?))
+    };
     path.ancestors().find_map(from_ancestor).unwrap_or(path)
 }
 
@@ -54,13 +58,16 @@ fn replace(path: &Path, text: &str) -> Result<()> {
 }
 
 fn is_behind(stream: impl AsFd, file: &Metadata) -> bool {
-    let own = stream.as_fd().try_clone_to_owned().and_then(|stream| fs::File::from(stream).metadata());
+    let own =
+        stream.as_fd().try_clone_to_owned().and_then(|stream| fs::File::from(stream).metadata());
     own.is_ok_and(|own| (own.dev(), own.ino()) == (file.dev(), file.ino()))
 }
 
 fn is_input(path: &Path) -> bool {
     let has = |extension: &str| path.extension().is_some_and(|own| own == extension);
-    let is_from_shard = || fs::read(path).is_ok_and(|bytes| read(&bytes).is_ok_and(|result| result.stamp.is_some()));
+    let is_from_shard = || {
+        fs::read(path).is_ok_and(|bytes| read(&bytes).is_ok_and(|result| result.stamp.is_some()))
+    };
     load::is_source(path)
         || has("toml")
         || has("prp")
@@ -71,7 +78,8 @@ fn is_input(path: &Path) -> bool {
 
 fn rename_into(path: &Path, text: &str, permissions: Option<Permissions>) -> Result<()> {
     let folder = std::path::absolute(path)?.parent().context("it is a folder")?.to_owned();
-    let created = tempfile::Builder::new().permissions(Permissions::from_mode(0o666)).tempfile_in(folder);
+    let created =
+        tempfile::Builder::new().permissions(Permissions::from_mode(0o666)).tempfile_in(folder);
     // The error's own text would name the temporary file.
     let mut file = created.map_err(|error| std::io::Error::from(error.kind()))?;
     // Some file systems have no permissions to keep.

@@ -18,6 +18,11 @@ pub fn print(text: &[u8]) -> Result<()> {
 pub fn tell(message: &str) {
     for line in message.lines() {
         let (shown, rest) = line.split_at(line.floor_char_boundary(LONGEST_LINE));
-        let _ = writeln!(std::io::stderr(), "{}{}", text::printable(shown), if rest.is_empty() { "" } else { "..." });
+        let _ = writeln!(
+            std::io::stderr(),
+            "{}{}",
+            text::printable(shown),
+            if rest.is_empty() { "" } else { "..." }
+        );
     }
 }

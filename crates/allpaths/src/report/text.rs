@@ -3,7 +3,8 @@
 use super::{Outcome, Verified, values};
 use crate::{emit::Test, functions::Checked, limits::Limit, task};
 use allpaths_engine::{
-    ClosedLoop, Counterexample, FileCoverage, Given, NamedInput, Note, Position, Property, Topic, Undecided, Verdict,
+    ClosedLoop, Counterexample, FileCoverage, Given, NamedInput, Note, Position, Property, Topic,
+    Undecided, Verdict,
 };
 use allpaths_ir::{InputSource, Scalar};
 use indicatif::HumanCount;
@@ -30,7 +31,9 @@ pub fn text(outcome: &Outcome) -> String {
 fn verdict(outcome: &Outcome) -> String {
     match &outcome.report.verdict {
         Verdict::Safe => "SAFE".to_owned(),
-        Verdict::Violation(found) => format!("VIOLATION: {} at {}", found[0].kind.0, place(&found[0].position)),
+        Verdict::Violation(found) => {
+            format!("VIOLATION: {} at {}", found[0].kind.0, place(&found[0].position))
+        }
         Verdict::Unknown(undecided) => format!("UNKNOWN: {}", outcome.reason(&undecided.gaps[0])),
     }
 }
@@ -52,7 +55,8 @@ fn details(outcome: &Outcome) -> Vec<String> {
     if outcome.property != Property::Default {
         lines.push(format!("Checked only {}.", task::property_name(outcome.property)));
     }
-    let (paths, states) = (count(report.statistics.paths, "path"), count(report.statistics.states, "state"));
+    let (paths, states) =
+        (count(report.statistics.paths, "path"), count(report.statistics.states, "state"));
     lines.push(format!("{paths}, {states} at loop heads, {:.2} s", outcome.time.as_secs_f64()));
     lines
 }
@@ -63,12 +67,17 @@ fn assumptions(outcome: &Outcome) -> impl Iterator<Item = String> {
 
 pub fn notes<'a>(notes: impl IntoIterator<Item = &'a Note>) -> Vec<String> {
     let notes: Vec<_> = notes.into_iter().collect();
-    let titles = [(Topic::Accepted, "Accepted"), (Topic::Unchecked, "Not checked"), (Topic::Unreached, "Not reached")];
+    let titles = [
+        (Topic::Accepted, "Accepted"),
+        (Topic::Unchecked, "Not checked"),
+        (Topic::Unreached, "Not reached"),
+    ];
     let of_topic = |(topic, title)| {
-        let lines = notes.iter().filter(|note| note.topic == topic).map(|note| match &note.position {
-            Some(position) => format!("{title}: {}: {}", place(position), note.message),
-            None => format!("{title}: {}", note.message),
-        });
+        let lines =
+            notes.iter().filter(|note| note.topic == topic).map(|note| match &note.position {
+                Some(position) => format!("{title}: {}: {}", place(position), note.message),
+                None => format!("{title}: {}", note.message),
+            });
         abridged(lines.collect(), 0, MOST_NOTES, "lines; --json has them all")
     };
     titles.into_iter().flat_map(of_topic).collect()
@@ -84,20 +93,31 @@ fn unreached(part: &Outcome) -> impl Iterator<Item = String> {
 fn project(outcome: &Outcome) -> Vec<String> {
     let mut lines = Vec::new();
     for Verified { name, outcome } in &outcome.harnesses {
-        let error = outcome.error().into_iter().flat_map(|cause| cause.lines().chain([""])).map(String::from);
-        let findings: Vec<_> = outcome.violations().iter().flat_map(violation).chain(error).collect();
+        let error = outcome
+            .error()
+            .into_iter()
+            .flat_map(|cause| cause.lines().chain([""]))
+            .map(String::from);
+        let findings: Vec<_> =
+            outcome.violations().iter().flat_map(violation).chain(error).collect();
         lines.extend(findings.first().map(|_| format!("In {name}:")).into_iter().chain(findings));
     }
-    let width = outcome.harnesses.iter().map(|harness| harness.name.chars().count()).max().unwrap_or(0);
+    let width =
+        outcome.harnesses.iter().map(|harness| harness.name.chars().count()).max().unwrap_or(0);
     for Verified { name, outcome } in &outcome.harnesses {
         let verdict = outcome.error().map_or_else(|| verdict(outcome), |_| "ERROR".to_owned());
         let property = Some(outcome.property).filter(|property| *property != Property::Default);
-        let only = property.map(|property| format!(" (only {})", task::property_name(property))).unwrap_or_default();
+        let only = property
+            .map(|property| format!(" (only {})", task::property_name(property)))
+            .unwrap_or_default();
         lines.push(format!("{name:width$} {:6.2} s  {verdict}{only}", outcome.time.as_secs_f64()));
         lines.extend(unreached(outcome));
     }
     lines.extend(assumptions(outcome).chain(notes(&outcome.report.notes)));
-    let safe = outcome.harnesses.iter().filter(|harness| matches!(harness.outcome.report.verdict, Verdict::Safe));
+    let safe = outcome
+        .harnesses
+        .iter()
+        .filter(|harness| matches!(harness.outcome.report.verdict, Verdict::Safe));
     lines.push(format!(
         "Safe harnesses: {} of {}, {:.2} s",
         safe.count(),
@@ -123,23 +143,38 @@ fn functions(whole: &Outcome) -> Vec<String> {
     let width = functions.iter().map(|function| function.name.chars().count()).max().unwrap_or(0);
     let mut shared = BTreeSet::new();
     for Checked { name, has_contract, is_cached, outcome, .. } in functions {
-        lines.push(format!("{name:width$}  {}{}", verdict(outcome), if *is_cached { " (cached)" } else { "" }));
+        lines.push(format!(
+            "{name:width$}  {}{}",
+            verdict(outcome),
+            if *is_cached { " (cached)" } else { "" }
+        ));
         // Without a contract, what is assumed of the parameters is part of the result.
         let own = outcome.report.assumptions.iter().filter(|_| !has_contract && name != "main");
         lines.extend(own.map(|assumption| format!("    Assumed: {assumption}")));
         lines.extend(unreached(outcome));
-        shared.extend(outcome.report.assumptions.iter().filter(|_| *has_contract || name == "main"));
+        shared
+            .extend(outcome.report.assumptions.iter().filter(|_| *has_contract || name == "main"));
     }
     let is_own = |it: &String| {
-        !shared.contains(it) && functions.iter().any(|function| function.outcome.report.assumptions.contains(it))
+        !shared.contains(it)
+            && functions.iter().any(|function| function.outcome.report.assumptions.contains(it))
     };
-    lines.extend(whole.report.assumptions.iter().filter(|it| !is_own(it)).map(|it| format!("Assumed: {it}")));
+    lines.extend(
+        whole.report.assumptions.iter().filter(|it| !is_own(it)).map(|it| format!("Assumed: {it}")),
+    );
     lines.extend(notes(&whole.report.notes));
     if whole.property != Property::Default {
         lines.push(format!("Checked only {}.", task::property_name(whole.property)));
     }
-    let safe = functions.iter().filter(|function| matches!(function.outcome.report.verdict, Verdict::Safe)).count();
-    lines.push(format!("Safe functions: {safe} of {}, {:.2} s", functions.len(), whole.time.as_secs_f64()));
+    let safe = functions
+        .iter()
+        .filter(|function| matches!(function.outcome.report.verdict, Verdict::Safe))
+        .count();
+    lines.push(format!(
+        "Safe functions: {safe} of {}, {:.2} s",
+        functions.len(),
+        whole.time.as_secs_f64()
+    ));
     lines
 }
 
@@ -149,11 +184,15 @@ pub fn closed_loop(closed: &ClosedLoop) -> String {
 
 fn violation(found: &Counterexample) -> Vec<String> {
     let rule = found.rule.map(|rule| format!(" ({rule})")).unwrap_or_default();
-    let mut lines = vec![format!("{}: {}: {}{rule}", place(&found.position), found.kind.0, found.message)];
+    let mut lines =
+        vec![format!("{}: {}: {}{rule}", place(&found.position), found.kind.0, found.message)];
     lines.extend(source_line(&found.position));
     if !found.stack.is_empty() {
         lines.push("Call stack:".to_owned());
-        let frames = found.stack.iter().map(|call| format!("  {} at {}", call.function, place(&call.position)));
+        let frames = found
+            .stack
+            .iter()
+            .map(|call| format!("  {} at {}", call.function, place(&call.position)));
         lines.extend(abridged(frames.collect(), found.frames_left_out, MOST_FRAMES, "frames"));
     }
     let inputs: Vec<_> = inputs(found).into_iter().map(|input| input.1).collect();
@@ -168,7 +207,8 @@ fn violation(found: &Counterexample) -> Vec<String> {
 /// A line for each input that a reader needs, with the place that reads it.
 pub fn inputs(found: &Counterexample) -> Vec<(&Position, String)> {
     let shown: Vec<_> = found.inputs.iter().filter(|input| is_worth_showing(input)).collect();
-    let runs = shown.chunk_by(|a, b| is_byte(a) && (&a.name, &a.position) == (&b.name, &b.position));
+    let runs =
+        shown.chunk_by(|a, b| is_byte(a) && (&a.name, &a.position) == (&b.name, &b.position));
     runs.map(|run| (&run[0].position, inputs_line(run))).collect()
 }
 
@@ -206,10 +246,13 @@ fn inputs_line(run: &[&NamedInput]) -> String {
 }
 
 fn input_line(input: &NamedInput) -> String {
-    let (file, line) = (input.position.file.file_name().unwrap_or_default().display(), input.position.line);
+    let (file, line) =
+        (input.position.file.file_name().unwrap_or_default().display(), input.position.line);
     let place = if line == 0 { file.to_string() } else { format!("{file}:{line}") };
     let note = match input.source {
-        InputSource::AllocationFailure | InputSource::Case => return format!("{}  ({place})", input.name),
+        InputSource::AllocationFailure | InputSource::Case => {
+            return format!("{}  ({place})", input.name);
+        }
         InputSource::Indeterminate => ", never written",
         _ => "",
     };
@@ -220,7 +263,9 @@ fn input_line(input: &NamedInput) -> String {
 fn folded(mut lines: &[String]) -> Vec<String> {
     let mut folded = Vec::new();
     while !lines.is_empty() {
-        let repeats = |length: usize| lines.chunks_exact(length).take_while(|round| *round == &lines[..length]).count();
+        let repeats = |length: usize| {
+            lines.chunks_exact(length).take_while(|round| *round == &lines[..length]).count()
+        };
         let length = (1..=LONGEST_ROUND).find(|length| repeats(*length) > 2).unwrap_or(1);
         let times = repeats(length);
         match (length, times) {
@@ -264,8 +309,12 @@ fn unknown(outcome: &Outcome, undecided: &Undecided) -> Vec<String> {
         }
     }
     lines.extend(outcome.limit.and_then(|limit| match limit {
-        Limit::Time(_) => Some("Try a longer --timeout, or narrow the inputs with assumptions.".to_owned()),
-        Limit::Memory(_) => Some("Try more --memory, or narrow the inputs with assumptions.".to_owned()),
+        Limit::Time(_) => {
+            Some("Try a longer --timeout, or narrow the inputs with assumptions.".to_owned())
+        }
+        Limit::Memory(_) => {
+            Some("Try more --memory, or narrow the inputs with assumptions.".to_owned())
+        }
         Limit::Signal => None,
     }));
     lines
@@ -282,9 +331,12 @@ fn coverage_line(coverage: &FileCoverage) -> String {
     if ranges.len() > MOST_RANGES {
         ranges.splice(MOST_RANGES.., ["...".to_owned()]);
     }
-    let (reached, all) =
-        (coverage.lines.iter().filter(|line| line.1).count(), count(coverage.lines.len() as u64, "line"));
-    let missed = if ranges.is_empty() { String::new() } else { format!(", but not {}", ranges.join(", ")) };
+    let (reached, all) = (
+        coverage.lines.iter().filter(|line| line.1).count(),
+        count(coverage.lines.len() as u64, "line"),
+    );
+    let missed =
+        if ranges.is_empty() { String::new() } else { format!(", but not {}", ranges.join(", ")) };
     format!("{}: reached {reached} of {all}{missed}.", coverage.file.display())
 }
 
@@ -303,7 +355,9 @@ fn count(number: u64, noun: &str) -> String {
 
 /// Text from the program must not move the cursor, or forge a verdict on a line of its own.
 pub fn printable(line: &str) -> String {
-    let shown = |c: char| if c.is_control() && c != '\t' { c.escape_default().to_string() } else { c.to_string() };
+    let shown = |c: char| {
+        if c.is_control() && c != '\t' { c.escape_default().to_string() } else { c.to_string() }
+    };
     line.chars().map(shown).collect()
 }
 

@@ -19,10 +19,12 @@ pub fn input(input: &NamedInput) -> String {
 
 fn elements(element: Scalar, length: u64, nonzero: &[(u64, u128)]) -> String {
     if length > LONGEST_LITERAL {
-        let listed = nonzero.iter().map(|(index, bits)| format!("[{index}] = {}, ", element.literal(*bits)));
+        let listed =
+            nonzero.iter().map(|(index, bits)| format!("[{index}] = {}, ", element.literal(*bits)));
         return format!("{{{}0 in the rest of {length}}}", listed.collect::<String>());
     }
-    let all = (0..length).map(|index| nonzero.iter().find(|entry| entry.0 == index).map_or(0, |entry| entry.1));
+    let all = (0..length)
+        .map(|index| nonzero.iter().find(|entry| entry.0 == index).map_or(0, |entry| entry.1));
     if element.width() == Width::W8 || matches!(element, Scalar::Character { .. }) {
         format!("\"{}\"", all.map(|bits| element.escaped(bits)).collect::<String>())
     } else {

@@ -2,7 +2,9 @@
 
 mod property;
 
-pub use property::{parse_property, property_called, property_name, property_stated, specification};
+pub use property::{
+    parse_property, property_called, property_name, property_stated, specification,
+};
 
 use crate::{compiler::DataModel, inputs::Inputs};
 use allpaths_engine::Property;
@@ -37,7 +39,8 @@ struct TaskOptions {
     data_model: Option<DataModel>,
 }
 
-/// Replaces each task file by what it names. The command line wins, and otherwise the first supported property.
+/// Replaces each task file by what it names. The command line wins, and otherwise the first
+/// supported property.
 pub fn expand(inputs: &mut Inputs) -> Result<()> {
     for path in std::mem::take(&mut inputs.paths) {
         if !is_yaml(&path) {
@@ -55,7 +58,11 @@ pub fn expand(inputs: &mut Inputs) -> Result<()> {
             let mut files = task.properties.iter().map(|listed| folder.join(&listed.property_file));
             inputs.property = files.find_map(|file| property_in(&file));
             if inputs.property.is_none() {
-                bail!("{}: lists no property that allpaths checks ({})", path.display(), supported());
+                bail!(
+                    "{}: lists no property that allpaths checks ({})",
+                    path.display(),
+                    supported()
+                );
             }
         }
     }
@@ -71,12 +78,18 @@ fn is_yaml(path: &Path) -> bool {
 }
 
 fn read(path: &Path) -> Result<Task> {
-    serde_saphyr::from_str(&read_text(path)?).with_context(|| format!("{} is not a task file", path.display()))
+    serde_saphyr::from_str(&read_text(path)?)
+        .with_context(|| format!("{} is not a task file", path.display()))
 }
 
-/// Tasks are often copied without the folder of properties. Only then does a file's name stand for its text.
+/// Tasks are often copied without the folder of properties. Only then does a file's name stand for
+/// its text.
 fn property_in(file: &Path) -> Option<Property> {
-    if file.exists() { read_property(file).ok() } else { property_called(file.file_stem()?.to_str()?) }
+    if file.exists() {
+        read_property(file).ok()
+    } else {
+        property_called(file.file_stem()?.to_str()?)
+    }
 }
 
 fn read_text(path: &Path) -> Result<String> {

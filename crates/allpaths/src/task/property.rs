@@ -35,7 +35,9 @@ pub fn specification(property: Property) -> &'static str {
         ),
         Property::ValidMemcleanup => "CHECK( init(main()), LTL(G valid-memcleanup) )",
         Property::ValidAssert => "CHECK( init(Main.main()), LTL(G assert) )",
-        Property::NoRuntimeException => "CHECK(init(Main.main()), LTL(G ! uncaught(java.lang.RuntimeException)))",
+        Property::NoRuntimeException => {
+            "CHECK(init(Main.main()), LTL(G ! uncaught(java.lang.RuntimeException)))"
+        }
     }
 }
 
@@ -55,15 +57,20 @@ pub(super) fn supported() -> String {
 }
 
 pub(super) fn read_property(path: &Path) -> Result<Property> {
-    property_stated(&read_text(path)?)
-        .with_context(|| format!("{}: not a property that allpaths checks ({})", path.display(), supported()))
+    property_stated(&read_text(path)?).with_context(|| {
+        format!("{}: not a property that allpaths checks ({})", path.display(), supported())
+    })
 }
 
-/// `None` also if the text asks for more, for less or for another entry, since the verdict would then not answer it.
+/// `None` also if the text asks for more, for less or for another entry, since the verdict would
+/// then not answer it.
 pub fn property_stated(text: &str) -> Option<Property> {
     // Older tasks call `reach_error` by this name, which the front end knows too.
     let stated = checks(&text.replace("__VERIFIER_error", "reach_error"));
-    PROPERTIES.iter().map(|known| known.0).find(|property| checks(specification(*property)) == stated)
+    PROPERTIES
+        .iter()
+        .map(|known| known.0)
+        .find(|property| checks(specification(*property)) == stated)
 }
 
 fn checks(text: &str) -> BTreeSet<String> {

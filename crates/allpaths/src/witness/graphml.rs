@@ -30,15 +30,25 @@ pub fn violation(task: &Task, found: &Counterexample) -> String {
         SourceLanguage::Java => ("Java", found.inputs.iter().filter_map(java_edge).collect()),
         SourceLanguage::C => {
             let edge = |call: Nondet| {
-                returning(&call.closing_parenthesis, call.function, &format!("\\result {}", call.constraint))
+                returning(
+                    &call.closing_parenthesis,
+                    call.function,
+                    &format!("\\result {}", call.constraint),
+                )
             };
             ("C", task.nondet_calls(&found.inputs).into_iter().map(edge).collect())
         }
     };
-    // An edge with no guard matches any step. A leak shows later than at the line that it is reported at.
-    edges.push(if task.language == SourceLanguage::Java { place(&found.position) } else { String::new() });
-    let has_entry =
-        |file: &&(std::path::PathBuf, _)| found.stack.last().is_some_and(|call| call.position.file == file.0);
+    // An edge with no guard matches any step. A leak shows later than at the line that it is
+    // reported at.
+    edges.push(if task.language == SourceLanguage::Java {
+        place(&found.position)
+    } else {
+        String::new()
+    });
+    let has_entry = |file: &&(std::path::PathBuf, _)| {
+        found.stack.last().is_some_and(|call| call.position.file == file.0)
+    };
     let (file, text) = task.files.iter().find(has_entry).unwrap_or(&task.files[0]);
     let about = [
         ("witness-format-version", "1.0"),
@@ -55,7 +65,10 @@ pub fn violation(task: &Task, found: &Counterexample) -> String {
     xml += "<graphml xmlns=\"http://graphml.graphdrawing.org/xmlns\" xmlns:xsi=\"http://www.w3.org/2001/XMLSchema-instance\">\n";
     for (id, name, owner, ty) in KEYS {
         let default = if ty == "boolean" { "<default>false</default>" } else { "" };
-        xml += &format!("  <key id=\"{id}\" attr.name=\"{name}\" for=\"{owner}\" attr.type=\"{ty}\">{default}</key>\n");
+        xml += &format!(
+            "  <key id=\"{id}\" attr.name=\"{name}\" for=\"{owner}\" \
+             attr.type=\"{ty}\">{default}</key>\n"
+        );
     }
     xml += "  <graph edgedefault=\"directed\">\n";
     xml.extend(about.map(|(key, value)| format!("    {}\n", data(key, value))));
@@ -80,7 +93,9 @@ fn java_edge(input: &NamedInput) -> Option<String> {
             let text: String = characters.iter().map(|bits| scalar.escaped(*bits)).collect();
             ("String", format!("\\result.equals(\"{text}\")"))
         }
-        (Given::Scalar(bits), Scalar::Bool) => ("Boolean", format!("\\result == {}", scalar.literal(*bits))),
+        (Given::Scalar(bits), Scalar::Bool) => {
+            ("Boolean", format!("\\result == {}", scalar.literal(*bits)))
+        }
         (Given::Scalar(bits), Scalar::Character { .. }) => ("Char", format!("\\result == {bits}")),
         (Given::Scalar(bits), Scalar::Signed(width)) => {
             let (ty, suffix) = match width.bits() {
@@ -100,15 +115,25 @@ fn java_edge(input: &NamedInput) -> Option<String> {
         // A string's length, which its characters imply.
         _ => return None,
     };
-    // `\result` needs no scope, but validators skip an edge whose scope does not name its file's class.
+    // `\result` needs no scope, but validators skip an edge whose scope does not name its file's
+    // class.
     let scope = data("assumption.scope", &input.position.file.file_stem()?.to_string_lossy());
-    Some(returning(&input.position, &format!("org.sosy_lab.sv_benchmarks.Verifier.nondet{ty}"), &assumption) + &scope)
+    Some(
+        returning(
+            &input.position,
+            &format!("org.sosy_lab.sv_benchmarks.Verifier.nondet{ty}"),
+            &assumption,
+        ) + &scope,
+    )
 }
 
 fn java_float(class: &str, suffix: char, decimal: &str) -> String {
     match decimal {
         "NaN" | "inf" | "-inf" => {
-            format!("{class}.compare(\\result, {class}.parse{class}(\"{}\")) == 0", decimal.replace("inf", "Infinity"))
+            format!(
+                "{class}.compare(\\result, {class}.parse{class}(\"{}\")) == 0",
+                decimal.replace("inf", "Infinity")
+            )
         }
         _ => format!("\\result == {decimal}{suffix}"),
     }
@@ -119,7 +144,11 @@ fn returning(position: &Position, function: &str, assumption: &str) -> String {
 }
 
 fn place(position: &Position) -> String {
-    let line = if position.line > 0 { data("startline", &position.line.to_string()) } else { String::new() };
+    let line = if position.line > 0 {
+        data("startline", &position.line.to_string())
+    } else {
+        String::new()
+    };
     data("originfile", &position.file.to_string_lossy()) + &line
 }
 

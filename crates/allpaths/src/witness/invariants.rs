@@ -1,8 +1,8 @@
 //! Turns the facts of a proof into loop invariants that another tool can rely on.
 //!
-//! A report's facts describe one group of a loop's states, and may name fields without their object. A witness needs C
-//! that holds whenever the loop's condition is tested. So each fact is written into a copy of the program, and kept only
-//! if that copy compiles and is proved too.
+//! A report's facts describe one group of a loop's states, and may name fields without their
+//! object. A witness needs C that holds whenever the loop's condition is tested. So each fact is
+//! written into a copy of the program, and kept only if that copy compiles and is proved too.
 
 use super::Task;
 use crate::{inputs::Inputs, limits::Limits, report::Outcome, verify};
@@ -27,15 +27,23 @@ pub struct Invariant {
 }
 
 /// Those that can be confirmed in what is left of the time limit.
-pub fn confirmed(task: &Task, outcome: &Outcome, inputs: &Inputs, limits: &Limits) -> Vec<Invariant> {
+pub fn confirmed(
+    task: &Task,
+    outcome: &Outcome,
+    inputs: &Inputs,
+    limits: &Limits,
+) -> Vec<Invariant> {
     let (start, time_left) = (Instant::now(), limits.timeout.saturating_sub(outcome.time));
     let are_proved = |invariants: &[Invariant]| {
-        let timeout = (SPARE_TIME + 2 * outcome.time).min(time_left.saturating_sub(start.elapsed()));
+        let timeout =
+            (SPARE_TIME + 2 * outcome.time).min(time_left.saturating_sub(start.elapsed()));
         let limits = Limits { timeout, ..limits.clone() };
         !timeout.is_zero()
-            && verdict_with(task, invariants, inputs, &limits).is_some_and(|verdict| matches!(verdict, Verdict::Safe))
+            && verdict_with(task, invariants, inputs, &limits)
+                .is_some_and(|verdict| matches!(verdict, Verdict::Safe))
     };
-    let candidates: Vec<_> = outcome.report.loops.iter().flat_map(|closed| candidates(task, closed)).collect();
+    let candidates: Vec<_> =
+        outcome.report.loops.iter().flat_map(|closed| candidates(task, closed)).collect();
     if candidates.is_empty() || are_proved(&candidates) {
         return candidates;
     }
@@ -43,11 +51,17 @@ pub fn confirmed(task: &Task, outcome: &Outcome, inputs: &Inputs, limits: &Limit
 }
 
 fn candidates(task: &Task, closed: &ClosedLoop) -> Vec<Invariant> {
-    let Some(file) = task.files.iter().position(|file| file.0 == closed.position.file) else { return Vec::new() };
-    let Some((column, offset)) = find_loop(&task.files[file].1, &closed.position) else { return Vec::new() };
+    let Some(file) = task.files.iter().position(|file| file.0 == closed.position.file) else {
+        return Vec::new();
+    };
+    let Some((column, offset)) = find_loop(&task.files[file].1, &closed.position) else {
+        return Vec::new();
+    };
     let keyword = Position { column, ..closed.position.clone() };
     let facts = closed.invariant.iter().flatten();
-    facts.map(|fact| Invariant { keyword: keyword.clone(), condition: as_c(fact), file, offset }).collect()
+    facts
+        .map(|fact| Invariant { keyword: keyword.clone(), condition: as_c(fact), file, offset })
+        .collect()
 }
 
 fn as_c(fact: &str) -> String {
@@ -58,16 +72,22 @@ fn as_c(fact: &str) -> String {
     }
 }
 
-/// The column of the last `while` or `for` up to the position on its line, and the offset of that loop's condition.
+/// The column of the last `while` or `for` up to the position on its line, and the offset of that
+/// loop's condition.
 fn find_loop(text: &[u8], position: &Position) -> Option<(u32, usize)> {
     let lines = text.split_inclusive(|byte| *byte == b'\n');
     let line: usize = lines.take(position.line.checked_sub(1)? as usize).map(<[u8]>::len).sum();
-    let is_word = |at: usize| text.get(at).is_some_and(|byte| byte.is_ascii_alphanumeric() || *byte == b'_');
-    let (start, keyword) = (line..text.len().min(line + position.column as usize)).rev().find_map(|at| {
-        let keyword = ["while", "for"].into_iter().find(|keyword| text[at..].starts_with(keyword.as_bytes()))?;
-        (!is_word(at.wrapping_sub(1)) && !is_word(at + keyword.len())).then_some((at, keyword))
-    })?;
-    let inside = text.len() - text[start + keyword.len()..].trim_ascii_start().strip_prefix(b"(")?.len();
+    let is_word =
+        |at: usize| text.get(at).is_some_and(|byte| byte.is_ascii_alphanumeric() || *byte == b'_');
+    let (start, keyword) =
+        (line..text.len().min(line + position.column as usize)).rev().find_map(|at| {
+            let keyword = ["while", "for"]
+                .into_iter()
+                .find(|keyword| text[at..].starts_with(keyword.as_bytes()))?;
+            (!is_word(at.wrapping_sub(1)) && !is_word(at + keyword.len())).then_some((at, keyword))
+        })?;
+    let inside =
+        text.len() - text[start + keyword.len()..].trim_ascii_start().strip_prefix(b"(")?.len();
     let mut depth = 1;
     let length = text[inside..].iter().position(|byte| {
         depth += i32::from(*byte == b'(') - i32::from(*byte == b')');
@@ -76,25 +96,36 @@ fn find_loop(text: &[u8], position: &Position) -> Option<(u32, usize)> {
     let after = inside + length + 1;
     let offset = match (keyword, text[after - 1]) {
         ("for", b';') => after,
-        // With a semicolon it may be the end of a `do`, which is not where that loop's invariant belongs.
+        // With a semicolon it may be the end of a `do`, which is not where that loop's invariant
+        // belongs.
         ("while", b')') if !text[after..].trim_ascii_start().starts_with(b";") => inside,
         _ => return None,
     };
     Some((String::from_utf8_lossy(&text[line..start]).chars().count() as u32 + 1, offset))
 }
 
-/// The verdict on a copy of the program that violates the property wherever an invariant does not hold.
-fn verdict_with(task: &Task, invariants: &[Invariant], inputs: &Inputs, limits: &Limits) -> Option<Verdict> {
+/// The verdict on a copy of the program that violates the property wherever an invariant does not
+/// hold.
+fn verdict_with(
+    task: &Task,
+    invariants: &[Invariant],
+    inputs: &Inputs,
+    limits: &Limits,
+) -> Option<Verdict> {
     let violation = match inputs.property? {
         Property::UnreachCall => "void reach_error(); reach_error();",
         Property::NoOverflow => "volatile int most = 2147483647; most = most + 1;",
         Property::ValidMemsafety => "*(volatile int *)0 = 0;",
-        Property::ValidMemcleanup => "void *volatile kept = __builtin_malloc(1); __builtin_abort();",
+        Property::ValidMemcleanup => {
+            "void *volatile kept = __builtin_malloc(1); __builtin_abort();"
+        }
         _ => return None,
     };
-    let (folder, mut inputs) = (tempfile::tempdir().ok()?, Inputs { paths: Vec::new(), ..inputs.clone() });
+    let (folder, mut inputs) =
+        (tempfile::tempdir().ok()?, Inputs { paths: Vec::new(), ..inputs.clone() });
     for (index, (file, text)) in task.files.iter().enumerate() {
-        let mut own: Vec<_> = invariants.iter().filter(|invariant| invariant.file == index).collect();
+        let mut own: Vec<_> =
+            invariants.iter().filter(|invariant| invariant.file == index).collect();
         if own.is_empty() {
             inputs.paths.push(file.clone());
             continue;
@@ -102,16 +133,27 @@ fn verdict_with(task: &Task, invariants: &[Invariant], inputs: &Inputs, limits: 
         own.sort_by_key(|invariant| std::cmp::Reverse(invariant.offset));
         let mut copy = text.clone();
         for Invariant { condition, offset, .. } in own {
-            let always = if copy[*offset..].trim_ascii_start().starts_with(b";") { "1" } else { "" };
-            copy.splice(*offset..*offset, format!("{CHECK}(!!({condition})), {always}").into_bytes());
+            let always =
+                if copy[*offset..].trim_ascii_start().starts_with(b";") { "1" } else { "" };
+            copy.splice(
+                *offset..*offset,
+                format!("{CHECK}(!!({condition})), {always}").into_bytes(),
+            );
         }
         let declaration = format!("static void {CHECK}(int);\n");
-        let definition = format!("\nstatic void {CHECK}(int holds) {{ if (!holds) {{ {violation} }} }}\n");
+        let definition =
+            format!("\nstatic void {CHECK}(int holds) {{ if (!holds) {{ {violation} }} }}\n");
         let copy = copy.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&copy);
         let path = folder.path().join(format!("{index}.c"));
-        std::fs::write(&path, [declaration.as_bytes(), copy, definition.as_bytes()].concat()).ok()?;
+        std::fs::write(&path, [declaration.as_bytes(), copy, definition.as_bytes()].concat())
+            .ok()?;
         inputs.paths.push(path);
         inputs.include_dirs.insert(0, std::path::absolute(file).ok()?.parent()?.to_owned());
     }
-    Some(verify::verify(&inputs, Default::default(), limits, Arc::default(), Instant::now()).ok()?.report.verdict)
+    Some(
+        verify::verify(&inputs, Default::default(), limits, Arc::default(), Instant::now())
+            .ok()?
+            .report
+            .verdict,
+    )
 }

@@ -34,12 +34,17 @@ struct Task {
 }
 
 pub fn write(path: &Path, outcome: &Outcome, inputs: &Inputs, limits: &Limits) -> Result<()> {
-    let witness = witness(outcome, inputs, limits).with_context(|| format!("cannot write {}", path.display()))?;
+    let witness = witness(outcome, inputs, limits)
+        .with_context(|| format!("cannot write {}", path.display()))?;
     let Some(witness) = witness else {
-        report::tell(&format!("note: this verdict has no witness, so {} was not written", path.display()));
+        report::tell(&format!(
+            "note: this verdict has no witness, so {} was not written",
+            path.display()
+        ));
         return Ok(());
     };
-    // Validators go by the extension, and the caller cannot know beforehand whether the violation is a leak.
+    // Validators go by the extension, and the caller cannot know beforehand whether the violation
+    // is a leak.
     if witness.starts_with('<') && path.extension().is_some_and(|extension| extension == "yml") {
         let path = path.with_extension("graphml");
         report::tell(&format!("note: this witness is GraphML, so its name is {}", path.display()));
@@ -52,18 +57,21 @@ pub fn write(path: &Path, outcome: &Outcome, inputs: &Inputs, limits: &Limits) -
 fn witness(outcome: &Outcome, inputs: &Inputs, limits: &Limits) -> Result<Option<String>> {
     let (language, files) = load::identify(inputs)?;
     let read = |file: PathBuf| {
-        let text = std::fs::read(&file).with_context(|| format!("cannot read {}", file.display()))?;
+        let text =
+            std::fs::read(&file).with_context(|| format!("cannot read {}", file.display()))?;
         anyhow::Ok((file, text))
     };
     let task = Task {
         language,
         files: files.into_iter().map(read).collect::<Result<_>>()?,
         specification: task::specification(outcome.property),
-        is_32_bit: language == SourceLanguage::C && load::c_build(inputs)?.target.pointer_bits() == 32,
+        is_32_bit: language == SourceLanguage::C
+            && load::c_build(inputs)?.target.pointer_bits() == 32,
         time: humantime::format_rfc3339_seconds(SystemTime::now()).to_string(),
     };
     Ok(match (&outcome.report.verdict, language) {
-        // Format 2.0 must point at the statement that fails, and a leak is reported at its allocation.
+        // Format 2.0 must point at the statement that fails, and a leak is reported at its
+        // allocation.
         (Verdict::Violation(found), SourceLanguage::C) if found[0].kind != ViolationKind::LEAK => {
             Some(yaml::violation(&task, &found[0]))
         }
@@ -88,23 +96,34 @@ struct Nondet<'a> {
 }
 
 impl Task {
-    /// The calls that gave the inputs of a C program. One that a macro hides is left out, and its value left open.
+    /// The calls that gave the inputs of a C program. One that a macro hides is left out, and its
+    /// value left open.
     fn nondet_calls<'a>(&'a self, inputs: &[NamedInput]) -> Vec<Nondet<'a>> {
-        let lines: BTreeMap<_, Vec<_>> =
-            self.files.iter().map(|(file, text)| (file, text.split(|byte| *byte == b'\n').collect())).collect();
+        let lines: BTreeMap<_, Vec<_>> = self
+            .files
+            .iter()
+            .map(|(file, text)| (file, text.split(|byte| *byte == b'\n').collect()))
+            .collect();
         let call = |input: &NamedInput| {
-            let (Given::Scalar(bits), InputSource::Requested) = (&input.given, input.source) else { return None };
+            let (Given::Scalar(bits), InputSource::Requested) = (&input.given, input.source) else {
+                return None;
+            };
             let Position { file, line, column } = &input.position;
             let line = lines.get(file)?.get(line.checked_sub(1)? as usize)?;
             let (before, rest) = line.split_at_checked(column.checked_sub(1)? as usize)?;
-            let call = std::str::from_utf8(&rest[..rest.iter().position(|byte| *byte == b')')?]).ok()?;
+            let call =
+                std::str::from_utf8(&rest[..rest.iter().position(|byte| *byte == b')')?]).ok()?;
             // With more brackets, or inside a string, that parenthesis may not be the call's.
-            let is_plain =
-                |arguments: &str| !arguments.contains('(') && arguments.matches('"').count().is_multiple_of(2);
-            let function = call.split_once('(').filter(|(_, arguments)| is_plain(arguments))?.0.trim_end();
+            let is_plain = |arguments: &str| {
+                !arguments.contains('(') && arguments.matches('"').count().is_multiple_of(2)
+            };
+            let function =
+                call.split_once('(').filter(|(_, arguments)| is_plain(arguments))?.0.trim_end();
             let type_name = function.strip_prefix(NONDET)?;
-            let is_number = type_name != "pointer" && type_name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
-            let column = (String::from_utf8_lossy(before).chars().count() + call.chars().count() + 1) as u32;
+            let is_number = type_name != "pointer"
+                && type_name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
+            let column =
+                (String::from_utf8_lossy(before).chars().count() + call.chars().count() + 1) as u32;
             is_number.then(|| Nondet {
                 function,
                 closing_parenthesis: Position { column, ..input.position.clone() },
@@ -121,7 +140,8 @@ fn c_constraint(scalar: Scalar, bits: u128) -> String {
     let long = if width.bits() > 32 { "LL" } else { "" };
     match scalar {
         Scalar::Float(format) => {
-            let (literal, suffix) = (scalar.literal(bits), if format == Format::Single { "f" } else { "" });
+            let (literal, suffix) =
+                (scalar.literal(bits), if format == Format::Single { "f" } else { "" });
             let greatest = if format == Format::Single { f64::from(f32::MAX) } else { f64::MAX };
             match literal.as_str() {
                 "NaN" => "!= 0".to_owned(),
@@ -134,7 +154,9 @@ fn c_constraint(scalar: Scalar, bits: u128) -> String {
         _ if !scalar.is_signed() || width.bits() > 64 => {
             format!("== {bits}{}{long}", if width.bits() >= 32 { "U" } else { "" })
         }
-        _ if bits == width.sign_bit() && width.bits() >= 32 => format!("== (-{}{long} - 1)", bits - 1),
+        _ if bits == width.sign_bit() && width.bits() >= 32 => {
+            format!("== (-{}{long} - 1)", bits - 1)
+        }
         _ => format!("== {}{long}", width.signed(bits)),
     }
 }
@@ -148,8 +170,14 @@ mod tests {
     fn values_without_a_literal_are_still_constant_expressions() {
         let single = Scalar::Float(Format::Single);
         assert_eq!(c_constraint(Scalar::Signed(Width::W32), 1 << 31), "== (-2147483647 - 1)");
-        assert_eq!(c_constraint(Scalar::Unsigned(Width::W64), u64::MAX.into()), "== 18446744073709551615ULL");
-        assert_eq!(c_constraint(Scalar::Character { width: Width::W8, signed: true }, 0xff), "== -1");
+        assert_eq!(
+            c_constraint(Scalar::Unsigned(Width::W64), u64::MAX.into()),
+            "== 18446744073709551615ULL"
+        );
+        assert_eq!(
+            c_constraint(Scalar::Character { width: Width::W8, signed: true }, 0xff),
+            "== -1"
+        );
         assert_eq!(c_constraint(single, 0.1_f32.to_bits().into()), "== 0.1f");
         assert_eq!(c_constraint(single, f32::INFINITY.to_bits().into()), "> 3.4028234663852886e38");
     }

@@ -10,15 +10,18 @@ pub fn violation(task: &Task, found: &Counterexample) -> String {
     let waypoint = |kind: &str, position: &Position, constraint: &str| {
         let location = location(position);
         format!(
-            "  - segment:\n    - waypoint:\n        type: {kind}\n        action: follow\n        location: {location}\n{constraint}"
+            "  - segment:\n    - waypoint:\n        type: {kind}\n        action: follow\n        \
+             location: {location}\n{constraint}"
         )
     };
     let returns = task.nondet_calls(&found.inputs).into_iter().map(|call| {
         let value = quoted(&format!("\\result {}", call.constraint));
-        let constraint = format!("        constraint: {{format: acsl_expression, value: {value}}}\n");
+        let constraint =
+            format!("        constraint: {{format: acsl_expression, value: {value}}}\n");
         waypoint("function_return", &call.closing_parenthesis, &constraint)
     });
-    // The target is where the statement starts. With no column, that is the leftmost place that fits.
+    // The target is where the statement starts. With no column, that is the leftmost place that
+    // fits.
     let target = waypoint("target", &Position { column: 0, ..found.position.clone() }, "");
     entry("violation_sequence", task, &returns.chain([target]).collect::<String>())
 }
@@ -26,18 +29,29 @@ pub fn violation(task: &Task, found: &Counterexample) -> String {
 pub fn correctness(task: &Task, invariants: &[Invariant]) -> String {
     let items = invariants.iter().map(|invariant| {
         let (location, value) = (location(&invariant.keyword), quoted(&invariant.condition));
-        format!("  - invariant:\n      type: loop_invariant\n      location: {location}\n      value: {value}\n      format: c_expression\n")
+        format!(
+            "  - invariant:\n      type: loop_invariant\n      location: {location}\n      value: \
+             {value}\n      format: c_expression\n"
+        )
     });
     entry("invariant_set", task, &items.collect::<String>())
 }
 
 fn entry(kind: &str, task: &Task, content: &str) -> String {
     let names: Vec<_> = task.files.iter().map(|(file, _)| name(file)).collect();
-    let hashes: Vec<_> =
-        task.files.iter().map(|(file, text)| format!("{}: \"{}\"", name(file), sha256(text))).collect();
-    let (names, hashes, specification) = (names.join(", "), hashes.join(", "), quoted(task.specification));
+    let hashes: Vec<_> = task
+        .files
+        .iter()
+        .map(|(file, text)| format!("{}: \"{}\"", name(file), sha256(text)))
+        .collect();
+    let (names, hashes, specification) =
+        (names.join(", "), hashes.join(", "), quoted(task.specification));
     let (time, model) = (&task.time, if task.is_32_bit { "ILP32" } else { "LP64" });
-    let uuid = uuid(&format!("{:?} {} {hashes} {content}", std::time::SystemTime::now(), std::process::id()));
+    let uuid = uuid(&format!(
+        "{:?} {} {hashes} {content}",
+        std::time::SystemTime::now(),
+        std::process::id()
+    ));
     let content = if content.is_empty() { " []\n".to_owned() } else { format!("\n{content}") };
     format!(
         "- entry_type: {kind}

@@ -6,8 +6,11 @@ use std::process::Command;
 #[test]
 fn a_chain_of_conditions_below_the_limit_is_verified() {
     let chain = |link: &str| link.repeat(12_000);
-    let source =
-        format!("int main(void) {{ int x = 1, y = 0; return 1 / ({}y || {}y); }}", chain("x && "), chain("y || "));
+    let source = format!(
+        "int main(void) {{ int x = 1, y = 0; return 1 / ({}y || {}y); }}",
+        chain("x && "),
+        chain("y || ")
+    );
     verify_source(&source).is(1, "division-by-zero");
 }
 
@@ -26,15 +29,23 @@ fn conditionals_nest_up_to_the_limit() {
 #[test]
 fn a_token_that_grows_without_end_is_refused_by_every_command() {
     let folder = tempfile::tempdir().unwrap();
-    for (operation, command) in [("x##x##x##x", "verify"), ("x##x", "strip"), ("#x", "debug --all")] {
+    for (operation, command) in [("x##x##x##x", "verify"), ("x##x", "strip"), ("#x", "debug --all")]
+    {
         let call = format!("{}a{}", "AGAIN(".repeat(60), ")".repeat(60));
         let source = format!("#define GROW(x) {operation}\n#define AGAIN(x) GROW(x)\n{call}");
         std::fs::write(folder.path().join("a.c"), source).unwrap();
         let line = format!(r#"ulimit -v 2000000 && exec "$0" {command} a.c"#);
         let mut capped = Command::new("sh");
-        let output = capped.args(["-c", &line, env!("CARGO_BIN_EXE_allpaths")]).current_dir(&folder).output().unwrap();
+        let output = capped
+            .args(["-c", &line, env!("CARGO_BIN_EXE_allpaths")])
+            .current_dir(&folder)
+            .output()
+            .unwrap();
         let message = String::from_utf8_lossy(&output.stderr);
-        assert!(output.status.code() == Some(2) && message.contains("a.c: reading it takes more than"), "{output:?}");
+        assert!(
+            output.status.code() == Some(2) && message.contains("a.c: reading it takes more than"),
+            "{output:?}"
+        );
     }
 }
 

@@ -1,4 +1,5 @@
-//! The C front end through the command line, where one file with an `// expect:` line cannot show it.
+//! The C front end through the command line, where one file with an `// expect:` line cannot show
+//! it.
 
 mod databases;
 mod errors;
@@ -29,7 +30,10 @@ fn verify(files: &[(&str, &[u8])], arguments: &[&str]) -> Outcome {
     }
     let mut allpaths = Command::new(env!("CARGO_BIN_EXE_allpaths"));
     let output = allpaths.current_dir(&folder).arg("verify").args(arguments).output().unwrap();
-    Outcome { status: output.status.code(), text: String::from_utf8([output.stdout, output.stderr].concat()).unwrap() }
+    Outcome {
+        status: output.status.code(),
+        text: String::from_utf8([output.stdout, output.stderr].concat()).unwrap(),
+    }
 }
 
 fn verify_source(source: &str) -> Outcome {

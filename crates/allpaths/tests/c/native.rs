@@ -1,4 +1,5 @@
-//! gcc and glibc are the oracle: each safe test program that reads no input also passes its assertions natively.
+//! gcc and glibc are the oracle: each safe test program that reads no input also passes its
+//! assertions natively.
 
 use std::process::Command;
 
@@ -9,14 +10,20 @@ fn safe_programs_without_inputs_run_natively() {
     for entry in walkdir::WalkDir::new(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/programs/c")) {
         let path = entry.unwrap().into_path();
         let source = std::fs::read_to_string(&path).unwrap_or_default();
-        let reads_input =
-            ["__VERIFIER_", "allpaths.h", "--property", "--entry"].iter().any(|word| source.contains(word));
+        let reads_input = ["__VERIFIER_", "allpaths.h", "--property", "--entry"]
+            .iter()
+            .any(|word| source.contains(word));
         if source.starts_with("// expect: safe") && source.contains("assert(") && !reads_input {
             let mut gcc = Command::new("gcc");
             gcc.args(["-std=gnu17", "-fpermissive", "-w", "-o"]).arg(&binary).arg(&path).arg("-lm");
             assert!(gcc.output().unwrap().status.success(), "gcc rejects {}", path.display());
             let run = Command::new(&binary).output().unwrap();
-            assert!(run.status.success(), "{}: {}", path.display(), String::from_utf8_lossy(&run.stderr));
+            assert!(
+                run.status.success(),
+                "{}: {}",
+                path.display(),
+                String::from_utf8_lossy(&run.stderr)
+            );
             count += 1;
         }
     }

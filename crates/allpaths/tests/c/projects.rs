@@ -33,7 +33,9 @@ fn two_definitions_are_refused() {
 
 #[test]
 fn a_prototype_that_disagrees_with_another_file_is_a_violation() {
-    let files: [(_, &[u8]); 2] =
-        [("a.c", b"int f(int); int main(void) { f(1); }"), ("b.c", b"int f(double x) { return 0; }")];
+    let files: [(_, &[u8]); 2] = [
+        ("a.c", b"int f(int); int main(void) { f(1); }"),
+        ("b.c", b"int f(double x) { return 0; }"),
+    ];
     verify(&files, &["a.c", "b.c"]).is(1, "invalid-call at a.c:1");
 }

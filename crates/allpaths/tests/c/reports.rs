@@ -29,7 +29,9 @@ fn a_proof_lists_what_it_assumes() {
 
 #[test]
 fn a_proof_that_needs_no_assumption_lists_none() {
-    let outcome = verify_source("int one(void) { return 1; } int main(void) { int x = 2; return x + one(); }");
+    let outcome = verify_source(
+        "int one(void) { return 1; } int main(void) { int x = 2; return x + one(); }",
+    );
     assert!(!outcome.is(0, "SAFE").text.contains("Assumed"), "{}", outcome.text);
 }
 
@@ -44,7 +46,8 @@ fn an_entrys_pointers_are_said_to_be_apart() {
 #[test]
 fn a_union_may_hold_a_member_that_the_last_one_narrows() {
     let with = |members: &str| {
-        let source = format!("union u {{ {members} }}; int f(union u *u) {{ return 100 / (u->a != 7); }}");
+        let source =
+            format!("union u {{ {members} }}; int f(union u *u) {{ return 100 / (u->a != 7); }}");
         verify(&[("a.c", source.as_bytes())], &["a.c", "--entry", "f"])
     };
     with("char a; _Bool b;").is(3, "if a union holds another member");

@@ -7,9 +7,13 @@ fn check(file: &str, source: &str, options: &str, opening: &str, facts: &[(&str,
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join(file), source).unwrap();
     let questions: String = facts.iter().map(|fact| format!("\nprint {}", fact.0)).collect();
-    let all = answers_in(folder.path(), &format!("{file} {options}"), format!("{opening}{questions}"));
+    let all =
+        answers_in(folder.path(), &format!("{file} {options}"), format!("{opening}{questions}"));
     for ((expression, expected), answer) in facts.iter().zip(&all[all.len() - facts.len()..]) {
-        assert!(format!(" {}", answer.trim_end()).ends_with(&format!(" {expected}")), "{expression}: {answer}");
+        assert!(
+            format!(" {}", answer.trim_end()).ends_with(&format!(" {expected}")),
+            "{expression}: {answer}"
+        );
     }
 }
 
@@ -88,5 +92,9 @@ fn no_change_of_a_watched_value_goes_untold() {
     std::fs::write(folder.path().join("a.c"), source).unwrap();
     let all = answers_in(folder.path(), "a.c", "watch large\nbreak 4\nwatch n\ncontinue");
     assert_eq!(all[1], "error: that is too large to watch: name a part of it\n");
-    assert!(all[4].starts_with("Breakpoint 1, at a.c:4.\nBreakpoint 2, when n changes: was 0, is 1.\n"), "{}", all[4]);
+    assert!(
+        all[4].starts_with("Breakpoint 1, at a.c:4.\nBreakpoint 2, when n changes: was 0, is 1.\n"),
+        "{}",
+        all[4]
+    );
 }

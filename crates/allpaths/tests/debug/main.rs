@@ -17,7 +17,12 @@ const PROMPT: &str = "(allpaths)";
 fn debug_in(folder: &Path, arguments: &str, commands: impl AsRef<[u8]>) -> Output {
     let mut command = Command::new(env!("CARGO_BIN_EXE_allpaths"));
     command.current_dir(folder).arg("debug").args(arguments.split_whitespace());
-    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut child = command
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
     child.stdin.take().unwrap().write_all(commands.as_ref()).unwrap();
     child.wait_with_output().unwrap()
 }
@@ -36,20 +41,30 @@ fn answers(arguments: &str, commands: impl AsRef<[u8]>) -> Vec<String> {
 
 /// An answer without what it says of the way there.
 fn state(answer: &str) -> &str {
-    let is_header = |at: &usize| answer[*at..].lines().nth(2).is_some_and(|line| line.starts_with("phase:"));
+    let is_header =
+        |at: &usize| answer[*at..].lines().nth(2).is_some_and(|line| line.starts_with("phase:"));
     let mut starts = [0].into_iter().chain(answer.match_indices('\n').map(|(at, _)| at + 1));
     &answer[starts.find(is_header).unwrap_or_else(|| panic!("no state in {answer}"))..]
 }
 
 #[test]
 fn back_shows_every_earlier_state_again_across_calls_splits_and_ends() {
-    for program in ["calls.c --entry spread", "heap.c", "loop.c", "Account.java --entry Account.drain"] {
+    for program in
+        ["calls.c --entry spread", "heap.c", "loop.c", "Account.java --entry Account.drain"]
+    {
         let forward = answers(program, "step\n".repeat(200));
         let steps = forward.iter().rposition(|answer| !answer.starts_with("error")).unwrap();
         assert!(steps > 5 && steps < 200, "{program} takes {steps} steps");
-        let all = answers(program, ["step\n", "back\n", "step\n"].map(|command| command.repeat(steps)).concat());
+        let all = answers(
+            program,
+            ["step\n", "back\n", "step\n"].map(|command| command.repeat(steps)).concat(),
+        );
         for step in 0..steps {
-            assert_eq!(state(&all[2 * steps - step]), state(&forward[step]), "{program}, back at {step}");
+            assert_eq!(
+                state(&all[2 * steps - step]),
+                state(&forward[step]),
+                "{program}, back at {step}"
+            );
             assert_eq!(all[2 * steps + 1 + step], forward[step + 1], "{program}, again at {step}");
         }
     }
@@ -105,7 +120,11 @@ fn mistakes_get_a_message_and_change_nothing() {
     let commands = [b"step 2\n", &mistakes.join(&b'\n')[..], b"\nstate\nbreak"].concat();
     let all = answers("pick.c --entry pick", commands);
     for (mistake, answer) in mistakes.iter().zip(&all[2..]) {
-        assert!(answer.starts_with("error: ") && answer.lines().count() == 1, "{}: {answer}", mistake.escape_ascii());
+        assert!(
+            answer.starts_with("error: ") && answer.lines().count() == 1,
+            "{}: {answer}",
+            mistake.escape_ascii()
+        );
     }
     assert_eq!(all[2 + mistakes.len()..], [&all[1], "There is no breakpoint.\n"]);
 }
@@ -113,7 +132,8 @@ fn mistakes_get_a_message_and_change_nothing() {
 #[test]
 fn all_prints_what_stepping_shows() {
     let stepped = answers("calls.c --entry spread", "step\n".repeat(200));
-    let states: String = stepped.into_iter().filter(|answer| !answer.starts_with("error")).collect();
+    let states: String =
+        stepped.into_iter().filter(|answer| !answer.starts_with("error")).collect();
     assert_eq!(answers("calls.c --entry spread --all", ""), [states]);
 }
 
@@ -121,7 +141,8 @@ fn all_prints_what_stepping_shows() {
 fn files_and_commands_as_windows_saves_them_read_the_same() {
     for (file, entry) in [("pick.c", "pick"), ("Account.java", "Account.drain")] {
         let (folder, arguments) = (tempfile::tempdir().unwrap(), format!("{file} --entry {entry}"));
-        let source = std::fs::read_to_string(Path::new(SESSIONS).join(file)).unwrap().replace('\n', "\r\n");
+        let source =
+            std::fs::read_to_string(Path::new(SESSIONS).join(file)).unwrap().replace('\n', "\r\n");
         let mark = if file.ends_with(".c") { "\u{feff}" } else { "" };
         std::fs::write(folder.path().join(file), format!("{mark}{source}")).unwrap();
         let saved = answers_in(folder.path(), &arguments, "\u{feff}step\r\n\r\nnext\r\n");
@@ -134,7 +155,10 @@ fn a_lone_carriage_return_ends_a_line_of_java() {
     let (folder, arguments) = (tempfile::tempdir().unwrap(), "Account.java --entry Account.drain");
     let source = std::fs::read_to_string(Path::new(SESSIONS).join("Account.java")).unwrap();
     std::fs::write(folder.path().join("Account.java"), source.replace('\n', "\r")).unwrap();
-    assert_eq!(answers_in(folder.path(), arguments, "step\nnext"), answers(arguments, "step\nnext"));
+    assert_eq!(
+        answers_in(folder.path(), arguments, "step\nnext"),
+        answers(arguments, "step\nnext")
+    );
 }
 
 #[test]
@@ -143,7 +167,8 @@ fn a_class_without_its_source_shows_bytecode() {
     let mut javac = Command::new("javac");
     javac.args(["-g:none", "-d"]).arg(folder.path()).arg(Path::new(SESSIONS).join("Account.java"));
     assert!(javac.status().unwrap().success());
-    let all = answers_in(folder.path(), "Account.class --entry Account.drain", "next\nnext\ncontinue");
+    let all =
+        answers_in(folder.path(), "Account.class --entry Account.drain", "next\nnext\ncontinue");
     assert!(all[0].contains("-->        0: new Account"), "{}", all[0]);
     assert!(all[0].contains(": invokespecial Account.<init>"), "{}", all[0]);
     assert!(all[0].contains("(arg1, π)"), "{}", all[0]);

@@ -18,7 +18,8 @@ use std::{
 /// Only a failing test waits this long.
 const PATIENCE: Duration = Duration::from_secs(120);
 const YELLOW: &str = "\x1b[33m";
-/// The editor asks for bracketed paste each time that it starts to read a line, and stops when the line is entered.
+/// The editor asks for bracketed paste each time that it starts to read a line, and stops when the
+/// line is entered.
 const READING: &str = "\x1b[?2004h";
 const ENTERED: &str = "\x1b[?2004l";
 
@@ -30,19 +31,27 @@ struct Terminal {
 
 impl Terminal {
     fn open(arguments: &str, no_color: &str) -> Terminal {
-        let master = openpt(OpenptFlags::RDWR | OpenptFlags::NOCTTY | OpenptFlags::CLOEXEC).unwrap();
+        let master =
+            openpt(OpenptFlags::RDWR | OpenptFlags::NOCTTY | OpenptFlags::CLOEXEC).unwrap();
         grantpt(&master).and_then(|()| unlockpt(&master)).unwrap();
-        tcsetwinsize(&master, Winsize { ws_row: 50, ws_col: 120, ws_xpixel: 0, ws_ypixel: 0 }).unwrap();
+        tcsetwinsize(&master, Winsize { ws_row: 50, ws_col: 120, ws_xpixel: 0, ws_ypixel: 0 })
+            .unwrap();
         let name = ptsname(&master, Vec::new()).unwrap();
-        let side = || File::options().read(true).write(true).open(OsStr::from_bytes(name.as_bytes())).unwrap();
+        let side = || {
+            File::options().read(true).write(true).open(OsStr::from_bytes(name.as_bytes())).unwrap()
+        };
         // Ctrl-C becomes a signal only on a controlling terminal.
         let mut command = Command::new("setsid");
-        command.args(["--ctty", env!("CARGO_BIN_EXE_allpaths"), "debug"]).args(arguments.split(' '));
+        command
+            .args(["--ctty", env!("CARGO_BIN_EXE_allpaths"), "debug"])
+            .args(arguments.split(' '));
         command.current_dir(SESSIONS).env("TERM", "xterm").env("NO_COLOR", no_color);
         let child = command.stdin(side()).stdout(side()).stderr(side()).spawn().unwrap();
         let (keyboard, (sender, screen)) = (File::from(master), mpsc::channel());
         let output = std::io::BufReader::new(keyboard.try_clone().unwrap());
-        std::thread::spawn(move || output.bytes().map_while(Result::ok).try_for_each(|byte| sender.send(byte)));
+        std::thread::spawn(move || {
+            output.bytes().map_while(Result::ok).try_for_each(|byte| sender.send(byte))
+        });
         let terminal = Terminal { child, keyboard, screen };
         assert!(terminal.until_prompt().contains("step 0"));
         terminal
@@ -52,7 +61,9 @@ impl Terminal {
         let mut seen = Vec::new();
         while !seen.ends_with(wanted.as_bytes()) {
             let byte = self.screen.recv_timeout(PATIENCE);
-            seen.push(byte.unwrap_or_else(|_| panic!("no {wanted:?} after {:?}", String::from_utf8_lossy(&seen))));
+            seen.push(byte.unwrap_or_else(|_| {
+                panic!("no {wanted:?} after {:?}", String::from_utf8_lossy(&seen))
+            }));
         }
         String::from_utf8_lossy(&seen).into_owned()
     }
@@ -84,7 +95,11 @@ fn commands_and_names_are_completed_and_remembered() {
     assert!(terminal.enter("pri\t hig\t + 1 > 0 || r.l\t").contains("true or false"));
     assert!(terminal.enter("next 2").contains("step 2"));
     assert!(terminal.enter("\x1b[A").contains("step 4"));
-    assert!(terminal.enter("\x1b[A\x1b[A\x01\x1b[3~\x1b[3~\x1b[3~\x1b[3~\x1b[3~verify").contains("sometimes"));
+    assert!(
+        terminal
+            .enter("\x1b[A\x1b[A\x01\x1b[3~\x1b[3~\x1b[3~\x1b[3~\x1b[3~verify")
+            .contains("sometimes")
+    );
     terminal.press("\x04");
     assert!(terminal.child.wait().unwrap().success());
 }

@@ -8,7 +8,10 @@ fn prints_as_on_the_jvm(name: &str) {
     let options = ["-ea", "-XX:TieredStopAtLevel=1", "-Duser.language=en", "-Duser.country=US"];
     let expected = succeed(jdk_tool("java").args(options).arg(&source));
     let actual = succeed(allpaths().args(["run", &source]));
-    expected.lines().zip(actual.lines()).for_each(|(expected, actual)| assert_eq!(actual, expected));
+    expected
+        .lines()
+        .zip(actual.lines())
+        .for_each(|(expected, actual)| assert_eq!(actual, expected));
     assert_eq!(actual, expected);
 }
 

@@ -11,7 +11,8 @@ public class App {
     static void twice(int n) {}
     static void twice(long n) { assert n != 5; }
 }";
-const HALVES: &str = "package lib; public class Halves { public static int of(int n) { return n / 2; } }";
+const HALVES: &str =
+    "package lib; public class Halves { public static int of(int n) { return n / 2; } }";
 
 fn compiled() -> Project {
     let project = Project::new(&[("App.java", APP), ("Halves.java", HALVES)]);
@@ -30,8 +31,16 @@ fn class_files_and_jars_are_found_as_java_finds_them() {
     project.verify("out/app/App.class --classpath library", SAFE, &[]);
     project.verify("app.jar --classpath jars/*", SAFE, &[]);
     project.verify("App.java --classpath jars/lib.jar", SAFE, &[]);
-    project.verify("out", UNKNOWN, &["the class lib.Halves is missing, and app.App$Nested needs it"]);
-    project.verify("out --entry App.divide", VIOLATION, &["ArithmeticException", "bottom", "App.java:5"]);
+    project.verify(
+        "out",
+        UNKNOWN,
+        &["the class lib.Halves is missing, and app.App$Nested needs it"],
+    );
+    project.verify(
+        "out --entry App.divide",
+        VIOLATION,
+        &["ArithmeticException", "bottom", "App.java:5"],
+    );
 }
 
 #[test]
@@ -66,7 +75,8 @@ fn an_entry_of_the_class_path_that_java_passes_over_is_named() {
 #[test]
 fn a_manifest_gives_the_main_class_the_class_path_and_the_release() {
     let project = compiled();
-    project.write("Main.java", "class Main { public static void main(String[] a) { assert false; } }");
+    project
+        .write("Main.java", "class Main { public static void main(String[] a) { assert false; } }");
     project.write("wrong/Halves.java", HALVES.replace("n / 2", "n / 3"));
     project.run_tool("javac", "--release 8 -d out Main.java");
     project.run_tool("javac", "--release 8 -d wrong wrong/Halves.java");
@@ -86,7 +96,11 @@ fn a_manifest_gives_the_main_class_the_class_path_and_the_release() {
     project.write("multi", "Multi-Release: true\n");
     project.run_tool("jar", "cfm lib.jar multi -C library lib -C future META-INF");
     project.verify("app.jar", SAFE, &[]);
-    fs::rename(project.path("future/META-INF/versions/99"), project.path("future/META-INF/versions/11")).unwrap();
+    fs::rename(
+        project.path("future/META-INF/versions/99"),
+        project.path("future/META-INF/versions/11"),
+    )
+    .unwrap();
     project.run_tool("jar", "cfM lib.jar -C library lib -C future META-INF");
     project.verify("app.jar", SAFE, &[]);
     project.verify("app.jar Main.java", VIOLATION, &["Main.java:1"]);
@@ -99,7 +113,11 @@ fn a_class_that_two_inputs_define_is_named() {
     project.run_tool("javac", "-d wrong wrong/Halves.java");
     project.run_tool("jar", "cf good.jar -C library lib");
     project.run_tool("jar", "cf bad.jar -C wrong lib");
-    project.verify("out good.jar bad.jar", SAFE, &["two inputs define lib.Halves", "not that in bad.jar"]);
+    project.verify(
+        "out good.jar bad.jar",
+        SAFE,
+        &["two inputs define lib.Halves", "not that in bad.jar"],
+    );
     project.verify("out bad.jar good.jar", VIOLATION, &["not that in good.jar"]);
     project.verify("out wrong/lib library", VIOLATION, &["not that in library/lib/Halves.class"]);
 }
@@ -107,10 +125,16 @@ fn a_class_that_two_inputs_define_is_named() {
 #[test]
 fn a_library_that_no_longer_fits_gives_no_proof() {
     let project = compiled();
-    for (from, to) in [("static", ""), ("public static", "private static"), ("public class", "class")] {
+    for (from, to) in
+        [("static", ""), ("public static", "private static"), ("public class", "class")]
+    {
         project.write("Halves.java", HALVES.replace(from, to));
         project.run_tool("javac", "-d library Halves.java");
-        project.verify("out --classpath library", UNKNOWN, &["compiled against another lib.Halves"]);
+        project.verify(
+            "out --classpath library",
+            UNKNOWN,
+            &["compiled against another lib.Halves"],
+        );
     }
 }
 
@@ -128,12 +152,19 @@ fn the_entry_is_chosen_or_the_choices_are_listed() {
 
 #[test]
 fn sources_are_read_as_users_save_them() {
-    let main = "\u{FEFF}class Main {\r\n  public static void main(String[] a) {\r\n    assert \"é\".isEmpty();\r\n  }\r\n}\r\n";
-    let project = Project::new(&[("saved/Main.java", main), ("wrong/Main.java", "class Main {\n  int x = ;\n}")]);
+    let main = "\u{FEFF}class Main {\r\n  public static void main(String[] a) {\r\n    assert \
+                \"é\".isEmpty();\r\n  }\r\n}\r\n";
+    let project = Project::new(&[
+        ("saved/Main.java", main),
+        ("wrong/Main.java", "class Main {\n  int x = ;\n}"),
+    ]);
     project.verify("saved", VIOLATION, &["Main.java:3"]);
     project.verify("wrong", REFUSED, &["wrong/Main.java:2", "illegal start of expression"]);
     let latin = |text: &str| text.chars().map(|c| c as u8).collect::<Vec<_>>();
-    project.write("latin/Main.java", latin("// café\nclass Main { public static void main(String[] a) { /*é*/ } }"));
+    project.write(
+        "latin/Main.java",
+        latin("// café\nclass Main { public static void main(String[] a) { /*é*/ } }"),
+    );
     project.verify("latin", SAFE, &[]);
     project.write("latin/Main.java", latin("// café\nclass Main { String text = \"é\"; }"));
     project.verify("latin", REFUSED, &["latin/Main.java:2", "not UTF-8"]);
@@ -141,7 +172,8 @@ fn sources_are_read_as_users_save_them() {
 
 #[test]
 fn a_missing_or_old_jdk_is_named() {
-    let project = Project::new(&[("Halves.java", HALVES), ("old/release", "JAVA_VERSION=\"1.8.0_402\"\n")]);
+    let project =
+        Project::new(&[("Halves.java", HALVES), ("old/release", "JAVA_VERSION=\"1.8.0_402\"\n")]);
     project.verify("Halves.java --java-home absent", REFUSED, &["absent", "not a JDK"]);
     project.verify("Halves.java --java-home old", REFUSED, &["1.8.0_402", "17 to 25"]);
 }

@@ -19,14 +19,19 @@ fn classes_are_refused_past_64_mib_each_and_512_in_all() {
     let classes: String = (0..10).map(|index| format!("class C{index} {{}}\n")).collect();
     let nine: String = (0..9).map(|index| format!("new C{index}();")).collect();
     let methods = format!(
-        "static void one() {{ new C0(); }} static void nine() {{ {nine} }} static void large() {{ new C9(); }}"
+        "static void one() {{ new C0(); }} static void nine() {{ {nine} }} static void large() {{ \
+         new C9(); }}"
     );
     let project = Project::new(&[("Main.java", &format!("{classes}class Main {{ {methods} }}"))]);
     project.run_tool("javac", "-g:none -d out Main.java");
     (0..9).for_each(|index| pad(&project, &format!("out/C{index}.class"), 60 << 20));
     pad(&project, "out/C9.class", 64 << 20);
     let verify = |entry, status, phrase| {
-        project.verify(&format!("out/Main.class -cp out --jobs 1 --entry Main.{entry}"), status, &[phrase]);
+        project.verify(
+            &format!("out/Main.class -cp out --jobs 1 --entry Main.{entry}"),
+            status,
+            &[phrase],
+        );
     };
     verify("one", SAFE, "");
     verify("nine", REFUSED, "hold more than 512 MiB");

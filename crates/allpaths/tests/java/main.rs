@@ -30,7 +30,11 @@ fn jdk_tool(name: &str) -> Command {
 fn succeed(command: &mut Command) -> String {
     let output = command.output().unwrap();
     let text = String::from_utf8(output.stdout).unwrap();
-    assert!(output.status.success(), "{command:?} failed:\n{text}{}", String::from_utf8_lossy(&output.stderr));
+    assert!(
+        output.status.success(),
+        "{command:?} failed:\n{text}{}",
+        String::from_utf8_lossy(&output.stderr)
+    );
     text
 }
 
@@ -43,7 +47,8 @@ struct Project(TempDir);
 
 impl Project {
     fn new(files: &[(&str, &str)]) -> Project {
-        let project = Project(tempfile::Builder::new().prefix("a user's folder").tempdir().unwrap());
+        let project =
+            Project(tempfile::Builder::new().prefix("a user's folder").tempdir().unwrap());
         files.iter().for_each(|(name, text)| project.write(name, text));
         project
     }
@@ -65,8 +70,14 @@ impl Project {
     /// Checks the exit status of `allpaths verify`, and that it says each of `phrases`.
     #[track_caller]
     fn verify(&self, arguments: &str, status: i32, phrases: &[&str]) {
-        let output = allpaths().current_dir(self.0.path()).arg("verify").args(arguments.split(' ')).output().unwrap();
-        let text = String::from_utf8_lossy(if status == 2 { &output.stderr } else { &output.stdout });
+        let output = allpaths()
+            .current_dir(self.0.path())
+            .arg("verify")
+            .args(arguments.split(' '))
+            .output()
+            .unwrap();
+        let text =
+            String::from_utf8_lossy(if status == 2 { &output.stderr } else { &output.stdout });
         assert_eq!(output.status.code(), Some(status), "{output:?}");
         for phrase in phrases {
             assert!(text.contains(phrase), "no {phrase:?} in:\n{text}");

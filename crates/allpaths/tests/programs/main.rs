@@ -1,9 +1,11 @@
-//! Verifies every program in this folder: a C file, or a folder with a `Main.java`. Adding a test is adding a file.
+//! Verifies every program in this folder: a C file, or a folder with a `Main.java`. Adding a test
+//! is adding a file.
 //!
-//! Its first line is `// expect: safe`, `// expect: violation KIND` or `// expect: unknown WORDS OF THE REASON`.
-//! A line `// flags: ...` adds options. A line that ends in `// here` is where the violation must be.
-//! A line `// no native replay: WHY` marks a violation that no native run shows. None under `contracts/` has one.
-//! On each violation, `debug --at-violation` must agree.
+//! Its first line is `// expect: safe`, `// expect: violation KIND` or
+//! `// expect: unknown WORDS OF THE REASON`. A line `// flags: ...` adds options. A line that ends
+//! in `// here` is where the violation must be. A line `// no native replay: WHY` marks a violation
+//! that no native run shows. None under `contracts/` has one. On each violation,
+//! `debug --at-violation` must agree.
 
 mod replay;
 
@@ -26,10 +28,15 @@ struct Program {
 }
 
 fn main() {
-    let files = walkdir::WalkDir::new(ROOT).sort_by_file_name().into_iter().map(|entry| entry.unwrap().into_path());
+    let files = walkdir::WalkDir::new(ROOT)
+        .sort_by_file_name()
+        .into_iter()
+        .map(|entry| entry.unwrap().into_path());
     let programs: Vec<_> = files.filter_map(|file| Program::read(&file)).collect();
     let replays = replay::trials(&programs);
-    let trials = programs.into_iter().map(|program| Trial::test(program.name.clone(), move || program.check()));
+    let trials = programs
+        .into_iter()
+        .map(|program| Trial::test(program.name.clone(), move || program.check()));
     libtest_mimic::run(&Arguments::from_args(), trials.chain(replays).collect()).exit();
 }
 
@@ -41,22 +48,33 @@ impl Program {
             file.extension().filter(|e| *e == "c" || *e == "x").and(Some(file))?
         };
         let source = String::from_utf8_lossy(&std::fs::read(file).unwrap()).into_owned();
-        let flags = source.lines().filter_map(|line| line.strip_prefix("// flags:")).flat_map(str::split_whitespace);
+        let flags = source
+            .lines()
+            .filter_map(|line| line.strip_prefix("// flags:"))
+            .flat_map(str::split_whitespace);
         Some(Program {
             name: input.strip_prefix(ROOT).unwrap().display().to_string(),
             input: input.to_owned(),
             expected: source.lines().next()?.strip_prefix("// expect: ")?.trim().to_owned(),
             flags: flags.map(String::from).collect(),
-            marked_line: source.lines().position(|line| line.trim_end().ends_with("// here")).map(|index| index + 1),
+            marked_line: source
+                .lines()
+                .position(|line| line.trim_end().ends_with("// here"))
+                .map(|index| index + 1),
             replays_natively: !source.lines().any(|line| line.starts_with("// no native replay: ")),
         })
     }
 
     fn allpaths(&self, command: &str) -> Command {
         // Only `verify` has searches to switch off.
-        let flags = self.flags.iter().filter(|flag| command == "verify" || !flag.starts_with("--without="));
+        let flags =
+            self.flags.iter().filter(|flag| command == "verify" || !flag.starts_with("--without="));
         let mut allpaths = Command::new(env!("CARGO_BIN_EXE_allpaths"));
-        allpaths.current_dir(self.input.parent().unwrap()).arg(command).arg(&self.input).args(flags);
+        allpaths
+            .current_dir(self.input.parent().unwrap())
+            .arg(command)
+            .arg(&self.input)
+            .args(flags);
         allpaths
     }
 
@@ -87,11 +105,16 @@ impl Program {
         let text = String::from_utf8_lossy(&output.stdout);
         let (kind, place) = verdict.split_once(" at ").ok_or("the verdict has no place")?;
         let place = place.rsplit('/').next().unwrap_or(place);
-        let is_there =
-            text.lines().any(|line| line.starts_with("path 1, step ") && line.ends_with(&format!(" at {place}")));
+        let is_there = text.lines().any(|line| {
+            line.starts_with("path 1, step ") && line.ends_with(&format!(" at {place}"))
+        });
         if is_there && text.contains(&format!("{kind} at {place}:")) {
             return Ok(());
         }
-        Err(format!("{verdict}, but the debugger says:\n{text}{}", String::from_utf8_lossy(&output.stderr)).into())
+        Err(format!(
+            "{verdict}, but the debugger says:\n{text}{}",
+            String::from_utf8_lossy(&output.stderr)
+        )
+        .into())
     }
 }

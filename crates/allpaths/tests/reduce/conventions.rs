@@ -8,14 +8,20 @@ use crate::{FINDS_BUG, INPUT, Project, assert_contains};
 #[test]
 fn the_file_is_replaced_and_every_original_kept_once() {
     let project = Project::new(INPUT, FINDS_BUG);
-    assert_contains(&project.succeed("reduce --timeout 100 test.sh input"), "input: 30 -> 3 bytes\n");
+    assert_contains(
+        &project.succeed("reduce --timeout 100 test.sh input"),
+        "input: 30 -> 3 bytes\n",
+    );
     assert_eq!([project.read("input"), project.read("input.orig")], ["BUG", INPUT]);
 
     for text in ["another BUG", INPUT, "another BUG"] {
         project.write("input", text);
         project.reduce("test.sh input");
     }
-    assert_eq!(["input", "input.orig", "input.orig.1"].map(|name| project.read(name)), ["BUG", INPUT, "another BUG"]);
+    assert_eq!(
+        ["input", "input.orig", "input.orig.1"].map(|name| project.read(name)),
+        ["BUG", INPUT, "another BUG"]
+    );
     assert_eq!(project.list("."), ["input", "input.orig", "input.orig.1", "test.sh", "tmp"]);
     assert_eq!(project.list("tmp"), [""; 0]);
 }
@@ -46,19 +52,29 @@ fn a_test_may_be_commands_or_lack_an_interpreter_line_or_be_on_the_path() {
 
 #[test]
 fn several_files_shrink_together() {
-    let project = Project::new(INPUT, r#"grep -q BUG input && grep -q x "a b.h" && [ "$2" -ef "a b.h" ]"#);
+    let project =
+        Project::new(INPUT, r#"grep -q BUG input && grep -q x "a b.h" && [ "$2" -ef "a b.h" ]"#);
     fs::create_dir(project.path("include")).unwrap();
     project.write("include/a b.h", "int x;\r\n");
     project.write("unused", "nothing");
     let summary = project.reduce("test.sh input 'include/a b.h' unused");
-    assert_eq!(["input", "include/a b.h", "unused"].map(|name| project.read(name)), ["BUG", "x", ""]);
+    assert_eq!(
+        ["input", "include/a b.h", "unused"].map(|name| project.read(name)),
+        ["BUG", "x", ""]
+    );
     assert_eq!(project.read("include/a b.h.orig"), "int x;\r\n");
-    assert_eq!(summary["files"][1], serde_json::json!({ "path": "include/a b.h", "original_bytes": 8, "bytes": 1 }));
+    assert_eq!(
+        summary["files"][1],
+        serde_json::json!({ "path": "include/a b.h", "original_bytes": 8, "bytes": 1 })
+    );
 }
 
 #[test]
 fn binary_input_needs_no_option() {
-    let project = Project::new(Vec::from_iter(0..=255), "od -An -v -tx1 input | tr -d ' \\n' | grep -q '^00.*feff$'");
+    let project = Project::new(
+        Vec::from_iter(0..=255),
+        "od -An -v -tx1 input | tr -d ' \\n' | grep -q '^00.*feff$'",
+    );
     project.reduce("test.sh input");
     assert_eq!(fs::read(project.path("input")).unwrap(), [0, 0xfe, 0xff]);
 }
@@ -78,7 +94,8 @@ fn a_link_stays_a_link_and_the_mode_is_kept() {
 fn the_result_does_not_depend_on_the_workers_or_the_cache() {
     let input = "int f(int a, int b) {\n  if (a) { g(a, [b, 12]); }\n  return (a + b) * 3;\n}\n";
     // Many results are possible, and which one is found depends on every earlier answer.
-    let test = "[ $(wc -c <input) -ge 12 ] && [ $(cksum <input | cut -c2) -le 6 ] || cmp -s input \"$HERE/first\"";
+    let test = "[ $(wc -c <input) -ge 12 ] && [ $(cksum <input | cut -c2) -le 6 ] || cmp -s input \
+                \"$HERE/first\"";
     let run = |options: &str| {
         let project = Project::new(input, test);
         project.write("first", input);
@@ -88,6 +105,9 @@ fn the_result_does_not_depend_on_the_workers_or_the_cache() {
     };
     let alone = run("-n 1");
     assert!(alone.0.len() < 20, "{alone:?}");
-    assert_eq!([run("--n 2"), run("--parallelism 5"), run("-n 3 --no-cache")], [(); 3].map(|()| alone.clone()));
+    assert_eq!(
+        [run("--n 2"), run("--parallelism 5"), run("-n 3 --no-cache")],
+        [(); 3].map(|()| alone.clone())
+    );
     assert_eq!(run("-n 1 --max-attempts 7"), run("-n 4 --max-attempts 7"));
 }

@@ -7,22 +7,34 @@ fn check_refusal(project: &Project, status: i32, script: &str, message: &str) ->
     let (input, files) = (project.read("input"), project.list("."));
     let error = project.fail(status, script);
     assert_contains(&error, message);
-    assert_eq!((project.read("input"), project.list("."), project.list("tmp")), (input, files, vec![]));
+    assert_eq!(
+        (project.read("input"), project.list("."), project.list("tmp")),
+        (input, files, vec![])
+    );
     error
 }
 
 #[test]
 fn a_boring_original_shows_the_output_and_a_command_that_reruns_it() {
     let project = Project::new(INPUT, "echo out; head -n 1 \"$1\" >&2; exit 9");
-    let error =
-        check_refusal(&project, 1, "reduce test.sh input", "not interesting: the test ended with exit status: 9");
+    let error = check_refusal(
+        &project,
+        1,
+        "reduce test.sh input",
+        "not interesting: the test ended with exit status: 9",
+    );
     assert_contains(&error, "out\none\n");
     assert_eq!(project.succeed(error.lines().last().unwrap()), "out\n9\n");
 }
 
 #[test]
 fn an_original_that_floods_and_hangs_shows_the_end_of_its_output() {
-    let error = check_refusal(&Project::new(INPUT, "yes"), 1, "reduce --timeout 0.3 test.sh input", "within 300ms");
+    let error = check_refusal(
+        &Project::new(INPUT, "yes"),
+        1,
+        "reduce --timeout 0.3 test.sh input",
+        "within 300ms",
+    );
     assert!(error.len() < 20_000);
 }
 
@@ -56,7 +68,8 @@ fn bad_usage_is_explained() {
     }
 }
 
-/// A limit on file size makes writes fail part of the way through, as a full disk does, and needs no privileges.
+/// A limit on file size makes writes fail part of the way through, as a full disk does, and needs
+/// no privileges.
 #[test]
 fn a_failed_write_loses_nothing() {
     let project = Project::new(INPUT.repeat(1_000), FINDS_BUG);
@@ -65,9 +78,15 @@ fn a_failed_write_loses_nothing() {
 
 #[test]
 fn a_failed_replacement_loses_nothing() {
-    let project = Project::new(INPUT, r#"grep -q one input || mv "$HERE/src" "$HERE/moved"; grep -q BUG input"#);
+    let project = Project::new(
+        INPUT,
+        r#"grep -q one input || mv "$HERE/src" "$HERE/moved"; grep -q BUG input"#,
+    );
     project.succeed("mkdir src; mv input src");
-    assert_contains(&project.fail(2, "reduce --timeout 100 test.sh src/input"), "cannot replace src/input");
+    assert_contains(
+        &project.fail(2, "reduce --timeout 100 test.sh src/input"),
+        "cannot replace src/input",
+    );
     assert_contains(&project.read("moved/input"), "BUG");
     assert_eq!(project.read("moved/input.orig"), INPUT);
 }

@@ -18,7 +18,10 @@ fn project(files: &[(&str, &str)]) -> Project {
 fn the_violation_keeps_its_kind_and_its_function() {
     let project = project(&[("a.c", TWO_FAULTS), ("zero.h", "#define ZERO 0\n")]);
     let options = "--entry start -D DIVISOR=0 --malloc-never-fails";
-    assert_eq!(project.reduce(&format!("--keep-verdict {options} a.c"))["completion"], "one_minimal");
+    assert_eq!(
+        project.reduce(&format!("--keep-verdict {options} a.c"))["completion"],
+        "one_minimal"
+    );
     let reduced = project.read("a.c");
     assert!(!reduced.contains("unused") && reduced.len() < TWO_FAULTS.len() / 2, "{reduced}");
     let report = project.expect(1, &format!("\"$ALLPATHS\" verify {options} a.c")).stdout;
@@ -30,16 +33,23 @@ fn the_violation_keeps_its_kind_and_its_function() {
 #[test]
 fn a_header_is_reduced_with_its_source() {
     let header = "int unused;\n#define ZERO 0\n";
-    let project = project(&[("a.c", "#include \"zero.h\"\nint main() { return 1 / ZERO; }"), ("zero.h", header)]);
+    let project = project(&[
+        ("a.c", "#include \"zero.h\"\nint main() { return 1 / ZERO; }"),
+        ("zero.h", header),
+    ]);
     project.reduce("--keep-verdict zero.h a.c");
     assert!(!project.read("zero.h").contains("unused"));
 }
 
 #[test]
 fn java_leaves_the_users_cache_alone() {
-    let source = "class Unused {}\nclass Main { public static void main(String[] a) { assert false; } }\n";
+    let source =
+        "class Unused {}\nclass Main { public static void main(String[] a) { assert false; } }\n";
     let project = project(&[("Main.java", source)]);
-    project.succeed("export XDG_CACHE_HOME=\"$HERE/tmp\"; reduce --keep-verdict -n 1 --max-attempts 5 Main.java");
+    project.succeed(
+        "export XDG_CACHE_HOME=\"$HERE/tmp\"; reduce --keep-verdict -n 1 --max-attempts 5 \
+         Main.java",
+    );
     assert!(project.read("Main.java").len() < source.len());
     assert_eq!(project.list("tmp"), [""; 0]);
 }
@@ -49,7 +59,10 @@ fn an_original_without_a_violation_is_explained() {
     let project = project(&[("safe.c", "int main() {}"), ("broken.c", "int main( {")]);
     assert_contains(&project.fail(1, "reduce --keep-verdict safe.c"), "the verdict is SAFE");
     assert_contains(&project.fail(2, "reduce --keep-verdict broken.c"), "broken.c:1");
-    assert_contains(&project.fail(2, "reduce --keep-verdict input"), "needs a .c, .i or .java file");
+    assert_contains(
+        &project.fail(2, "reduce --keep-verdict input"),
+        "needs a .c, .i or .java file",
+    );
     assert_contains(&project.fail(2, "reduce --entry f test.sh safe.c"), "--keep-verdict");
 }
 
@@ -63,7 +76,8 @@ fn a_header_in_another_folder_is_reduced_or_else_left_whole() {
         project.write("include/zero.h", header);
         project.expect(
             status,
-            "reduce --timeout 100 --max-attempts 40 --tidy --keep-verdict -I include a.c include/zero.h",
+            "reduce --timeout 100 --max-attempts 40 --tidy --keep-verdict -I include a.c \
+             include/zero.h",
         );
         assert_eq!(project.read("include/zero.h") == header, status == 2);
         project.expect(1, "\"$ALLPATHS\" verify -I include a.c");

@@ -37,9 +37,16 @@ impl Project {
         fs::write(self.path(name), contents).unwrap();
     }
 
-    /// Another process writes it: a file that a forking thread has open for writing cannot be executed.
+    /// Another process writes it: a file that a forking thread has open for writing cannot be
+    /// executed.
     fn write_test(&self, script: &str) {
-        assert!(self.shell(r#"printf %s "$SCRIPT" >test.sh"#).env("SCRIPT", script).status().unwrap().success());
+        assert!(
+            self.shell(r#"printf %s "$SCRIPT" >test.sh"#)
+                .env("SCRIPT", script)
+                .status()
+                .unwrap()
+                .success()
+        );
         self.chmod("test.sh", 0o755);
     }
 
@@ -53,15 +60,19 @@ impl Project {
 
     fn list(&self, folder: &str) -> Vec<String> {
         let entries = fs::read_dir(self.path(folder)).unwrap();
-        let mut names: Vec<_> = entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+        let mut names: Vec<_> =
+            entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
         names.sort();
         names
     }
 
-    /// Runs `script` in the folder, where `reduce` is the command under test. It replaces the shell.
+    /// Runs `script` in the folder, where `reduce` is the command under test. It replaces the
+    /// shell.
     fn shell(&self, script: &str) -> Command {
         let mut command = Command::new("sh");
-        command.arg("-c").arg(format!("reduce() {{ exec \"$ALLPATHS\" reduce \"$@\"; }}\n{script}"));
+        command
+            .arg("-c")
+            .arg(format!("reduce() {{ exec \"$ALLPATHS\" reduce \"$@\"; }}\n{script}"));
         command.env("ALLPATHS", env!("CARGO_BIN_EXE_allpaths")).env("HERE", self.0.path());
         command.env("TMPDIR", self.path("tmp")).current_dir(self.0.path());
         command
@@ -70,7 +81,8 @@ impl Project {
     /// Reduces with a timeout that a busy machine does not reach, and returns the JSON summary.
     #[track_caller]
     fn reduce(&self, arguments: &str) -> Value {
-        serde_json::from_str(&self.succeed(&format!("reduce --timeout 100 --json {arguments}"))).unwrap()
+        serde_json::from_str(&self.succeed(&format!("reduce --timeout 100 --json {arguments}")))
+            .unwrap()
     }
 
     /// Returns standard output.
@@ -88,7 +100,12 @@ impl Project {
     #[track_caller]
     fn expect(&self, status: i32, script: &str) -> Output {
         let output = self.shell(script).output().unwrap();
-        assert_eq!(output.status.code(), Some(status), "{}", String::from_utf8_lossy(&output.stderr));
+        assert_eq!(
+            output.status.code(),
+            Some(status),
+            "{}",
+            String::from_utf8_lossy(&output.stderr)
+        );
         output
     }
 }

@@ -7,11 +7,17 @@ const COUNTS_RUNS: &str = r#"printf . >>"$HERE/runs""#;
 #[test]
 fn exact_without_the_cache_makes_the_reference_calls() {
     let run = |options: &str| {
-        let project = Project::new("prefix_ERR_suffix", &format!("{COUNTS_RUNS}; grep -q ERR input"));
+        let project =
+            Project::new("prefix_ERR_suffix", &format!("{COUNTS_RUNS}; grep -q ERR input"));
         let summary = project.reduce(&format!("-n 1 --strategy exact {options} test.sh input"));
         assert_eq!([&summary["attempts"], &summary["test_runs"]], [project.read("runs").len(); 2]);
         assert_eq!(summary["version"], 1);
-        format!("{} after {}, {}", project.read("input"), summary["attempts"], summary["completion"])
+        format!(
+            "{} after {}, {}",
+            project.read("input"),
+            summary["attempts"],
+            summary["completion"]
+        )
     };
     assert_eq!(run("--no-cache --max-attempts 12"), r#"ERR_ after 12, "budget_exhausted""#);
     assert_eq!(run("--no-cache --max-attempts 25"), r#"ERR after 25, "one_minimal""#);
@@ -25,7 +31,10 @@ fn tidy_writes_no_backup_and_save_temps_keeps_every_folder() {
     assert_eq!(project.list("."), ["input", "test.sh", "tmp"]);
     let root = format!("tmp/{}", project.list("tmp")[0]);
     assert_eq!(project.read(&format!("{root}/0/input")), INPUT);
-    assert_eq!(summary["test_runs"], project.list(&root).iter().filter(|name| !name.ends_with(".tmp")).count());
+    assert_eq!(
+        summary["test_runs"],
+        project.list(&root).iter().filter(|name| !name.ends_with(".tmp")).count()
+    );
 }
 
 #[test]
@@ -56,7 +65,8 @@ fn not_c_leaves_definitions_alone() {
 
 #[test]
 fn repeat_sees_through_a_flaky_test() {
-    let every_third_run = format!(r#"{COUNTS_RUNS}; [ $(($(wc -c <"$HERE/runs") % 3)) = 0 ] && {FINDS_BUG}"#);
+    let every_third_run =
+        format!(r#"{COUNTS_RUNS}; [ $(($(wc -c <"$HERE/runs") % 3)) = 0 ] && {FINDS_BUG}"#);
     let project = Project::new(INPUT, &every_third_run);
     project.fail(1, "reduce -n 1 --repeat 2/3 test.sh input");
     project.reduce("-n 1 --repeat 1/3 test.sh input");
@@ -71,7 +81,11 @@ fn an_oracle_in_process_stands_in_for_the_test() {
         args: allpaths_reduce_command::Args,
     }
     let project = Project::new(INPUT, "exit 1");
-    let cli: Cli = clap::Parser::parse_from(["reduce", "--timeout=100", project.path("input").to_str().unwrap()]);
+    let cli: Cli = clap::Parser::parse_from([
+        "reduce",
+        "--timeout=100",
+        project.path("input").to_str().unwrap(),
+    ]);
     let status = allpaths_reduce_command::run_with_oracle(cli.args, &|files, _stop| {
         std::fs::read_to_string(&files[0]).unwrap().contains("BUG")
     });

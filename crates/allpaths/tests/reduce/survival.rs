@@ -14,7 +14,10 @@ fn start(project: &Project, script: &str) -> Child {
 
 fn wait_for(project: &Project, file: &str, reducer: &mut Child) {
     while !project.path(file).exists() {
-        assert!(reducer.try_wait().unwrap().is_none() || project.path(file).exists(), "it ended without {file}");
+        assert!(
+            reducer.try_wait().unwrap().is_none() || project.path(file).exists(),
+            "it ended without {file}"
+        );
         sleep(Duration::from_millis(1));
     }
 }
@@ -22,7 +25,8 @@ fn wait_for(project: &Project, file: &str, reducer: &mut Child) {
 /// The test has listed its processes in `pids`.
 #[track_caller]
 fn assert_nothing_is_left(project: &Project) {
-    let pids: Vec<_> = project.read("pids").lines().filter_map(|id| Pid::from_raw(id.parse().unwrap())).collect();
+    let pids: Vec<_> =
+        project.read("pids").lines().filter_map(|id| Pid::from_raw(id.parse().unwrap())).collect();
     assert!(!pids.is_empty());
     assert_eq!(pids.into_iter().find(|&pid| test_kill_process(pid).is_ok()), None);
     assert_eq!(project.list("tmp"), [""; 0]);
@@ -43,7 +47,8 @@ fn sigkill_at_any_moment_leaves_an_interesting_file_and_the_original() {
 
         let left = project.read("input");
         assert!(left.contains("BUG"), "round {round}");
-        let original = if project.path("input.orig").exists() { project.read("input.orig") } else { left };
+        let original =
+            if project.path("input.orig").exists() { project.read("input.orig") } else { left };
         assert!(original == input, "round {round}");
     }
 }

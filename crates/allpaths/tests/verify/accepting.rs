@@ -21,7 +21,12 @@ int main(void) {
 
 fn kinds(project: &Project, arguments: &[&str]) -> Vec<String> {
     let report = project.verify(&[arguments, &["--json"]].concat()).json();
-    report["violations"].as_array().unwrap().iter().map(|found| found["kind"].as_str().unwrap().into()).collect()
+    report["violations"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|found| found["kind"].as_str().unwrap().into())
+        .collect()
 }
 
 #[test]
@@ -38,7 +43,8 @@ fn a_path_goes_on_after_an_overflow_that_is_accepted_or_reported() {
 fn a_proof_lists_what_was_accepted_or_switched_off() {
     let commented = TWO_IN_A_ROW.replace("- 1);", "- 1); /* allpaths: ignore division-by-zero */");
     let answer = Project::with(&[("a.c", &commented)]).verify(&["a.c", "--no-check=overflow"]);
-    let expected = "Accepted: a.c:5: division-by-zero, by a comment, and the runs that have it end there
+    let expected =
+        "Accepted: a.c:5: division-by-zero, by a comment, and the runs that have it end there
 Not checked: overflow is switched off
 SAFE
 ";
@@ -70,10 +76,17 @@ fn a_baseline_follows_its_lines_and_lets_new_findings_through() {
     assert_eq!(kinds(&project, &["./a.c", "--baseline", "first.json"]), ["division-by-zero"]);
 
     // A report that was made under a baseline can replace it.
-    project.write("second.json", project.verify(&["a.c", "--json", "--baseline", "first.json"]).stdout.as_bytes());
+    project.write(
+        "second.json",
+        project.verify(&["a.c", "--json", "--baseline", "first.json"]).stdout.as_bytes(),
+    );
     let answer = project.verify(&["a.c", "--baseline", "second.json"]);
     assert_eq!(answer.last_line(), "SAFE");
-    assert!(answer.stdout.contains("Accepted: a.c:6: overflow, by the baseline\n"), "{}", answer.stdout);
+    assert!(
+        answer.stdout.contains("Accepted: a.c:6: overflow, by the baseline\n"),
+        "{}",
+        answer.stdout
+    );
 }
 
 #[test]
@@ -89,7 +102,10 @@ fn a_harness_can_switch_on_what_its_project_has_switched_off() {
 [harness.lax]\n[harness.strict]\ncheck = 'overflow'\n";
     let project = Project::with(&[("a.c", TWO_IN_A_ROW), ("allpaths.toml", file)]);
     assert_eq!(project.verify(&["--harness", "lax"]).last_line(), "SAFE");
-    assert_eq!(project.verify(&["--harness", "strict"]).last_line(), "VIOLATION: overflow at a.c:4");
+    assert_eq!(
+        project.verify(&["--harness", "strict"]).last_line(),
+        "VIOLATION: overflow at a.c:4"
+    );
 }
 
 #[test]
@@ -104,5 +120,9 @@ fn java_findings_are_accepted_in_the_same_way() {
 ";
     let answer = Project::with(&[("Main.java", source)]).verify(&["Main.java"]);
     assert_eq!(answer.last_line(), "SAFE");
-    assert!(answer.stdout.contains("Accepted: Main.java:5: hang, by a comment"), "{}", answer.stdout);
+    assert!(
+        answer.stdout.contains("Accepted: Main.java:5: hang, by a comment"),
+        "{}",
+        answer.stdout
+    );
 }

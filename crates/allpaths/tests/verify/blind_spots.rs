@@ -1,4 +1,5 @@
-//! For each part of the canonical state, some test program is wrongly proved once that part is left out.
+//! For each part of the canonical state, some test program is wrongly proved once that part is left
+//! out.
 #![cfg(debug_assertions)]
 
 use crate::ONLY_PATHS;

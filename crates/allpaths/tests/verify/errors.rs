@@ -8,7 +8,10 @@ fn assert_refused(arguments: &[&str], cause: &str) {
         ("Main.java", "class Main {}\n"),
         ("broken.yml", "input_files: [\n"),
         ("termination.prp", "CHECK( init(main()), LTL(F end) )\n"),
-        ("two.prp", "CHECK( init(main()), LTL(G ! overflow) )\nCHECK( init(main()), LTL(F end) )\n"),
+        (
+            "two.prp",
+            "CHECK( init(main()), LTL(G ! overflow) )\nCHECK( init(main()), LTL(F end) )\n",
+        ),
         ("part.prp", "CHECK( init(main()), LTL(G valid-deref) )\n"),
         ("no-overflow.prp", "CHECK( init(start()), LTL(G ! overflow) )\n"),
         ("misnamed.yml", "input_files: good.c\nproperties: [{property_file: no-overflow.prp}]\n"),
@@ -45,7 +48,10 @@ fn properties_must_be_known_and_fit_the_language() {
         assert_refused(&["good.c", "--property", file], "not a property that allpaths checks");
     }
     assert_refused(&["misnamed.yml"], "lists no property that allpaths checks");
-    assert_refused(&["good.c", "--property", "valid-assert"], "valid-assert is not a property of C programs");
+    assert_refused(
+        &["good.c", "--property", "valid-assert"],
+        "valid-assert is not a property of C programs",
+    );
 }
 
 #[test]

@@ -1,4 +1,5 @@
-//! What the commands write besides their verdict. `tests/formats` opens the page and validates SARIF.
+//! What the commands write besides their verdict. `tests/formats` opens the page and validates
+//! SARIF.
 
 use crate::Project;
 use serde_json::{Value, json};
@@ -36,7 +37,10 @@ fn sarif_names_each_file_in_one_way_from_a_stated_root() {
         let run = sarif_run(&project, "out");
         let artifact = &run["results"][0]["locations"][0]["physicalLocation"]["artifactLocation"];
         assert_eq!(*artifact, json!({"uri": "src/a.c", "uriBaseId": "%SRCROOT%"}), "{path}");
-        assert_eq!(run["originalUriBaseIds"]["%SRCROOT%"]["uri"], format!("file://{}/", root.display()));
+        assert_eq!(
+            run["originalUriBaseIds"]["%SRCROOT%"]["uri"],
+            format!("file://{}/", root.display())
+        );
         assert_eq!(run["columnKind"], "utf16CodeUnits");
     }
 }
@@ -53,21 +57,35 @@ fn sarif_tells_of_each_part_that_has_no_verdict() {
         project.verify(&[inputs, &["--sarif=out"]].concat());
         let invocation = &sarif_run(&project, "out")["invocations"][0];
         let first = &invocation["toolExecutionNotifications"][0];
-        assert_eq!((&invocation["executionSuccessful"], &first["level"]), (&false.into(), &level.into()));
+        assert_eq!(
+            (&invocation["executionSuccessful"], &first["level"]),
+            (&false.into(), &level.into())
+        );
         assert!(first["message"]["text"].as_str().unwrap().starts_with(start), "{first}");
     }
 }
 
 #[test]
 fn a_report_replaces_nothing_that_allpaths_reads() {
-    let inputs = ["my share.c", "task.yml", "allpaths.toml", "a.prp", "compile_commands.json", "1.json", "link"];
+    let inputs = [
+        "my share.c",
+        "task.yml",
+        "allpaths.toml",
+        "a.prp",
+        "compile_commands.json",
+        "1.json",
+        "link",
+    ];
     let project = Project::with(&[("my share.c", DIVIDES), ("task.yml", "input_files: a.c")]);
     inputs[2..5].iter().for_each(|name| project.write(name, b"kept"));
     project.save_shard(1, 2, &["my share.c", "--entry=split"]);
     symlink("my share.c", project.0.path().join("link")).unwrap();
     for input in inputs {
         let before = project.read(input);
-        assert_eq!((verify(&project, &["--sarif", input]).status, project.read(input)), (2, before));
+        assert_eq!(
+            (verify(&project, &["--sarif", input]).status, project.read(input)),
+            (2, before)
+        );
     }
 }
 
@@ -88,10 +106,16 @@ fn a_report_on_standard_output_adds_to_the_log_behind_it() {
     let project = Project::with(&[("a.c", DIVIDES), ("log", "earlier\n")]);
     let log = File::options().append(true).open(project.0.path().join("log")).unwrap();
     let mut command = Command::new(env!("CARGO_BIN_EXE_allpaths"));
-    command.args(["verify", "a.c", "--entry=split", "--sarif=/dev/stdout"]).current_dir(&project.0).stdout(log);
+    command
+        .args(["verify", "a.c", "--entry=split", "--sarif=/dev/stdout"])
+        .current_dir(&project.0)
+        .stdout(log);
     assert_eq!(command.status().unwrap().code(), Some(1));
     let log = project.read("log");
-    assert!(log.starts_with("earlier\n") && log.contains("\nVIOLATION: ") && log.contains("ruleId"), "{log}");
+    assert!(
+        log.starts_with("earlier\n") && log.contains("\nVIOLATION: ") && log.contains("ruleId"),
+        "{log}"
+    );
 }
 
 #[test]
@@ -100,12 +124,20 @@ fn sarif_leads_from_the_inputs_through_the_calls_to_the_violation() {
     assert_eq!(verify(&project, &["--sarif=out.sarif"]).status, 1);
     let result = &sarif_run(&project, "out.sarif")["results"][0];
     assert_eq!(result["ruleId"], "division-by-zero");
-    assert_eq!(result["locations"][0]["physicalLocation"]["artifactLocation"]["uri"], "my%20share.c");
+    assert_eq!(
+        result["locations"][0]["physicalLocation"]["artifactLocation"]["uri"],
+        "my%20share.c"
+    );
     let steps = result["codeFlows"][0]["threadFlows"][0]["locations"].as_array().unwrap().iter();
-    let texts: Vec<_> = steps.map(|step| step["location"]["message"]["text"].as_str().unwrap()).collect();
+    let texts: Vec<_> =
+        steps.map(|step| step["location"]["message"]["text"].as_str().unwrap()).collect();
     assert_eq!(
         texts,
-        ["Input: people = 4  (my share.c:2)", "split calls share", result["message"]["text"].as_str().unwrap()]
+        [
+            "Input: people = 4  (my share.c:2)",
+            "split calls share",
+            result["message"]["text"].as_str().unwrap()
+        ]
     );
 }
 
@@ -116,8 +148,16 @@ fn a_report_that_cannot_be_written_is_named_and_costs_nothing_else() {
         for option in ["--html", "--witness", "--sarif"] {
             let other = if option == "--sarif" { "--html=other" } else { "--sarif=other" };
             let answer = verify(&project, &["--property=no-overflow", option, bad, other]);
-            assert!(answer.status == 2 && answer.last_line().starts_with("VIOLATION: "), "{}", answer.stdout);
-            assert!(answer.stderr.starts_with(&format!("error: cannot write {bad}: ")), "{}", answer.stderr);
+            assert!(
+                answer.status == 2 && answer.last_line().starts_with("VIOLATION: "),
+                "{}",
+                answer.stdout
+            );
+            assert!(
+                answer.stderr.starts_with(&format!("error: cannot write {bad}: ")),
+                "{}",
+                answer.stderr
+            );
             assert_eq!(names(&project), ["folder", "kept", "my share.c", "other"]);
             fs::remove_file(project.0.path().join("other")).unwrap();
         }
@@ -133,7 +173,8 @@ fn completions_and_man_pages_know_the_options() {
     }
     assert_eq!(project.run("man", &["man1"]).status, 0);
     assert!(
-        project.read("man1/allpaths.1").contains("merge") && project.read("man1/allpaths-verify.1").contains("shard")
+        project.read("man1/allpaths.1").contains("merge")
+            && project.read("man1/allpaths-verify.1").contains("shard")
     );
 }
 
@@ -141,5 +182,8 @@ fn completions_and_man_pages_know_the_options() {
 fn two_reports_to_one_file_are_refused_before_any_work() {
     let project = Project::with(&[("folder/other", "")]);
     let answer = project.verify(&["absent.c", "--sarif", "out", "--html", "folder/../out"]);
-    assert_eq!((answer.status, &*answer.stderr), (2, "error: --sarif and --html would both write folder/../out\n"));
+    assert_eq!(
+        (answer.status, &*answer.stderr),
+        (2, "error: --sarif and --html would both write folder/../out\n")
+    );
 }

@@ -1,4 +1,5 @@
-//! No mix of techniques may contradict native runs of generated programs. `cargo xtask hunt` tries many more.
+//! No mix of techniques may contradict native runs of generated programs. `cargo xtask hunt` tries
+//! many more.
 
 use allpaths_hunt::{Tally, closed, open, open::Language};
 use std::path::Path;
@@ -11,7 +12,12 @@ fn assert_agrees(tally: Tally) {
     if let Some(failure) = tally.failures.first() {
         panic!("seed {}: {}\n{}", failure.seed, failure.description, failure.source);
     }
-    assert!(3 * tally.decided > tally.runs, "only {} of {} runs were decided", tally.decided, tally.runs);
+    assert!(
+        3 * tally.decided > tally.runs,
+        "only {} of {} runs were decided",
+        tally.decided,
+        tally.runs
+    );
 }
 
 #[test]

@@ -1,7 +1,9 @@
-//! A program that is SAFE by its contracts is SAFE as a whole. `ALLPATHS_CONTRACT_SEEDS=N` tries more programs.
+//! A program that is SAFE by its contracts is SAFE as a whole. `ALLPATHS_CONTRACT_SEEDS=N` tries
+//! more programs.
 //!
-//! The body of `f` is its abstract with random changes. `main` runs `f` and a plain copy of the abstract on equal memory,
-//! with arguments that may overlap each other or a global, and asserts that the two agree.
+//! The body of `f` is its abstract with random changes. `main` runs `f` and a plain copy of the
+//! abstract on equal memory, with arguments that may overlap each other or a global, and asserts
+//! that the two agree.
 
 use crate::Project;
 use fastrand::Rng;
@@ -15,18 +17,32 @@ const STATEMENTS: &[(&str, &[&str])] = &[
     ("r += p[2];", &["r = p[2] + r;", "r += p[3];"]),
     ("r += p == q;", &["r += q == p;", ";"]),
     ("r += p + 4 == q;", &["r += q == &p[4];", ";"]),
-    ("memmove(p, q, n);", &["memmove(p, q, n);", "memmove(p, q, n / 2);", "memmove(p, q, 4);", ";"]),
-    ("memmove(p + 1, p, n);", &["memmove(&p[1], p, n);", "for (int i = 0; i < n; i++) p[i + 1] = p[i];"]),
+    (
+        "memmove(p, q, n);",
+        &["memmove(p, q, n);", "memmove(p, q, n / 2);", "memmove(p, q, 4);", ";"],
+    ),
+    (
+        "memmove(p + 1, p, n);",
+        &["memmove(&p[1], p, n);", "for (int i = 0; i < n; i++) p[i + 1] = p[i];"],
+    ),
     (
         "memset(p, 5, n);",
         &[
             "for (int i = 0; i < n; i++) p[i] = 5;",
             "for (int i = 0; i < n; i++) /*~ [ i = [0?n + 1]; memset(p, 5, i); ] */ p[i] = 5;",
-            "for (int i = 0; i < n; i++) /*~ [ i = [0?n + 1]; memset(p, 5, i); ] */ p[i] = 5 + (i == 2);",
+            "for (int i = 0; i < n; i++) /*~ [ i = [0?n + 1]; memset(p, 5, i); ] */ p[i] = 5 + (i \
+             == 2);",
             "for (int i = 0; i < n; i++) /*~ [ i = [0?n + 1]; .any(p, i); ] */ p[i] = i;",
         ],
     ),
-    (";", &[";", "memset(p + 3, 0, 1);", "for (int i = 0; i < n; i++) /*~ [ i = [0?]; ] */ p[i] ^= i & 2;"]),
+    (
+        ";",
+        &[
+            ";",
+            "memset(p + 3, 0, 1);",
+            "for (int i = 0; i < n; i++) /*~ [ i = [0?]; ] */ p[i] ^= i & 2;",
+        ],
+    ),
 ];
 
 fn program(random: &mut Rng) -> String {
@@ -39,22 +55,29 @@ fn program(random: &mut Rng) -> String {
     if random.u8(..4) == 0 {
         random.shuffle(&mut body);
     }
-    let (sketch, body, constant) = (sketch.join(" "), body.join(" "), if random.bool() { "const" } else { "" });
-    let filled: String = [".any(p, 4);", ".any(q, 4);"].into_iter().filter(|_| random.u8(..4) > 0).collect();
-    let [p, q] = [["0", "0", "0", "5"], ["4", "8", "0", "2"]].map(|offsets| offsets[random.usize(..4)]);
+    let (sketch, body, constant) =
+        (sketch.join(" "), body.join(" "), if random.bool() { "const" } else { "" });
+    let filled: String =
+        [".any(p, 4);", ".any(q, 4);"].into_iter().filter(|_| random.u8(..4) > 0).collect();
+    let [p, q] =
+        [["0", "0", "0", "5"], ["4", "8", "0", "2"]].map(|offsets| offsets[random.usize(..4)]);
     let memory = if random.u8(..5) == 0 { "g" } else { "local" };
     format!(
-        "void *memmove(void *, const void *, unsigned long), *memset(void *, int, unsigned long), assert(int);
+        "void *memmove(void *, const void *, unsigned long), *memset(void *, int, unsigned long), \
+         assert(int);
         char __VERIFIER_nondet_char(void), g[12];
         int f(char *p, {constant} char *q, int n) /*~ [
-            setup: {{ p = .clump(4); q = .clump(4); n = [0?4]; {filled} }} int r = 0; {sketch} return r;
+            setup: {{ p = .clump(4); q = .clump(4); n = [0?4]; {filled} }} int r = 0; {sketch} \
+         return r;
         ] */ {{ int r = 0; {body} return r; }}
         int model(char *p, char *q, int n, char *g) {{ int r = 0; {sketch} return r; }}
         int main(void) {{
             char local[12], other_local[12], other_g[12], n = __VERIFIER_nondet_char() & 3;
             for (int i = 0; i < 12; i++)
-                other_local[i] = local[i] = __VERIFIER_nondet_char(), other_g[i] = g[i] = __VERIFIER_nondet_char();
-            assert(f({memory} + {p}, {memory} + {q}, n) == model(other_{memory} + {p}, other_{memory} + {q}, n, other_g));
+                other_local[i] = local[i] = __VERIFIER_nondet_char(), other_g[i] = g[i] = \
+         __VERIFIER_nondet_char();
+            assert(f({memory} + {p}, {memory} + {q}, n) == model(other_{memory} + {p}, \
+         other_{memory} + {q}, n, other_g));
             for (int i = 0; i < 12; i++)
                 assert((local[i] == other_local[i]) & (g[i] == other_g[i]));
         }}"

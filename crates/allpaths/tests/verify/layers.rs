@@ -25,13 +25,22 @@ fn name(package: &Value) -> &str {
 
 #[test]
 fn each_crate_uses_only_those_below_it() {
-    let output = Command::new(env!("CARGO")).args(["metadata", "--no-deps", "--format-version=1"]).output().unwrap();
+    let output = Command::new(env!("CARGO"))
+        .args(["metadata", "--no-deps", "--format-version=1"])
+        .output()
+        .unwrap();
     let workspace: Value = serde_json::from_slice(&output.stdout).unwrap();
     let packages = workspace["packages"].as_array().unwrap();
     assert_eq!(packages.len(), LAYERS.len());
     for package in packages {
-        let (own, allowed) = LAYERS.iter().find(|layer| layer.0 == name(package)).expect("every crate is listed");
-        for used in package["dependencies"].as_array().unwrap().iter().filter(|used| used["path"].is_string()) {
+        let (own, allowed) =
+            LAYERS.iter().find(|layer| layer.0 == name(package)).expect("every crate is listed");
+        for used in package["dependencies"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .filter(|used| used["path"].is_string())
+        {
             assert!(allowed.contains(&name(used)), "{own} must not depend on {}", name(used));
         }
     }
@@ -42,7 +51,8 @@ fn the_architecture_page_sends_newcomers_to_files_that_exist() {
     let crates = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
     let page = std::fs::read_to_string(crates.join("../docs/architecture.md")).unwrap();
     let table = page.split_once("| What | Where |").unwrap().1;
-    let paths: Vec<_> = table.split('`').skip(1).step_by(2).filter(|code| code.contains('/')).collect();
+    let paths: Vec<_> =
+        table.split('`').skip(1).step_by(2).filter(|code| code.contains('/')).collect();
     assert!(!paths.is_empty());
     for path in paths {
         assert!(crates.join(path).exists(), "{path}");

@@ -1,4 +1,5 @@
-//! `allpaths verify` as a user meets it: its reports, options and errors, and its verdicts on generated programs.
+//! `allpaths verify` as a user meets it: its reports, options and errors, and its verdicts on
+//! generated programs.
 
 mod accepting;
 mod api;
@@ -58,14 +59,16 @@ impl Project {
     fn run(&self, subcommand: &str, arguments: &[&str]) -> Answer {
         let mut command = Command::new(env!("CARGO_BIN_EXE_allpaths"));
         let output = command.current_dir(&self.0).arg(subcommand).args(arguments).output().unwrap();
-        let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        let [stdout, stderr] =
+            [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
         Answer { status: output.status.code().expect("it was not killed"), stdout, stderr }
     }
 }
 
 impl Answer {
     fn json(&self) -> serde_json::Value {
-        serde_json::from_str(&self.stdout).unwrap_or_else(|_| panic!("not JSON: {}{}", self.stdout, self.stderr))
+        serde_json::from_str(&self.stdout)
+            .unwrap_or_else(|_| panic!("not JSON: {}{}", self.stdout, self.stderr))
     }
 
     fn last_line(&self) -> &str {
@@ -74,6 +77,10 @@ impl Answer {
 
     /// The report without its line of statistics, which has the time in it.
     fn report(&self) -> String {
-        self.stdout.lines().filter(|line| !line.contains(" at loop heads, ")).flat_map(|line| [line, "\n"]).collect()
+        self.stdout
+            .lines()
+            .filter(|line| !line.contains(" at loop heads, "))
+            .flat_map(|line| [line, "\n"])
+            .collect()
     }
 }

@@ -23,7 +23,11 @@ keep-going = true\r
 
 fn project(more: &str) -> Project {
     let toml = format!("{HEAD}{more}");
-    Project::with(&[("allpaths.toml", &toml), ("src/my numbers.c", SOURCE), ("include/limit.h", "#define LIMIT 100")])
+    Project::with(&[
+        ("allpaths.toml", &toml),
+        ("src/my numbers.c", SOURCE),
+        ("include/limit.h", "#define LIMIT 100"),
+    ])
 }
 
 /// The summary's rows, without their times.
@@ -42,7 +46,8 @@ fn a_bare_verify_runs_every_harness() {
 #[test]
 fn the_worst_harness_decides_the_status_and_all_are_listed() {
     let unknown = "[harness.out]\nentry = 'calls_out'\n";
-    let violating = format!("{unknown}[harness.wide]\nentry = 'next'\ndefine = ['STEP=2147483647']\n");
+    let violating =
+        format!("{unknown}[harness.wide]\nentry = 'next'\ndefine = ['STEP=2147483647']\n");
     let broken = format!("{violating}[harness.absent]\nentry = 'absent'\n");
     let answers = [unknown, &violating, &broken].map(|more| project(more).verify(&[]));
     assert_eq!(answers.each_ref().map(|answer| answer.status), [3, 1, 2]);
@@ -52,7 +57,9 @@ fn the_worst_harness_decides_the_status_and_all_are_listed() {
         (rows.len(), &*rows[0], &*rows[4]),
         (5, "absent ERROR", "wide VIOLATION: overflow at src/my numbers.c:3")
     );
-    assert!(answers[2].stdout.contains("In absent:\nno input file defines the entry function `absent`"));
+    assert!(
+        answers[2].stdout.contains("In absent:\nno input file defines the entry function `absent`")
+    );
 }
 
 #[test]
@@ -66,7 +73,12 @@ fn the_command_line_overrides_and_chooses() {
     assert!(project.read("all.sarif").contains("UNKNOWN: half: "));
     let one = project.verify(&["--harness", "next", "-DSTEP=2147483647", "--html", "next.html"]);
     assert_eq!((one.status, rows(&one).len()), (1, 0));
-    assert!(project.verify(&["--harness", "other"]).stderr.contains("no harness `other`, only half, next"));
+    assert!(
+        project
+            .verify(&["--harness", "other"])
+            .stderr
+            .contains("no harness `other`, only half, next")
+    );
     assert!(project.verify(&["--html", "all.html"]).stderr.contains("add --harness NAME"));
 }
 
@@ -98,7 +110,11 @@ fn a_bad_file_is_refused_before_anything_runs() {
         ("version = 1\n[harness.a]".to_owned(), "it has no `inputs`"),
     ] {
         let answer = Project::with(&[("allpaths.toml", &text)]).verify(&[]);
-        assert!(answer.stdout.is_empty() && answer.stderr.starts_with("error: allpaths.toml: "), "{}", answer.stderr);
+        assert!(
+            answer.stdout.is_empty() && answer.stderr.starts_with("error: allpaths.toml: "),
+            "{}",
+            answer.stderr
+        );
         assert!(answer.status == 2 && answer.stderr.contains(cause), "{}", answer.stderr);
     }
 }
@@ -108,8 +124,14 @@ fn shards_divide_the_harnesses() {
     let (project, files) = (project(""), ["1.json", "2.json", "3.json"]);
     assert_eq!([1, 2, 3].map(|number| project.save_shard(number, 3, &[]).status), [3; 3]);
     let merged = project.run("merge", &files);
-    assert_eq!((merged.status, rows(&merged)), (0, vec!["half SAFE".to_owned(), "next SAFE".to_owned()]));
-    assert_eq!(project.run("merge", &files[1..]).last_line(), "UNKNOWN: there is no result of shard 1/3");
+    assert_eq!(
+        (merged.status, rows(&merged)),
+        (0, vec!["half SAFE".to_owned(), "next SAFE".to_owned()])
+    );
+    assert_eq!(
+        project.run("merge", &files[1..]).last_line(),
+        "UNKNOWN: there is no result of shard 1/3"
+    );
     project.write("include/limit.h", b"#define LIMIT 101");
     project.save_shard(2, 3, &[]);
     assert!(project.run("merge", &files).stderr.contains("different sources"));
@@ -117,14 +139,21 @@ fn shards_divide_the_harnesses() {
 
 #[test]
 fn the_debugger_opens_a_harness() {
-    let answer = project("").run("debug", &["--harness", "next", "--at-violation", "-DSTEP=2147483647"]);
-    assert!(answer.stdout.contains("overflow") && answer.stdout.contains("numbers.c:3"), "{}", answer.stderr);
+    let answer =
+        project("").run("debug", &["--harness", "next", "--at-violation", "-DSTEP=2147483647"]);
+    assert!(
+        answer.stdout.contains("overflow") && answer.stdout.contains("numbers.c:3"),
+        "{}",
+        answer.stderr
+    );
 }
 
 #[test]
 fn a_harness_turns_a_switch_off_again() {
-    let toml = "version = 1\ninputs = 'a.c'\nmalloc-never-fails = true\n[harness.kind]\n[harness.strict]\nmalloc-never-fails = false";
-    let source = "#include <stdlib.h>\nint main(void) { int *p = malloc(sizeof *p); *p = 1; free(p); }";
+    let toml = "version = 1\ninputs = 'a.c'\nmalloc-never-fails = \
+                true\n[harness.kind]\n[harness.strict]\nmalloc-never-fails = false";
+    let source =
+        "#include <stdlib.h>\nint main(void) { int *p = malloc(sizeof *p); *p = 1; free(p); }";
     let answer = Project::with(&[("allpaths.toml", toml), ("a.c", source)]).verify(&[]);
     assert_eq!(rows(&answer), ["kind SAFE", "strict VIOLATION: null-deref at a.c:2"]);
 }

@@ -47,15 +47,29 @@ VIOLATION: assertion at tickets.c:3
 #[test]
 fn without_matching_an_endless_loop_reaches_the_time_limit() {
     let project = Project::with(&[("tickets.c", TICKETS)]);
-    let answer = project.verify(&["tickets.c", "-DLIMIT=5", "--no-loop-state-matching", "--timeout", "0.5"]);
-    assert_eq!((answer.status, answer.last_line()), (3, "UNKNOWN: the time limit of 0.5 s was reached"));
+    let answer =
+        project.verify(&["tickets.c", "-DLIMIT=5", "--no-loop-state-matching", "--timeout", "0.5"]);
+    assert_eq!(
+        (answer.status, answer.last_line()),
+        (3, "UNKNOWN: the time limit of 0.5 s was reached")
+    );
 }
 
 #[test]
 fn a_search_that_keeps_growing_reaches_the_memory_limit() {
     let project = Project::with(&[("tickets.c", &TICKETS.replace("ticket < 5", "ticket >= 0"))]);
-    let answer = project.verify(&["tickets.c", "-DLIMIT=2000000000", "--without", "generalising", "--memory", "1M"]);
-    assert_eq!((answer.status, answer.last_line()), (3, "UNKNOWN: the memory limit of 1.00 MiB was reached"));
+    let answer = project.verify(&[
+        "tickets.c",
+        "-DLIMIT=2000000000",
+        "--without",
+        "generalising",
+        "--memory",
+        "1M",
+    ]);
+    assert_eq!(
+        (answer.status, answer.last_line()),
+        (3, "UNKNOWN: the memory limit of 1.00 MiB was reached")
+    );
 }
 
 #[test]
@@ -70,17 +84,31 @@ int main(void) {
 ";
     let answer = Project::with(&[("bytes.c", source)]).verify(&["bytes.c"]);
     assert_eq!(answer.last_line(), "SAFE");
-    assert!(answer.stdout.contains("bytes == 4 * i") && answer.stdout.contains("i <= count"), "{}", answer.stdout);
+    assert!(
+        answer.stdout.contains("bytes == 4 * i") && answer.stdout.contains("i <= count"),
+        "{}",
+        answer.stdout
+    );
 }
 
 #[test]
 fn json_has_the_verdict_and_every_input() {
-    let answer = Project::with(&[("tickets.c", TICKETS)]).verify(&["tickets.c", "-DLIMIT=6", "--json"]);
+    let answer =
+        Project::with(&[("tickets.c", TICKETS)]).verify(&["tickets.c", "-DLIMIT=6", "--json"]);
     let report: serde_json::Value = serde_json::from_str(&answer.stdout).unwrap();
-    assert_eq!((answer.status, &report["version"], &report["verdict"]), (1, &1.into(), &"violation".into()));
+    assert_eq!(
+        (answer.status, &report["version"], &report["verdict"]),
+        (1, &1.into(), &"violation".into())
+    );
     let violation = &report["violations"][0];
-    assert_eq!((&violation["kind"], &violation["location"]["line"]), (&"assertion".into(), &3.into()));
-    assert_eq!((&violation["inputs"][0]["bits"], &violation["inputs"][0]["times"]), (&"0x1".into(), &6.into()));
+    assert_eq!(
+        (&violation["kind"], &violation["location"]["line"]),
+        (&"assertion".into(), &3.into())
+    );
+    assert_eq!(
+        (&violation["inputs"][0]["bits"], &violation["inputs"][0]["times"]),
+        (&"0x1".into(), &6.into())
+    );
 }
 
 #[test]
@@ -109,22 +137,35 @@ int main(void) {
 ";
     let answer = Project::with(&[("two.c", source)]).verify(&["two.c", "--keep-going"]);
     let count = |text| answer.stdout.matches(text).count();
-    assert_eq!((answer.status, count("two.c:5: null-deref"), count("two.c:6: division-by-zero")), (1, 1, 1));
+    assert_eq!(
+        (answer.status, count("two.c:5: null-deref"), count("two.c:6: division-by-zero")),
+        (1, 1, 1)
+    );
 }
 
 #[test]
 fn a_task_file_gives_the_inputs_the_property_and_the_data_model() {
-    let task = "\u{feff}format_version: '2.0'\r\ninput_files: 'my program.c'\r\nproperties:\r\n  - property_file: ../termination.prp\r\n  - property_file: ../call.prp\r\n    expected_verdict: true\r\noptions:\r\n  language: C\r\n  data_model: ILP32\r\n";
+    let task = "\u{feff}format_version: '2.0'\r\ninput_files: 'my program.c'\r\nproperties:\r\n  \
+                - property_file: ../termination.prp\r\n  - property_file: ../call.prp\r\n    \
+                expected_verdict: true\r\noptions:\r\n  language: C\r\n  data_model: ILP32\r\n";
     let project = Project::with(&[
         ("tasks/task.yml", task),
         ("tasks/my program.c", OVERFLOWS),
         ("call.prp", "CHECK( init(main()), LTL(G ! call(reach_error())) )\n"),
         ("overflow.prp", "CHECK( init(main()), LTL(G ! overflow) )\n"),
     ]);
-    let last_line = |more: &[&str]| project.verify(&[&["tasks/task.yml"], more].concat()).last_line().to_owned();
+    let last_line = |more: &[&str]| {
+        project.verify(&[&["tasks/task.yml"], more].concat()).last_line().to_owned()
+    };
     assert_eq!(last_line(&[]), "SAFE");
-    assert_eq!(last_line(&["--data-model", "LP64"]), "VIOLATION: assertion at tasks/my program.c:5");
-    assert_eq!(last_line(&["--property", "overflow.prp"]), "VIOLATION: overflow at tasks/my program.c:6");
+    assert_eq!(
+        last_line(&["--data-model", "LP64"]),
+        "VIOLATION: assertion at tasks/my program.c:5"
+    );
+    assert_eq!(
+        last_line(&["--property", "overflow.prp"]),
+        "VIOLATION: overflow at tasks/my program.c:6"
+    );
 }
 
 #[test]
@@ -132,8 +173,10 @@ fn a_file_saved_on_another_system_gives_the_same_report() {
     let project = Project::with(&[("tickets.c", TICKETS)]);
     let clean = project.verify(&["tickets.c", "-DLIMIT=6"]).report();
     for end in ["\r\n", "\r"] {
-        project
-            .write("tickets.c", &[b"\xef\xbb\xbf", TICKETS.replace('\n', end).as_bytes(), b"/* caf\xe9 */"].concat());
+        project.write(
+            "tickets.c",
+            &[b"\xef\xbb\xbf", TICKETS.replace('\n', end).as_bytes(), b"/* caf\xe9 */"].concat(),
+        );
         assert_eq!(project.verify(&["tickets.c", "-DLIMIT=6"]).report(), clean);
     }
 }
@@ -144,7 +187,13 @@ fn a_task_may_have_the_older_property_file_or_none() {
     let source = "void __VERIFIER_error(void); int main(void) { __VERIFIER_error(); }";
     let project = Project::with(&[("task.yml", task), ("old.c", source)]);
     let without = project.verify(&["task.yml"]).report();
-    assert!(without.ends_with("Checked only unreach-call.\nVIOLATION: assertion at old.c:1\n"), "{without}");
-    project.write("unreach-call.prp", b"\xef\xbb\xbfCHECK( init(main()), LTL(G ! call(__VERIFIER_error())) )\r\n");
+    assert!(
+        without.ends_with("Checked only unreach-call.\nVIOLATION: assertion at old.c:1\n"),
+        "{without}"
+    );
+    project.write(
+        "unreach-call.prp",
+        b"\xef\xbb\xbfCHECK( init(main()), LTL(G ! call(__VERIFIER_error())) )\r\n",
+    );
     assert_eq!(project.verify(&["task.yml"]).report(), without);
 }

@@ -1,4 +1,5 @@
-//! `--shard` and `merge`: the parts together give the whole's verdict, and parts that do not fit never give SAFE.
+//! `--shard` and `merge`: the parts together give the whole's verdict, and parts that do not fit
+//! never give SAFE.
 
 use crate::{Answer, ONLY_PATHS, Project, threads::WIDE};
 
@@ -7,13 +8,18 @@ const FILES: [&str; 3] = ["1.json", "2.json", "3.json"];
 
 impl Project {
     pub fn save_shard(&self, number: usize, count: usize, arguments: &[&str]) -> Answer {
-        let answer = self.verify(&[arguments, &["--json", &format!("--shard={number}/{count}")]].concat());
+        let answer =
+            self.verify(&[arguments, &["--json", &format!("--shard={number}/{count}")]].concat());
         self.write(&format!("{number}.json"), answer.stdout.as_bytes());
         answer
     }
 
     fn save_wide_shard(&self, number: usize, defines: &[&str]) -> Answer {
-        self.save_shard(number, 3, &[&["wide.c", "-DBITS=13", "-DROUNDS=1", ONLY_PATHS], defines].concat())
+        self.save_shard(
+            number,
+            3,
+            &[&["wide.c", "-DBITS=13", "-DROUNDS=1", ONLY_PATHS], defines].concat(),
+        )
     }
 }
 
@@ -48,7 +54,10 @@ fn a_violation_in_one_shard_is_reported_as_the_whole_search_would() {
 fn a_gap_in_one_shard_is_named() {
     let (project, _) = sharded(&["-DCHOSEN=5000", "-DDEED=undefined()"]);
     let merged = project.run("merge", &FILES);
-    assert!(merged.last_line().starts_with("UNKNOWN: shard ") && merged.last_line().contains("`undefined`"));
+    assert!(
+        merged.last_line().starts_with("UNKNOWN: shard ")
+            && merged.last_line().contains("`undefined`")
+    );
 }
 
 /// The states at the loop head form one cycle, so each shard meets states that another meets too.
@@ -67,7 +76,8 @@ int main(void) {
     ];
     for (target, hangs, verdict) in cases {
         let project = Project::with(&[("cycle.c", source)]);
-        let shards = [1, 2, 3].map(|number| project.save_shard(number, 3, &["cycle.c", target, hangs, ONLY_PATHS]));
+        let shards = [1, 2, 3]
+            .map(|number| project.save_shard(number, 3, &["cycle.c", target, hangs, ONLY_PATHS]));
         assert!(shards[0].json()["shard"]["frontier"].is_string());
         assert!(project.run("merge", &FILES).last_line().starts_with(verdict));
     }
@@ -76,14 +86,22 @@ int main(void) {
 #[test]
 fn a_missing_killed_or_unfinished_shard_is_named_and_only_it_runs_again() {
     let (project, shards) = sharded(&HARMLESS);
-    assert_eq!(project.run("merge", &["1.json", "3.json"]).last_line(), "UNKNOWN: there is no result of shard 2/3");
+    assert_eq!(
+        project.run("merge", &["1.json", "3.json"]).last_line(),
+        "UNKNOWN: there is no result of shard 2/3"
+    );
     for length in [0, 100] {
         project.write("2.json", &shards[1].stdout.as_bytes()[..length]);
         let merged = project.run("merge", &FILES);
-        assert_eq!(merged.last_line(), "UNKNOWN: there is no result of shard 2/3 (cut short: 2.json)");
+        assert_eq!(
+            merged.last_line(),
+            "UNKNOWN: there is no result of shard 2/3 (cut short: 2.json)"
+        );
     }
     project.save_wide_shard(2, &[&HARMLESS[..], &["--timeout=0.000001"]].concat());
-    assert!(project.run("merge", &FILES).last_line().starts_with("UNKNOWN: shard 2/3: the time limit"));
+    assert!(
+        project.run("merge", &FILES).last_line().starts_with("UNKNOWN: shard 2/3: the time limit")
+    );
     project.save_wide_shard(2, &HARMLESS);
     assert_eq!(project.run("merge", &FILES).last_line(), "SAFE");
 }
@@ -105,10 +123,15 @@ fn results_that_do_not_fit_are_refused_by_name() {
         (shards[1].stdout.replace("\"count\":3", "\"count\":4"), "different numbers of parts"),
         (shards[1].stdout.replace("\"version\":1", "\"version\":2"), "its version is 2"),
         (
-            project.verify(&["wide.c", "--json", "-DBITS=1", "-DROUNDS=1", HARMLESS[0], HARMLESS[1]]).stdout,
+            project
+                .verify(&["wide.c", "--json", "-DBITS=1", "-DROUNDS=1", HARMLESS[0], HARMLESS[1]])
+                .stdout,
             "not from a run with --shard",
         ),
-        (shards[1].stdout.replace("\"steps\":", "\"steps\":18446744073709551615,\"was\":"), "do not fit together"),
+        (
+            shards[1].stdout.replace("\"steps\":", "\"steps\":18446744073709551615,\"was\":"),
+            "do not fit together",
+        ),
         ("SAFE\n".to_owned(), "is not a result"),
     ] {
         project.write("2.json", text.as_bytes());
@@ -126,8 +149,11 @@ fn results_that_do_not_fit_are_refused_by_name() {
 
 #[test]
 fn a_changed_header_or_class_counts_as_other_sources() {
-    let java = |statement| format!("class Main {{ public static void main(String[] args) {{ {statement} }} }}");
-    let project = Project::with(&[("main.c", "#include \"part.h\"\nint main(void) { return RESULT; }\n")]);
+    let java = |statement| {
+        format!("class Main {{ public static void main(String[] args) {{ {statement} }} }}")
+    };
+    let project =
+        Project::with(&[("main.c", "#include \"part.h\"\nint main(void) { return RESULT; }\n")]);
     for (input, file, versions) in [
         ("main.c", "part.h", ["#define RESULT 0".to_owned(), "#define RESULT 1".to_owned()]),
         ("Main.java", "Main.java", [java(""), java("assert args != null;")]),

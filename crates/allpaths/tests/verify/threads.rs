@@ -1,4 +1,5 @@
-//! Paths that are shared out must all be followed. The engine is called directly, so that a helper joins at once.
+//! Paths that are shared out must all be followed. The engine is called directly, so that a helper
+//! joins at once.
 
 use crate::{ONLY_PATHS, Project};
 use allpaths_engine::{Board, Control, Options, Reason, Report, Role, Technique, Verdict};
@@ -18,13 +19,20 @@ int main(void) {
 ";
 
 fn verify_as(role: Role, project: &Project, chosen: u32, deed: &str) -> Report {
-    let defines = ["BITS=8".into(), "ROUNDS=8000".into(), format!("CHOSEN={chosen}"), format!("DEED={deed}")];
+    let defines =
+        ["BITS=8".into(), "ROUNDS=8000".into(), format!("CHOSEN={chosen}"), format!("DEED={deed}")];
     let inputs = vec![project.0.path().join("wide.c")];
-    let program =
-        allpaths_c::load(&allpaths_c::Config { inputs, defines: defines.into(), ..Default::default() }).unwrap();
+    let program = allpaths_c::load(&allpaths_c::Config {
+        inputs,
+        defines: defines.into(),
+        ..Default::default()
+    })
+    .unwrap();
     let switched_off = vec![Technique::Generalising, Technique::Merging, Technique::Guessing];
     let (options, mut answer) = (Options { role, switched_off, ..Options::default() }, None);
-    allpaths_engine::verify(&program, &options, &Control::default(), |report| answer = Some(report));
+    allpaths_engine::verify(&program, &options, &Control::default(), |report| {
+        answer = Some(report)
+    });
     answer.unwrap()
 }
 
@@ -33,7 +41,8 @@ fn verify_together(chosen: u32, [lead_deed, helper_deed]: [&str; 2]) -> [Report;
     let (project, board) = (Project::with(&[("wide.c", WIDE)]), Arc::new(Board::default()));
     board.idle_threads.store(1, Relaxed);
     std::thread::scope(|scope| {
-        let lead = scope.spawn(|| verify_as(Role::Lead(board.clone()), &project, chosen, lead_deed));
+        let lead =
+            scope.spawn(|| verify_as(Role::Lead(board.clone()), &project, chosen, lead_deed));
         while !board.has_offer() && !lead.is_finished() {
             std::thread::yield_now();
         }
@@ -44,7 +53,11 @@ fn verify_together(chosen: u32, [lead_deed, helper_deed]: [&str; 2]) -> [Report;
 }
 
 fn first_gap(report: &Report) -> Option<&Reason> {
-    if let Verdict::Unknown(undecided) = &report.verdict { Some(&undecided.gaps[0].reason) } else { None }
+    if let Verdict::Unknown(undecided) = &report.verdict {
+        Some(&undecided.gaps[0].reason)
+    } else {
+        None
+    }
 }
 
 #[test]
@@ -58,8 +71,14 @@ fn only_the_lead_says_safe_and_it_counts_every_path() {
 fn a_violation_on_one_path_is_found_by_one_of_them() {
     for chosen in [0, 77, 170, 255] {
         let reports = verify_together(chosen, ["*(int *)0 = 1"; 2]);
-        assert!(reports.iter().any(|report| matches!(report.verdict, Verdict::Violation(_))), "{reports:?}");
-        assert!(!reports.iter().any(|report| matches!(report.verdict, Verdict::Safe)), "{reports:?}");
+        assert!(
+            reports.iter().any(|report| matches!(report.verdict, Verdict::Violation(_))),
+            "{reports:?}"
+        );
+        assert!(
+            !reports.iter().any(|report| matches!(report.verdict, Verdict::Safe)),
+            "{reports:?}"
+        );
     }
 }
 
@@ -67,7 +86,10 @@ fn a_violation_on_one_path_is_found_by_one_of_them() {
 fn a_gap_on_one_path_reaches_the_lead() {
     for chosen in [3, 64, 130, 254] {
         let [lead, _] = verify_together(chosen, ["undefined()"; 2]);
-        assert!(first_gap(&lead).is_some_and(|reason| reason.to_string().contains("`undefined`")), "{lead:?}");
+        assert!(
+            first_gap(&lead).is_some_and(|reason| reason.to_string().contains("`undefined`")),
+            "{lead:?}"
+        );
     }
 }
 
@@ -82,5 +104,9 @@ fn the_command_follows_every_path_on_three_threads() {
     let defines = ["-DBITS=8", "-DROUNDS=50000", "-DCHOSEN=1", "-DDEED=spent++"];
     let arguments = [&["wide.c", "--jobs=3", "--json", ONLY_PATHS], &defines[..]].concat();
     let answer = Project::with(&[("wide.c", WIDE)]).verify(&arguments);
-    assert!(answer.status == 0 && answer.json()["statistics"]["paths"].as_u64() >= Some(256), "{}", answer.stdout);
+    assert!(
+        answer.status == 0 && answer.json()["statistics"]["paths"].as_u64() >= Some(256),
+        "{}",
+        answer.stdout
+    );
 }

@@ -24,7 +24,10 @@ fn a_proof_lists_the_assertions_that_no_run_reaches() {
 #[test]
 fn a_proof_says_that_ndebug_has_removed_assertions() {
     let answer = Project::with(&[("a.c", DEAD_CHECK)]).verify(&["a.c", "-DNDEBUG"]);
-    assert_eq!(answer.report(), "Not checked: a.c:4: NDEBUG removes this assertion, and 1 more in the file\nSAFE\n");
+    assert_eq!(
+        answer.report(),
+        "Not checked: a.c:4: NDEBUG removes this assertion, and 1 more in the file\nSAFE\n"
+    );
 }
 
 #[test]
@@ -33,7 +36,11 @@ fn contradictory_assumptions_are_named_by_their_line_also_under_shards() {
     let project = Project::with(&[("a.c", &source)]);
     let answer = project.verify(&["a.c"]);
     assert_eq!(answer.status, 3);
-    assert!(answer.stdout.starts_with("a.c:8: no run gets past the assumptions"), "{}", answer.stdout);
+    assert!(
+        answer.stdout.starts_with("a.c:8: no run gets past the assumptions"),
+        "{}",
+        answer.stdout
+    );
     for (shard, file) in [("1/2", "one.json"), ("2/2", "two.json")] {
         project.write(file, project.verify(&["a.c", "--json", "--shard", shard]).stdout.as_bytes());
     }
@@ -52,7 +59,11 @@ int main(void) {
 }
 ";
     let answer = Project::with(&[("a.c", source)]).verify(&["a.c"]);
-    assert!(answer.stdout.contains("a.c: reached 2 of 4 lines, but not 4, 7."), "{}", answer.stdout);
+    assert!(
+        answer.stdout.contains("a.c: reached 2 of 4 lines, but not 4, 7."),
+        "{}",
+        answer.stdout
+    );
 }
 
 #[test]

@@ -15,16 +15,26 @@ int main(void) {
 
 fn yaml_witness(claim: &str) -> Value {
     let project = Project::with(&[("a: b.c", LOOPS)]);
-    let answer = project.verify(&["a: b.c", claim, "--property=unreach-call", "--witness=w.yml", "--jobs=1"]);
+    let answer = project.verify(&[
+        "a: b.c",
+        claim,
+        "--property=unreach-call",
+        "--witness=w.yml",
+        "--jobs=1",
+    ]);
     assert_eq!(answer.stderr, "");
     let [entry]: [Value; 1] = serde_saphyr::from_str(&project.read("w.yml")).unwrap();
-    assert_eq!(entry["metadata"]["task"]["input_file_hashes"]["a: b.c"], sha256(&project, "a: b.c"));
+    assert_eq!(
+        entry["metadata"]["task"]["input_file_hashes"]["a: b.c"],
+        sha256(&project, "a: b.c")
+    );
     assert_eq!(entry["metadata"]["format_version"], "2.0");
     entry
 }
 
 fn sha256(project: &Project, file: &str) -> String {
-    let output = std::process::Command::new("sha256sum").arg(project.0.path().join(file)).output().unwrap();
+    let output =
+        std::process::Command::new("sha256sum").arg(project.0.path().join(file)).output().unwrap();
     String::from_utf8_lossy(&output.stdout[..64]).into_owned()
 }
 
@@ -39,7 +49,10 @@ fn a_c_violation_gives_each_input_at_its_closing_parenthesis_and_then_the_target
     let waypoints = [returns(5, 39, "\\result == 3"), returns(8, 42, "\\result == 10"), target];
     let entry = yaml_witness("-DCLAIM=count == 3");
     assert_eq!(entry["entry_type"], "violation_sequence");
-    assert_eq!(entry["content"], json!(waypoints.map(|waypoint| json!({"segment": [{"waypoint": waypoint}]}))));
+    assert_eq!(
+        entry["content"],
+        json!(waypoints.map(|waypoint| json!({"segment": [{"waypoint": waypoint}]})))
+    );
 }
 
 /// The oracle is gcc: each invariant is compiled into its loop, and asserted on a range of inputs.
@@ -60,11 +73,18 @@ fn a_c_proof_gives_invariants_that_are_in_scope_and_hold_natively() {
     assert!(conditions.iter().any(|condition| condition.contains("bytes")), "{conditions:?}");
     let driver = "#undef main\nstatic int input;\nint __VERIFIER_nondet_int() { return input; }
 int main(void) { for (input = -3; input < 40; input++) original(); }";
-    let project =
-        Project::with(&[("native.c", &format!("#include <assert.h>\n#define main original\n{source}{driver}"))]);
+    let project = Project::with(&[(
+        "native.c",
+        &format!("#include <assert.h>\n#define main original\n{source}{driver}"),
+    )]);
     let mut native = std::process::Command::new("sh");
     assert!(
-        native.args(["-c", "gcc -w -DCLAIM=0 native.c && ./a.out"]).current_dir(&project.0).status().unwrap().success()
+        native
+            .args(["-c", "gcc -w -DCLAIM=0 native.c && ./a.out"])
+            .current_dir(&project.0)
+            .status()
+            .unwrap()
+            .success()
     );
 }
 
@@ -76,7 +96,10 @@ class Main { public static void main(String[] args) {
     assert number != -5 || !Verifier.nondetString().equals(\"<&\\\"\");
 } }";
     let project = Project::with(&[("Main.java", source)]);
-    assert_eq!(project.verify(&["Main.java", "--property=valid-assert", "--witness=w.graphml"]).status, 1);
+    assert_eq!(
+        project.verify(&["Main.java", "--property=valid-assert", "--witness=w.graphml"]).status,
+        1
+    );
     let witness = project.read("w.graphml");
     for part in [
         r#"<data key="startline">3</data><data key="assumption">\result == -5l</data>"#,
@@ -92,15 +115,25 @@ class Main { public static void main(String[] args) {
 #[test]
 fn a_witness_needs_a_property_and_a_verdict() {
     let project = Project::with(&[("a.c", "void unknown(void); int main(void) { unknown(); }")]);
-    assert!(project.verify(&["a.c", "--witness=w.yml"]).stderr.contains("--witness needs a --property"));
+    assert!(
+        project.verify(&["a.c", "--witness=w.yml"]).stderr.contains("--witness needs a --property")
+    );
     let answer = project.verify(&["a.c", "--witness=w.yml", "--property=unreach-call"]);
-    assert!(answer.status == 3 && answer.stderr.contains("w.yml was not written"), "{}", answer.stderr);
+    assert!(
+        answer.status == 3 && answer.stderr.contains("w.yml was not written"),
+        "{}",
+        answer.stderr
+    );
 }
 
 #[test]
 fn a_leak_is_graphml_and_is_named_so() {
-    let project = Project::with(&[("a.c", "void *malloc(unsigned long); int main(void) { malloc(1); }")]);
+    let project =
+        Project::with(&[("a.c", "void *malloc(unsigned long); int main(void) { malloc(1); }")]);
     let answer = project.verify(&["a.c", "--witness=w.yml", "--property=valid-memcleanup"]);
     assert!(answer.status == 1 && answer.stderr.contains("w.graphml"), "{}", answer.stderr);
-    assert!(project.read("w.graphml").contains("valid-memcleanup") && !project.0.path().join("w.yml").exists());
+    assert!(
+        project.read("w.graphml").contains("valid-memcleanup")
+            && !project.0.path().join("w.yml").exists()
+    );
 }

@@ -1,4 +1,5 @@
-//! Reads gcc's options. One that is neither modelled here nor [known](super::known) to change nothing is refused.
+//! Reads gcc's options. One that is neither modelled here nor [known](super::known) to change
+//! nothing is refused.
 
 use super::{
     Floats, Options, Target,
@@ -11,10 +12,11 @@ use super::{
 };
 use std::path::{Path, PathBuf};
 
-/// The options whose value is joined to them or is the next word. One that starts with another comes before it.
-const WITH_VALUE: &str = "-include-pch -include -imacros -iquote -isystem -idirafter -isysroot -I -D -U -target -x \
-                          -o -MF -MT -MQ -MJ -L -l -T -B -Xlinker -Xassembler -dumpbase-ext -dumpbase -dumpdir \
-                          -aux-info";
+/// The options whose value is joined to them or is the next word. One that starts with another
+/// comes before it.
+const WITH_VALUE: &str = "-include-pch -include -imacros -iquote -isystem -idirafter -isysroot -I \
+                          -D -U -target -x -o -MF -MT -MQ -MJ -L -l -T -B -Xlinker -Xassembler \
+                          -dumpbase-ext -dumpbase -dumpdir -aux-info";
 /// The long spellings that have a value, which follows `=` or is the next word.
 const LONG: [(&str, &str); 13] = [
     ("--include", "-include"),
@@ -46,7 +48,8 @@ pub struct Command<'a> {
     has_unsigned_char: Option<bool>,
     has_short_enums: Option<bool>,
     floats: Choices,
-    /// Each `-include`, `-imacros` and `-include-pch`, with the folder that the compiler runs in and the file's name.
+    /// Each `-include`, `-imacros` and `-include-pch`, with the folder that the compiler runs in
+    /// and the file's name.
     forced: Vec<(&'static str, PathBuf, String)>,
 }
 
@@ -54,9 +57,14 @@ pub struct Command<'a> {
 pub fn is_compiler_option(word: &str) -> bool {
     let is_taken_for = |triple: &str| {
         let mut command = Command { triple: Some(triple.into()), ..Command::default() };
-        command.read(Path::new(""), &[word.into()]).and_then(|()| command.finish(&Compiler::default())).is_ok()
+        command
+            .read(Path::new(""), &[word.into()])
+            .and_then(|()| command.finish(&Compiler::default()))
+            .is_ok()
     };
-    ["x86_64-linux-gnu", "aarch64-linux-gnu", "arm-none-eabi", "riscv32-unknown-elf"].into_iter().any(is_taken_for)
+    ["x86_64-linux-gnu", "aarch64-linux-gnu", "arm-none-eabi", "riscv32-unknown-elf"]
+        .into_iter()
+        .any(is_taken_for)
 }
 
 impl<'a> Command<'a> {
@@ -70,7 +78,10 @@ impl<'a> Command<'a> {
         while let Some(word) = words.next() {
             let mut next = || words.next().ok_or_else(|| format!("{word} needs a value"));
             let word = match LONG.iter().find(|long| word.split('=').next() == Some(long.0)) {
-                Some((_, short)) => format!("{short}{}", word.split_once('=').map_or_else(&mut next, |it| Ok(it.1))?),
+                Some((_, short)) => format!(
+                    "{short}{}",
+                    word.split_once('=').map_or_else(&mut next, |it| Ok(it.1))?
+                ),
                 None => short_spelling(word),
             };
             if self.harmless.iter().any(|harmless| short_spelling(harmless) == word) {
@@ -104,7 +115,9 @@ impl<'a> Command<'a> {
             "-isystem" => options.system_dirs.push(folder()),
             "-idirafter" => options.after_dirs.push(folder()),
             "-isysroot" => options.sysroot = Some(directory.join(value)),
-            "-include" | "-imacros" | "-include-pch" => self.forced.push((flag, directory.into(), value.into())),
+            "-include" | "-imacros" | "-include-pch" => {
+                self.forced.push((flag, directory.into(), value.into()))
+            }
             "-target" => self.triple = Some(value.into()),
             _ => {}
         }
@@ -114,7 +127,9 @@ impl<'a> Command<'a> {
         self.floats.note(word);
         self.options.lacks_builtins |= word.starts_with("-fno-builtin") || word == "-ffreestanding";
         let options = &mut self.options;
-        let (name, is_on) = word.strip_prefix("-fno-").map_or((word.to_owned(), true), |it| (format!("-f{it}"), false));
+        let (name, is_on) = word
+            .strip_prefix("-fno-")
+            .map_or((word.to_owned(), true), |it| (format!("-f{it}"), false));
         match &*name {
             "-funsigned-char" => self.has_unsigned_char = Some(is_on),
             "-fsigned-char" => self.has_unsigned_char = Some(!is_on),
@@ -127,7 +142,9 @@ impl<'a> Command<'a> {
             "-fms-extensions" => options.ms_extensions = is_on,
             "-nostdinc" => options.no_standard_dirs = true,
             "-ansi" => options.standard = Some("c90".into()),
-            _ if let Some(standard) = word.strip_prefix("-std=") => options.standard = Some(standard.into()),
+            _ if let Some(standard) = word.strip_prefix("-std=") => {
+                options.standard = Some(standard.into())
+            }
             _ if let Some(macros) = known::macros_of(word) => self.implied.apply(&macros),
             _ if word.starts_with("-m") => self.machine.push(word.into()),
             // The source, or another operand.
@@ -137,7 +154,8 @@ impl<'a> Command<'a> {
         Ok(())
     }
 
-    /// A harness needs its assertions, and the header that declares them, however the code under test is built.
+    /// A harness needs its assertions, and the header that declares them, however the code under
+    /// test is built.
     pub fn adapt_to_harness(&mut self) {
         if self.options.macros.defines("NDEBUG") {
             self.options.macros.undefine("NDEBUG");
@@ -146,14 +164,20 @@ impl<'a> Command<'a> {
     }
 
     pub fn finish(mut self, compiler: &Compiler) -> Result<Options, String> {
-        let triple = self.triple.take().map_or_else(|| compiler.triple(), |triple| Ok(Some(triple)))?;
+        let triple =
+            self.triple.take().map_or_else(|| compiler.triple(), |triple| Ok(Some(triple)))?;
         let target = triple.as_deref().map_or(Ok(Target::default()), Target::named)?;
         let Processor { target, mut macros, unsettled } =
             processor::describe(target, triple.as_deref().unwrap_or_default(), &self.machine)?;
         let (is_arm, clang) = (target.architecture == Architecture::Arm, compiler.clang_version());
-        let has_short_enums = self.has_short_enums.unwrap_or(is_arm && target.is_bare && clang.is_none());
+        let has_short_enums =
+            self.has_short_enums.unwrap_or(is_arm && target.is_bare && clang.is_none());
         if is_arm || target.architecture == Architecture::Aarch64 {
-            macros.define(if has_short_enums { "__ARM_SIZEOF_MINIMAL_ENUM=1" } else { "__ARM_SIZEOF_MINIMAL_ENUM=4" });
+            macros.define(if has_short_enums {
+                "__ARM_SIZEOF_MINIMAL_ENUM=1"
+            } else {
+                "__ARM_SIZEOF_MINIMAL_ENUM=4"
+            });
         }
         match clang {
             Some(major) => macros.apply(&format!("{CLANG} __clang_major__={major}")),
@@ -177,8 +201,12 @@ impl<'a> Command<'a> {
         };
         options.floats = Floats::new(&options, &self.floats);
         let root = options.sysroot.clone().unwrap_or("/".into());
-        let lists =
-            [&mut options.quote_dirs, &mut options.include_dirs, &mut options.system_dirs, &mut options.after_dirs];
+        let lists = [
+            &mut options.quote_dirs,
+            &mut options.include_dirs,
+            &mut options.system_dirs,
+            &mut options.after_dirs,
+        ];
         for folder in lists.into_iter().flatten() {
             if let Ok(rest) = folder.strip_prefix("=") {
                 *folder = root.join(rest);
@@ -192,12 +220,17 @@ impl<'a> Command<'a> {
 const CLANG: &str = "__clang__ __llvm__ __clang_minor__=0 __clang_patchlevel__=0";
 
 pub(super) fn refusal(word: &str) -> String {
-    format!("{word} may change what the code means, and is not supported. If it does not, add --harmless-option={word}")
+    format!(
+        "{word} may change what the code means, and is not supported. If it does not, add \
+         --harmless-option={word}"
+    )
 }
 
-/// Takes off `-Wp,`, `-Xpreprocessor` and `-Xclang`. A driver passes what they wrap after its other options.
+/// Takes off `-Wp,`, `-Xpreprocessor` and `-Xclang`. A driver passes what they wrap after its other
+/// options.
 fn unwrapped(words: &[String]) -> Vec<&str> {
-    let (mut plain, mut wrapped, mut words) = (Vec::new(), Vec::new(), words.iter().map(String::as_str));
+    let (mut plain, mut wrapped, mut words) =
+        (Vec::new(), Vec::new(), words.iter().map(String::as_str));
     while let Some(word) = words.next() {
         match word {
             "-Xpreprocessor" | "-Xclang" => wrapped.extend(words.next()),
@@ -213,7 +246,9 @@ fn short_spelling(word: &str) -> String {
     match word.strip_prefix("--") {
         Some("ansi") => "-ansi".into(),
         Some("no-standard-includes") => "-nostdinc".into(),
-        Some(long) if let Some(level) = long.strip_prefix("optimize") => format!("-O{}", level.trim_start_matches('=')),
+        Some(long) if let Some(level) = long.strip_prefix("optimize") => {
+            format!("-O{}", level.trim_start_matches('='))
+        }
         Some(long) if let Some(name) = long.strip_prefix("machine-") => format!("-m{name}"),
         Some(long) if let Some(name) = long.strip_prefix("warn-") => format!("-W{name}"),
         Some(long) if known::macros_of(word).is_none() => format!("-f{long}"),
@@ -221,7 +256,8 @@ fn short_spelling(word: &str) -> String {
     }
 }
 
-/// A precompiled header is read from its source, which may lie in a folder that only the database knows.
+/// A precompiled header is read from its source, which may lie in a folder that only the database
+/// knows.
 fn add_forced_files(
     options: &mut Options,
     forced: &[(&str, PathBuf, String)],
@@ -229,18 +265,25 @@ fn add_forced_files(
 ) -> Result<(), String> {
     for (flag, directory, written) in forced {
         let is_precompiled = *flag == "-include-pch";
-        let name = if is_precompiled { Path::new(written).with_extension("") } else { written.into() };
+        let name =
+            if is_precompiled { Path::new(written).with_extension("") } else { written.into() };
         let is_namesake = |other: &Path| other.file_name() == name.file_name();
-        if is_precompiled && forced.iter().any(|other| other.0 == "-include" && is_namesake(other.2.as_ref())) {
+        if is_precompiled
+            && forced.iter().any(|other| other.0 == "-include" && is_namesake(other.2.as_ref()))
+        {
             continue;
         }
-        let searched = [directory].into_iter().chain(options.folders()).map(|folder| folder.join(&name));
-        let found = searched.chain(headers.iter().filter(|it| is_namesake(it)).cloned()).find(|path| path.is_file());
+        let searched =
+            [directory].into_iter().chain(options.folders()).map(|folder| folder.join(&name));
+        let found = searched
+            .chain(headers.iter().filter(|it| is_namesake(it)).cloned())
+            .find(|path| path.is_file());
         if found.is_none() && is_precompiled {
             return Err(format!("the source of the precompiled header {written} cannot be found"));
         }
         // One that is not found may still be the system's.
-        let files = if *flag == "-imacros" { &mut options.macro_files } else { &mut options.preincludes };
+        let files =
+            if *flag == "-imacros" { &mut options.macro_files } else { &mut options.preincludes };
         files.push(found.unwrap_or(name));
     }
     Ok(())

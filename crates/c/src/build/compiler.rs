@@ -1,7 +1,9 @@
-//! What the name of a compiler tells, as in `ccache /opt/bin/arm-none-eabi-gcc-12`. The compiler is never run.
+//! What the name of a compiler tells, as in `ccache /opt/bin/arm-none-eabi-gcc-12`. The compiler is
+//! never run.
 
 /// Programs that only start the compiler that follows them.
-const LAUNCHERS: [&str; 8] = ["ccache", "sccache", "distcc", "icecc", "buildcache", "env", "nice", "time"];
+const LAUNCHERS: [&str; 8] =
+    ["ccache", "sccache", "distcc", "icecc", "buildcache", "env", "nice", "time"];
 const DRIVERS: [&str; 9] = ["gcc", "cc", "clang", "c89", "c99", "mpicc", "g++", "c++", "clang++"];
 /// What can stand before a driver's name and is no target.
 const WRAPPERS: [&str; 6] = ["", "musl", "afl", "hfuzz", "llvm", "c99"];
@@ -22,11 +24,17 @@ impl Default for Compiler {
 impl Compiler {
     /// The compiler of a command, and the words after it.
     pub fn of(command: &[String]) -> (Compiler, &[String]) {
-        let name_of = |word: &str| word.rsplit(['/', '\\']).next().unwrap_or(word).trim_end_matches(".exe").to_owned();
+        let name_of = |word: &str| {
+            word.rsplit(['/', '\\']).next().unwrap_or(word).trim_end_matches(".exe").to_owned()
+        };
         // `CPATH=...` would add folders of headers, so it is left to be refused.
-        let sets_variable =
-            |word: &str| word.split_once('=').is_some_and(|(name, _)| !name.ends_with("PATH") || name == "PATH");
-        match command.iter().position(|word| !LAUNCHERS.contains(&&*name_of(word)) && !sets_variable(word)) {
+        let sets_variable = |word: &str| {
+            word.split_once('=').is_some_and(|(name, _)| !name.ends_with("PATH") || name == "PATH")
+        };
+        match command
+            .iter()
+            .position(|word| !LAUNCHERS.contains(&&*name_of(word)) && !sets_variable(word))
+        {
             Some(index) => (Compiler { name: name_of(&command[index]) }, &command[index + 1..]),
             None => (Compiler::default(), &[]),
         }
@@ -52,8 +60,13 @@ impl Compiler {
     /// The target, if it is a cross compiler.
     pub fn triple(&self) -> Result<Option<String>, String> {
         match self.parts() {
-            Some((prefix, _, suffix)) if suffix != "cl" => Ok(Some(prefix).filter(|it| !WRAPPERS.contains(&&**it))),
-            _ => Err(format!("`{}` is not gcc or clang: if it reads C as they do, name its --target", self.name)),
+            Some((prefix, _, suffix)) if suffix != "cl" => {
+                Ok(Some(prefix).filter(|it| !WRAPPERS.contains(&&**it)))
+            }
+            _ => Err(format!(
+                "`{}` is not gcc or clang: if it reads C as they do, name its --target",
+                self.name
+            )),
         }
     }
 }

@@ -65,7 +65,8 @@ impl Database {
             match language(&file, &compiler, words) {
                 Language::C => {
                     let origin = format!("in the command for {name}");
-                    let words = expand(&directory, words, 0).map_err(|cause| format!("{origin}, {cause}"))?;
+                    let words = expand(&directory, words, 0)
+                        .map_err(|cause| format!("{origin}, {cause}"))?;
                     let origin = format!("{}: {origin}", path.display());
                     self.entries.push(Entry { directory, file, compiler, words, origin });
                 }
@@ -108,9 +109,14 @@ fn expand(directory: &Path, words: &[String], depth: u32) -> Result<Vec<String>,
         if depth == DEEPEST_OPTION_FILE {
             return Err(format!("{word} includes files of options without end"));
         }
-        let text = std::fs::read_to_string(directory.join(name)).map_err(|error| format!("{word}: {error}"))?;
+        let text = std::fs::read_to_string(directory.join(name))
+            .map_err(|error| format!("{word}: {error}"))?;
         let words = shlex::split(&text.trim_start_matches('\u{feff}').replace('\r', ""));
-        expand(directory, &words.ok_or_else(|| format!("{word} has a quote that does not end"))?, depth + 1)
+        expand(
+            directory,
+            &words.ok_or_else(|| format!("{word} has a quote that does not end"))?,
+            depth + 1,
+        )
     };
     Ok(words.iter().map(expand_word).collect::<Result<Vec<_>, _>>()?.concat())
 }

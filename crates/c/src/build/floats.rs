@@ -1,4 +1,5 @@
-//! How a build's floating arithmetic departs from x86-64's, where each operation is rounded to its type on its own.
+//! How a build's floating arithmetic departs from x86-64's, where each operation is rounded to its
+//! type on its own.
 
 use super::{Architecture, Options};
 use allpaths_ir::Format;
@@ -69,26 +70,36 @@ impl Floats {
         // These are the compiler's own macros, which `-D` and `-U` do not change.
         let has = |name| options.target_macros.defines(name);
         let (is_clang, is_optimised) = (has("__clang__"), options.macros.defines("__OPTIMIZE__"));
-        let is_iso = options.standard.as_deref().is_some_and(|standard| !standard.starts_with("gnu"));
+        let is_iso =
+            options.standard.as_deref().is_some_and(|standard| !standard.starts_with("gnu"));
         let architecture = options.target.architecture;
         let excess = match architecture {
             Architecture::I686 if has("__SSE2_MATH__") => Excess::Nowhere,
             Architecture::I686 if is_clang => Excess::Anywhere,
-            Architecture::I686 if choices.has_standard_precision.unwrap_or(is_iso) => Excess::Standard,
-            // With SSE at hand, some conversions go through its registers. Without builtins, `fabs` rounds its argument.
-            Architecture::I686 if is_optimised || options.lacks_builtins || has("__SSE__") => Excess::Anywhere,
+            Architecture::I686 if choices.has_standard_precision.unwrap_or(is_iso) => {
+                Excess::Standard
+            }
+            // With SSE at hand, some conversions go through its registers. Without builtins, `fabs`
+            // rounds its argument.
+            Architecture::I686 if is_optimised || options.lacks_builtins || has("__SSE__") => {
+                Excess::Anywhere
+            }
             Architecture::I686 => Excess::InExpressions,
             _ => Excess::Nowhere,
         };
-        let contracts = choices.contracts.unwrap_or(is_clang || !is_iso) && (is_clang || is_optimised);
+        let contracts =
+            choices.contracts.unwrap_or(is_clang || !is_iso) && (is_clang || is_optimised);
         let arithmetic = |fast_fma, arm_units: &[&str]| {
-            let has_fma =
-                architecture == Architecture::Aarch64 || has(fast_fma) || options.option_unsettling(fast_fma).is_some();
+            let has_fma = architecture == Architecture::Aarch64
+                || has(fast_fma)
+                || options.option_unsettling(fast_fma).is_some();
             let nans = match architecture {
                 Architecture::X86_64 | Architecture::I686 => Nans::X86,
                 Architecture::Riscv32 | Architecture::Riscv64 => Nans::Riscv,
                 Architecture::Aarch64 => Nans::Arm,
-                Architecture::Arm if options.target_macros.definitions().any(|it| arm_units.contains(&&*it)) => {
+                Architecture::Arm
+                    if options.target_macros.definitions().any(|it| arm_units.contains(&&*it)) =>
+                {
                     Nans::Arm
                 }
                 Architecture::Arm => Nans::Any,
@@ -102,12 +113,15 @@ impl Floats {
         }
     }
 
-    /// The rules for a unit that has these words. A `register` variable is not stored even at `-O0`.
+    /// The rules for a unit that has these words. A `register` variable is not stored even at
+    /// `-O0`.
     pub fn for_words<'a>(self, words: impl Iterator<Item = &'a str>) -> Floats {
-        let is_other_type = |word| ["char", "int", "long", "short", "signed", "struct", "unsigned"].contains(&word);
+        let is_other_type =
+            |word| ["char", "int", "long", "short", "signed", "struct", "unsigned"].contains(&word);
         let mut previous = "";
         let mut words = words.map(|word| (std::mem::replace(&mut previous, word), word));
-        if self.excess == Excess::InExpressions && words.any(|(word, next)| word == "register" && !is_other_type(next))
+        if self.excess == Excess::InExpressions
+            && words.any(|(word, next)| word == "register" && !is_other_type(next))
         {
             return Floats { excess: Excess::Anywhere, ..self };
         }

@@ -1,4 +1,5 @@
-//! Where the standard headers are: in the sysroot, where Debian puts a target's, or else this machine's own.
+//! Where the standard headers are: in the sysroot, where Debian puts a target's, or else this
+//! machine's own.
 
 use super::{Options, target::Architecture};
 use std::path::{Path, PathBuf};
@@ -44,7 +45,8 @@ pub fn standard_dirs(options: &Options) -> Vec<PathBuf> {
     })
 }
 
-/// The library's models are those of glibc, so a bare target uses another library's headers only if it is told to.
+/// The library's models are those of glibc, so a bare target uses another library's headers only if
+/// it is told to.
 fn own_dirs(options: &Options) -> Option<Vec<PathBuf>> {
     let multiarch = match options.target.architecture {
         Architecture::I686 => "i386-linux-gnu".to_owned(),
@@ -65,5 +67,9 @@ fn own_dirs(options: &Options) -> Option<Vec<PathBuf>> {
 }
 
 fn dirs_under(root: &Path, multiarch: &str) -> Vec<PathBuf> {
-    vec![root.join("usr/local/include"), root.join("usr/include").join(multiarch), root.join("usr/include")]
+    vec![
+        root.join("usr/local/include"),
+        root.join("usr/include").join(multiarch),
+        root.join("usr/include"),
+    ]
 }

@@ -1,4 +1,5 @@
-//! The entries of a database that are not C. Their code is not read, but the linker would prefer it to a weak definition.
+//! The entries of a database that are not C. Their code is not read, but the linker would prefer it
+//! to a weak definition.
 
 use std::{cell::OnceCell, path::PathBuf};
 
@@ -18,8 +19,12 @@ impl LeftOut {
     }
 
     pub fn may_define(&self, symbol: &str) -> bool {
-        let read = || std::fs::read(&self.path).ok().map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
+        let read = || {
+            std::fs::read(&self.path).ok().map(|bytes| String::from_utf8_lossy(&bytes).into_owned())
+        };
         let text = self.text.get_or_init(read).as_deref();
-        text.is_none_or(|text| text.contains(symbol) || HIDING.iter().any(|word| text.contains(word)))
+        text.is_none_or(|text| {
+            text.contains(symbol) || HIDING.iter().any(|word| text.contains(word))
+        })
     }
 }

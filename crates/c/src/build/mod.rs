@@ -1,6 +1,7 @@
 //! What a compiler would be told: the files to read, the options of each, and the target.
 //!
-//! The command line and a `compile_commands.json` both come down to gcc's words, which [`command`] reads.
+//! The command line and a `compile_commands.json` both come down to gcc's words, which [`command`]
+//! reads.
 
 mod command;
 mod compiler;
@@ -41,20 +42,26 @@ pub struct Build {
 }
 
 impl Build {
-    /// A file that is named beside a database is a harness. It gets the options of its own entry, or else of the first.
+    /// A file that is named beside a database is a harness. It gets the options of its own entry,
+    /// or else of the first.
     pub fn new(config: &Config) -> Result<Build, InputError> {
         Build::read(config).map_err(InputError::Invalid)
     }
 
     fn read(config: &Config) -> Result<Build, String> {
-        let (databases, named): (Vec<_>, Vec<_>) =
-            config.inputs.iter().partition(|path| path.extension().is_some_and(|extension| extension == "json"));
+        let (databases, named): (Vec<_>, Vec<_>) = config
+            .inputs
+            .iter()
+            .partition(|path| path.extension().is_some_and(|extension| extension == "json"));
         let mut database = Database::default();
         for path in databases {
-            database.add(path, &config.only_commands).map_err(|cause| format!("{}: {cause}", path.display()))?;
+            database
+                .add(path, &config.only_commands)
+                .map_err(|cause| format!("{}: {cause}", path.display()))?;
         }
         let named: IndexMap<_, _> = named.into_iter().map(|path| (identity(path), path)).collect();
-        let (mut sources, mut second_configurations) = (IndexMap::<PathBuf, (PathBuf, Options)>::new(), Vec::new());
+        let (mut sources, mut second_configurations) =
+            (IndexMap::<PathBuf, (PathBuf, Options)>::new(), Vec::new());
         for entry in &database.entries {
             let file = identity(&entry.file);
             let options = options_of(config, Some(entry), &database, named.contains_key(&file))?;
@@ -70,20 +77,33 @@ impl Build {
         let (sources, target): (Vec<_>, _) = (sources.into_values().collect(), of_harness.target);
         if let Some((path, other)) = sources.iter().find(|(_, options)| options.target != target) {
             let (first, path, other) = (sources[0].0.display(), path.display(), other.target);
-            return Err(format!("{first} is compiled for {target}, and {path} for {other}: {CHOOSE}"));
+            return Err(format!(
+                "{first} is compiled for {target}, and {path} for {other}: {CHOOSE}"
+            ));
         }
         let assumptions = assumptions(config, &of_harness, &database.other_languages);
-        Ok(Build { target, sources, assumptions, left_out: database.other_languages, second_configurations })
+        Ok(Build {
+            target,
+            sources,
+            assumptions,
+            left_out: database.other_languages,
+            second_configurations,
+        })
     }
 
-    /// A library is often compiled twice, with options that make no difference to it. Needs a large stack.
+    /// A library is often compiled twice, with options that make no difference to it. Needs a large
+    /// stack.
     pub fn check_configurations(&self) -> Result<(), InputError> {
         for (index, second) in &self.second_configurations {
             let (path, first) = &self.sources[*index];
             let compare = || syntax::reads_alike(path, first, second).map_err(InputError::Invalid);
-            if first != second && !(first.has_semantics_of(second) && reading::during(path, compare)?) {
+            if first != second
+                && !(first.has_semantics_of(second) && reading::during(path, compare)?)
+            {
                 let (path, difference) = (path.display(), first.difference(second));
-                let cause = format!("{path} is compiled twice, into different code ({difference}): {CHOOSE}");
+                let cause = format!(
+                    "{path} is compiled twice, into different code ({difference}): {CHOOSE}"
+                );
                 return Err(InputError::Invalid(cause));
             }
         }
@@ -117,8 +137,9 @@ fn options_of(
     words.extend(config.defines.iter().flat_map(|definition| ["-D".into(), definition.clone()]));
     words.extend(config.undefines.iter().flat_map(|name| ["-U".into(), name.clone()]));
     command.read(Path::new(""), &words)?;
-    let mut options =
-        command.finish(&compiler).map_err(|cause| entry.map_or(cause.clone(), |entry| entry.blame(&cause)))?;
+    let mut options = command
+        .finish(&compiler)
+        .map_err(|cause| entry.map_or(cause.clone(), |entry| entry.blame(&cause)))?;
     // SV-COMP's floats have no excess precision.
     if options.floats.excess != Excess::Nowhere && config.property == Property::Default {
         options.target_macros.apply("__FLT_EVAL_METHOD__=2 __FLT_EVAL_METHOD_TS_18661_3__=2");
@@ -129,19 +150,32 @@ fn options_of(
 fn assumptions(config: &Config, options: &Options, other_languages: &[LeftOut]) -> Vec<String> {
     let mut sentences = Vec::new();
     if options.target != Target::default() {
-        let library =
-            if headers::are_borrowed(options) { ", with the headers of this machine's C library" } else { "" };
+        let library = if headers::are_borrowed(options) {
+            ", with the headers of this machine's C library"
+        } else {
+            ""
+        };
         sentences.push(format!("The target is {}{library}.", options.target));
     }
     if !other_languages.is_empty() {
-        let mut names: Vec<_> =
-            other_languages.iter().take(MOST_NAMED).map(|file| file.name.display().to_string()).collect();
+        let mut names: Vec<_> = other_languages
+            .iter()
+            .take(MOST_NAMED)
+            .map(|file| file.name.display().to_string())
+            .collect();
         if other_languages.len() > MOST_NAMED {
             names.push(format!("and {} more", other_languages.len() - MOST_NAMED));
         }
-        sentences.push(format!("The program is the database's C files. These were left out: {}.", names.join(", ")));
+        sentences.push(format!(
+            "The program is the database's C files. These were left out: {}.",
+            names.join(", ")
+        ));
     }
-    sentences
-        .extend(config.harmless_options.iter().map(|option| format!("{option} does not change what the code means.")));
+    sentences.extend(
+        config
+            .harmless_options
+            .iter()
+            .map(|option| format!("{option} does not change what the code means.")),
+    );
     sentences
 }

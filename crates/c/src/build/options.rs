@@ -101,7 +101,9 @@ impl Options {
 
     /// The folders that the options name, in the order of the search.
     pub fn folders(&self) -> impl Iterator<Item = &PathBuf> {
-        [&self.quote_dirs, &self.include_dirs, &self.system_dirs, &self.after_dirs].into_iter().flatten()
+        [&self.quote_dirs, &self.include_dirs, &self.system_dirs, &self.after_dirs]
+            .into_iter()
+            .flatten()
     }
 
     /// The option that decides this macro in a way that is not known, if there is one.
@@ -111,7 +113,8 @@ impl Options {
         (!is_settled && unsettled.covers(name)).then_some(&unsettled.option)
     }
 
-    /// The words that come closest to these options for this machine's gcc, which has its own target.
+    /// The words that come closest to these options for this machine's gcc, which has its own
+    /// target.
     pub fn gcc_words(&self) -> Vec<OsString> {
         let paths = [
             ("-iquote", &self.quote_dirs),
@@ -124,7 +127,8 @@ impl Options {
         let mut words: Vec<OsString> = Vec::new();
         for (flag, paths) in paths {
             // gcc takes `-I -` for another option.
-            let operand = |path: &PathBuf| if path.as_os_str() == "-" { "./-".into() } else { path.into() };
+            let operand =
+                |path: &PathBuf| if path.as_os_str() == "-" { "./-".into() } else { path.into() };
             words.extend(paths.iter().flat_map(|path| [flag.into(), operand(path)]));
         }
         words.extend(self.macros.definitions().map(|definition| format!("-D{definition}").into()));
@@ -135,7 +139,8 @@ impl Options {
 
     /// The options that act after the preprocessor.
     fn semantic_words(&self) -> Vec<String> {
-        let has_sse = self.target.architecture == Architecture::I686 && self.floats.excess == Excess::Nowhere;
+        let has_sse =
+            self.target.architecture == Architecture::I686 && self.floats.excess == Excess::Nowhere;
         let switches = [
             (has_sse, "-msse2"),
             (has_sse, "-mfpmath=sse"),
@@ -148,20 +153,25 @@ impl Options {
             (self.gnu89_inline, "-fgnu89-inline"),
             (self.ms_extensions, "-fms-extensions"),
         ];
-        let switches = switches.into_iter().filter(|switch| switch.0).map(|switch| switch.1.to_owned());
+        let switches =
+            switches.into_iter().filter(|switch| switch.0).map(|switch| switch.1.to_owned());
         self.standard.iter().map(|standard| format!("-std={standard}")).chain(switches).collect()
     }
 
     pub(super) fn has_semantics_of(&self, other: &Options) -> bool {
-        self.target == other.target && self.floats == other.floats && self.semantic_words() == other.semantic_words()
+        self.target == other.target
+            && self.floats == other.floats
+            && self.semantic_words() == other.semantic_words()
     }
 
     /// The words that only one of the two has, for a message.
     pub(super) fn difference(&self, other: &Options) -> String {
-        let words =
-            |options: &Options| [options.gcc_words(), vec![format!("--target={}", options.target).into()]].concat();
+        let words = |options: &Options| {
+            [options.gcc_words(), vec![format!("--target={}", options.target).into()]].concat()
+        };
         let (own, others) = (words(self), words(other));
-        let differing = own.iter().chain(&others).filter(|word| own.contains(word) != others.contains(word));
+        let differing =
+            own.iter().chain(&others).filter(|word| own.contains(word) != others.contains(word));
         let differing: Vec<_> = differing.map(|word| word.to_string_lossy()).collect();
         if differing.is_empty() {
             "by the order of its options, by -m or by -ffp-contract".into()

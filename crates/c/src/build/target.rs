@@ -23,13 +23,15 @@ pub struct Target {
     pub is_armel: bool,
 }
 
-const NAMES: &str = "x86_64-linux-gnu, i686-linux-gnu, aarch64-linux-gnu, arm-linux-gnueabihf, riscv64-linux-gnu, \
-                     arm-none-eabi, aarch64-none-elf, riscv32-unknown-elf and riscv64-unknown-elf";
+const NAMES: &str = "x86_64-linux-gnu, i686-linux-gnu, aarch64-linux-gnu, arm-linux-gnueabihf, \
+                     riscv64-linux-gnu, arm-none-eabi, aarch64-none-elf, riscv32-unknown-elf and \
+                     riscv64-unknown-elf";
 
 impl Target {
     /// Takes the spellings of gcc and clang, with any vendor.
     pub fn named(triple: &str) -> Result<Target, String> {
-        let unsupported = || format!("the target `{triple}` is not supported. --target takes {NAMES}");
+        let unsupported =
+            || format!("the target `{triple}` is not supported. --target takes {NAMES}");
         let (processor, system) = triple.split_once('-').ok_or_else(unsupported)?;
         let architecture = match processor {
             "x86_64" | "amd64" => Architecture::X86_64,
@@ -49,7 +51,8 @@ impl Target {
         if !environments.contains(&environment) {
             return Err(unsupported());
         }
-        let is_armel = architecture == Architecture::Arm && is_linux && !environment.ends_with("hf");
+        let is_armel =
+            architecture == Architecture::Arm && is_linux && !environment.ends_with("hf");
         Ok(Target { architecture, is_bare: !is_linux, is_armel })
     }
 
@@ -62,10 +65,11 @@ impl Target {
         matches!(self.architecture, Architecture::X86_64 | Architecture::I686)
     }
 
-    /// The definition of a macro for `time_t`, which the library's model and the borrowed headers share.
+    /// The definition of a macro for `time_t`, which the library's model and the borrowed headers
+    /// share.
     pub(super) fn time_type(self) -> &'static str {
-        let is_wide =
-            self.architecture == Architecture::Riscv32 || (self.architecture == Architecture::Arm && self.is_bare);
+        let is_wide = self.architecture == Architecture::Riscv32
+            || (self.architecture == Architecture::Arm && self.is_bare);
         if is_wide { "__ALLPATHS_TIME_TYPE__=long long" } else { "__ALLPATHS_TIME_TYPE__=long" }
     }
 

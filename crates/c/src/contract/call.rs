@@ -1,4 +1,5 @@
-//! What stands in for a call to a function with a contract, and the pieces that it shares with the harness.
+//! What stands in for a call to a function with a contract, and the pieces that it shares with the
+//! harness.
 
 use super::{Contract, Operation, Purpose};
 use crate::{
@@ -17,8 +18,9 @@ impl Contract {
         let why = match self.body {
             _ if self.is_axiom => Some("is an axiom"),
             None => Some("has no body among the inputs"),
-            Some(body) => (linker.contracts.are_assumed && linker.contracts.run.verified != Some(body))
-                .then_some("is not verified here"),
+            Some(body) => (linker.contracts.are_assumed
+                && linker.contracts.run.verified != Some(body))
+            .then_some("is not verified here"),
         };
         linker
             .contracts
@@ -29,7 +31,8 @@ impl Contract {
             (linker.nowhere(), linker.signature_of(self.declaration), self.has_setup(linker));
         let mut draft = Draft::new(linker, self.name.clone(), at, true);
         let result_address = draft.result_address(signature.result);
-        let locals: Vec<_> = signature.parameters.iter().map(|repr| draft.parameter(*repr)).collect();
+        let locals: Vec<_> =
+            signature.parameters.iter().map(|repr| draft.parameter(*repr)).collect();
         draft.name_parameters(self, &locals);
 
         // The body was verified for every value of a parameter, but not for none.
@@ -44,7 +47,11 @@ impl Contract {
             let sketch = draft.run_setup(self, &locals).after(sketch);
             code.push(draft.attempt(Purpose::Setup(self.id), None, sketch));
         }
-        code.extend([draft.measure_call(self, &locals), draft.check_globals(self), draft.forget_errno()]);
+        code.extend([
+            draft.measure_call(self, &locals),
+            draft.check_globals(self),
+            draft.forget_errno(),
+        ]);
         let function = draft.linker.function(Callable::Abstract(self.id));
         let arguments = locals.iter().map(|local| draft.read(*local)).collect();
         let call = draft.call_defined(&self.name, function, &signature, arguments);
@@ -58,7 +65,8 @@ impl Contract {
         }
         let (at, result) = (linker.nowhere(), linker.signature_of(self.declaration).result);
         let mut draft = Draft::new(linker, self.name.clone(), at, true);
-        let (result_address, value) = (draft.result_address(result), draft.unspecified_result(self));
+        let (result_address, value) =
+            (draft.result_address(result), draft.unspecified_result(self));
         let code = vec![draft.give_back(result_address, value)];
         draft.finish(code)
     }
@@ -74,12 +82,14 @@ impl Draft<'_> {
         self.native(Native::Contract(operation), arguments, result)
     }
 
-    /// Checks that the state is an outcome of the sketch, run from the snapshot or from the state itself.
+    /// Checks that the state is an outcome of the sketch, run from the snapshot or from the state
+    /// itself.
     pub fn attempt(&mut self, purpose: Purpose, snapshot: Option<Expr>, sketch: Expr) -> Expr {
         let mut steps = Vec::new();
         let fits = self.operation(Operation::Try(purpose), Vec::from_iter(snapshot), Repr::TRUTH);
         let fits = self.keep(&mut steps, fits);
-        let sketch = self.operation(Operation::End(purpose), Vec::new(), Repr::Void).after(vec![sketch]);
+        let sketch =
+            self.operation(Operation::End(purpose), Vec::new(), Repr::Void).after(vec![sketch]);
         steps.push(self.operation(Operation::Enters, Vec::new(), Repr::TRUTH).then(sketch));
         let message = purpose.headline(self.linker);
         self.check(fits, Check::Contract(message.into())).after(steps)
@@ -93,7 +103,8 @@ impl Draft<'_> {
         if contract.may_lack_result && repr.width().is_some() {
             return Node::Indeterminate.of(repr);
         }
-        let (local, ty, mut steps) = (self.temporary(repr), self.linker.type_id(unit.id, ty), Vec::new());
+        let (local, ty, mut steps) =
+            (self.temporary(repr), self.linker.type_id(unit.id, ty), Vec::new());
         let place = self.place_of(local);
         self.make_arbitrary(
             &mut steps,
@@ -113,12 +124,16 @@ impl Draft<'_> {
         call: impl FnOnce(&mut Self, Vec<Expr>) -> Expr,
     ) -> Expr {
         let (signature, mut steps) = (self.linker.signature_of(contract.declaration), Vec::new());
-        let mut kept: Vec<_> = arguments.into_iter().rev().map(|argument| self.keep(&mut steps, argument)).collect();
+        let mut kept: Vec<_> =
+            arguments.into_iter().rev().map(|argument| self.keep(&mut steps, argument)).collect();
         kept.reverse();
         let (value, result) = (call(self, kept.clone()), self.temporary(signature.result));
         let (address, place) = (self.address_of(result), self.place_of(result));
         steps.push(self.assign(place, value));
-        let passed = kept.into_iter().zip(signature.parameters).map(|(argument, repr)| argument.convert(repr));
+        let passed = kept
+            .into_iter()
+            .zip(signature.parameters)
+            .map(|(argument, repr)| argument.convert(repr));
         steps.push(self.operation(
             Operation::Recall(contract.id),
             [address].into_iter().chain(passed).collect(),
@@ -136,7 +151,9 @@ impl Draft<'_> {
         if self.linker.has_x_file() {
             return Expr::NOTHING;
         }
-        let address = |variable: &Definition| Node::Global(self.linker.global(Global::Variable(*variable)), 0);
+        let address = |variable: &Definition| {
+            Node::Global(self.linker.global(Global::Variable(*variable)), 0)
+        };
         let addresses: Vec<_> = contract.variables.iter().map(address).collect();
         let addresses = addresses.into_iter().map(|address| address.of(self.pointer())).collect();
         self.operation(Operation::CheckGlobals, addresses, Repr::Void)
@@ -145,7 +162,9 @@ impl Draft<'_> {
     /// No contract has to mention `errno`: an abstract or an invariant starts by choosing it.
     pub fn forget_errno(&mut self) -> Expr {
         let errno = self.errno();
-        errno.map_or(Expr::NOTHING, |errno| errno.store(self.input("errno", Repr::INT, self.linker.choices())))
+        errno.map_or(Expr::NOTHING, |errno| {
+            errno.store(self.input("errno", Repr::INT, self.linker.choices()))
+        })
     }
 
     pub(super) fn run_setup(&mut self, contract: &Contract, parameters: &[LocalId]) -> Expr {
@@ -153,7 +172,8 @@ impl Draft<'_> {
             return Expr::NOTHING;
         }
         let addresses = parameters.iter().map(|parameter| self.address_of(*parameter)).collect();
-        Node::Call(Callee::Function(self.linker.function(Callable::Setup(contract.id))), addresses).effect()
+        Node::Call(Callee::Function(self.linker.function(Callable::Setup(contract.id))), addresses)
+            .effect()
     }
 
     pub(super) fn name_parameters(&mut self, contract: &Contract, locals: &[LocalId]) {
@@ -172,7 +192,8 @@ impl Draft<'_> {
     }
 
     pub(super) fn forget_variable(&mut self, code: &mut Vec<Expr>, local: LocalId) {
-        let Variable { name, ty, size } = self.body.locals[local.0].variable.clone().expect("it has been named");
+        let Variable { name, ty, size } =
+            self.body.locals[local.0].variable.clone().expect("it has been named");
         let (address, place) = (self.address_of(local), self.place_of(local));
         code.push(self.fill(address, Node::Indeterminate.of(Repr::BYTE), size));
         self.make_arbitrary(code, place, &name, ty, Pointers::Opaque(InputSource::Parameter));

@@ -1,7 +1,8 @@
 //! Verification one function at a time.
 //!
-//! A function is verified from any state that its setup can make. A call checks that the caller's state holds such a
-//! state, in blocks that do not overlap, and then runs the abstract. The body can neither see nor change the rest.
+//! A function is verified from any state that its setup can make. A call checks that the caller's
+//! state holds such a state, in blocks that do not overlap, and then runs the abstract. The body
+//! can neither see nor change the rest.
 
 mod call;
 mod graph;
@@ -80,7 +81,8 @@ pub struct Run {
     pub assumptions: BTreeSet<String>,
     pub bounds: Bounds,
     pub termination: termination::Termination,
-    /// For messages only: the branches that the last concrete run took in the function, and where it returned.
+    /// For messages only: the branches that the last concrete run took in the function, and where
+    /// it returned.
     branches: Vec<String>,
     returned_at: Option<Location>,
 }
@@ -115,9 +117,13 @@ impl Linker {
     pub fn link_contracts(&mut self) -> Result<(), InputError> {
         let units: Vec<_> = self.user_units().cloned().collect();
         let mut table = IndexMap::<Linked, (Contract, String), FxBuildHasher>::default();
-        for (unit, stated) in units.iter().flat_map(|unit| unit.contracts().into_iter().map(move |it| (unit, it))) {
-            let (function, sketch) =
-                (unit.linked(self, stated.function), Definition { unit: unit.id, decl: stated.sketch });
+        for (unit, stated) in
+            units.iter().flat_map(|unit| unit.contracts().into_iter().map(move |it| (unit, it)))
+        {
+            let (function, sketch) = (
+                unit.linked(self, stated.function),
+                Definition { unit: unit.id, decl: stated.sketch },
+            );
             let (name, body) = (unit.name(stated.function), self.users_body(&function));
             let problem = match table.get(&function) {
                 Some((known, spelling)) if *spelling != stated.spelling => {
@@ -126,10 +132,17 @@ impl Linker {
                 _ if body.is_none() && stated.is_static && !stated.is_axiom => {
                     Some("has no definition to go with it".into())
                 }
-                _ if body.is_some() && stated.is_axiom => Some("is an axiom, but the function has a body".into()),
-                _ => body.filter(|body| self.signature_of(*body) != self.signature_of(sketch)).map(|body| {
-                    format!("has other parameters or another result than the definition at {}", self.place_of(body))
-                }),
+                _ if body.is_some() && stated.is_axiom => {
+                    Some("is an axiom, but the function has a body".into())
+                }
+                _ => body.filter(|body| self.signature_of(*body) != self.signature_of(sketch)).map(
+                    |body| {
+                        format!(
+                            "has other parameters or another result than the definition at {}",
+                            self.place_of(body)
+                        )
+                    },
+                ),
             };
             if let Some(problem) = problem {
                 return Err(InputError::Invalid(format!(
@@ -139,13 +152,25 @@ impl Linker {
             }
             // The names in a contract mean what they mean beside the body.
             if !table.contains_key(&function) || body.is_some_and(|body| body.unit == unit.id) {
-                let own = self.plain_contract(unit, Definition { unit: unit.id, decl: stated.function }, body);
-                let contract = Contract { sketch: Some(sketch), declaration: sketch, is_axiom: stated.is_axiom, ..own };
+                let own = self.plain_contract(
+                    unit,
+                    Definition { unit: unit.id, decl: stated.function },
+                    body,
+                );
+                let contract = Contract {
+                    sketch: Some(sketch),
+                    declaration: sketch,
+                    is_axiom: stated.is_axiom,
+                    ..own
+                };
                 table.insert(function, (contract, stated.spelling));
             }
         }
         for unit in units.iter().filter(|unit| unit.is_x_file) {
-            for decl in unit.functions().filter(|decl| !unit.is_in_header(*decl) && &*unit.name(*decl) != "main") {
+            for decl in unit
+                .functions()
+                .filter(|decl| !unit.is_in_header(*decl) && &*unit.name(*decl) != "main")
+            {
                 let body = Definition { unit: unit.id, decl };
                 let implied = || (self.plain_contract(unit, body, Some(body)), String::new());
                 table.entry(Linked::Defined(body)).or_insert_with(implied);
@@ -153,33 +178,49 @@ impl Linker {
         }
         let (functions, mut contracts): (Vec<_>, Vec<_>) =
             table.into_iter().map(|(function, it)| (function, it.0)).unzip();
-        contracts.iter_mut().enumerate().for_each(|(index, contract)| contract.id = ContractId(index));
+        contracts
+            .iter_mut()
+            .enumerate()
+            .for_each(|(index, contract)| contract.id = ContractId(index));
         purity::mark_repeatable(self, &mut contracts);
         self.contracts.graph = Graph::new(self, &mut contracts);
-        self.contracts.table = functions.into_iter().zip(contracts.into_iter().map(Rc::new)).collect();
+        self.contracts.table =
+            functions.into_iter().zip(contracts.into_iter().map(Rc::new)).collect();
         Ok(())
     }
 
-    /// Called before a global's first use. A function on its own cannot count on the initial value of a variable.
+    /// Called before a global's first use. A function on its own cannot count on the initial value
+    /// of a variable.
     pub fn admit_global(&mut self, global: &Global) -> Step<()> {
         let &Global::Variable(variable) = global else { return Ok(()) };
         let unit = self.unit(variable.unit);
-        if self.contracts.table.is_empty() || unit.is_constant(variable.decl) || self.is_errno(variable) {
+        if self.contracts.table.is_empty()
+            || unit.is_constant(variable.decl)
+            || self.is_errno(variable)
+        {
             return Ok(());
         }
         if unit.is_library && self.has_x_file() {
-            let sentence =
-                "No function depends on what another leaves in the C library's own state, apart from `errno`.";
+            let sentence = "No function depends on what another leaves in the C library's own \
+                            state, apart from `errno`.";
             self.contracts.run.assumptions.insert(sentence.into());
         } else if unit.is_library {
             if let Some(what) = self.lasting_state(&unit.name(variable.decl))
                 && self.contracts.current().is_some_and(|contract| !contract.is_main())
             {
-                let why = format!("a contract cannot speak of {what}: remove it, or pass --ignore-contracts");
+                let why = format!(
+                    "a contract cannot speak of {what}: remove it, or pass --ignore-contracts"
+                );
                 return Err(Stop::unsupported(why));
             }
-        } else if self.contracts.current().is_some_and(|contract| !contract.variables.contains(&variable)) {
-            return Err(Stop::unsupported("a global without a name is not supported under contracts"));
+        } else if self
+            .contracts
+            .current()
+            .is_some_and(|contract| !contract.variables.contains(&variable))
+        {
+            return Err(Stop::unsupported(
+                "a global without a name is not supported under contracts",
+            ));
         }
         Ok(())
     }
@@ -187,8 +228,9 @@ impl Linker {
     /// The setups and the abstracts that the user wrote.
     pub fn sketch_functions(&mut self) -> Vec<FunctionId> {
         let stated = self.contracts.table.values().filter(|contract| contract.sketch.is_some());
-        let halves: Vec<_> =
-            stated.flat_map(|contract| [Callable::Setup(contract.id), Callable::Abstract(contract.id)]).collect();
+        let halves: Vec<_> = stated
+            .flat_map(|contract| [Callable::Setup(contract.id), Callable::Abstract(contract.id)])
+            .collect();
         halves.into_iter().map(|half| self.function(half)).collect()
     }
 
@@ -214,7 +256,12 @@ impl Linker {
     }
 
     /// The contract that asks for nothing, changes nothing and returns any value.
-    fn plain_contract(&self, unit: &Unit, declaration: Definition, body: Option<Definition>) -> Contract {
+    fn plain_contract(
+        &self,
+        unit: &Unit,
+        declaration: Definition,
+        body: Option<Definition>,
+    ) -> Contract {
         let falls_off = |body: Definition| self.unit(body.unit).falls_off_its_end(body.decl);
         Contract {
             id: ContractId(0),

@@ -6,8 +6,12 @@ use crate::{
     link::{Callable, Class, Global, Linker},
     program::Program,
 };
-use allpaths_engine::{Access, Blank, Comparison, Fit, Machine, Object, Reason, Step, Stop, Storage};
-use allpaths_ir::{BinaryOp, CompareOp, InputInfo, InputSource, Kind, Location, ObjectId, Scalar, Value, Width};
+use allpaths_engine::{
+    Access, Blank, Comparison, Fit, Machine, Object, Reason, Step, Stop, Storage,
+};
+use allpaths_ir::{
+    BinaryOp, CompareOp, InputInfo, InputSource, Kind, Location, ObjectId, Scalar, Value, Width,
+};
 
 /// Why a sketch is tried.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -30,7 +34,8 @@ pub enum Operation {
     /// Whether a value is not indeterminate.
     HasValue,
     Clump,
-    /// Makes the clump behind the first pointer read-only, unless one of the others points to it too.
+    /// Makes the clump behind the first pointer read-only, unless one of the others points to it
+    /// too.
     Seal,
     IsOnHeap,
     /// Takes the address of a call's result, and its arguments.
@@ -48,27 +53,43 @@ pub enum Operation {
 }
 
 impl Operation {
-    pub fn run(&self, program: &Program, machine: &mut Machine, arguments: &[Value]) -> Step<Option<Value>> {
+    pub fn run(
+        &self,
+        program: &Program,
+        machine: &mut Machine,
+        arguments: &[Value],
+    ) -> Step<Option<Value>> {
         let class = |class| program.linker.borrow_mut().class(class);
         Ok(Some(match (self, arguments) {
             (Operation::Snapshot, []) => machine.take_snapshot(class(Class::Snapshot)),
             (&Operation::Try(purpose), _) => {
                 if purpose == Purpose::Return {
                     machine.check_for_lost_block()?;
-                    if program.linker.borrow().contracts.current().is_some_and(|contract| !contract.is_main()) {
+                    if program
+                        .linker
+                        .borrow()
+                        .contracts
+                        .current()
+                        .is_some_and(|contract| !contract.is_main())
+                    {
                         doubt_closed_stream(program, machine)?;
                     }
                 }
                 match machine.try_sketch(arguments.first().copied())? {
                     Fit::If(fits) => fits,
-                    Fit::Never(mismatch) => return Err(tell::violation(program, machine, purpose, mismatch).into()),
+                    Fit::Never(mismatch) => {
+                        return Err(tell::violation(program, machine, purpose, mismatch).into());
+                    }
                 }
             }
             (Operation::Enters, []) => Value::bool(machine.enters_sketch()),
             (&Operation::End(purpose), []) => {
                 let is_compared = |id| program.linker.borrow().is_compared(purpose, id);
                 let may_be_lent = |id| program.linker.borrow().may_lend(purpose, id);
-                return Err(machine.end_sketch(&Comparison { is_compared: &is_compared, may_be_lent: &may_be_lent }));
+                return Err(machine.end_sketch(&Comparison {
+                    is_compared: &is_compared,
+                    may_be_lent: &may_be_lent,
+                }));
             }
             (Operation::FillGaps, []) => return machine.fill_gaps_with_inputs().map(|()| None),
             (Operation::HasValue, &[value]) => match value.indeterminate_mask() {
@@ -76,15 +97,19 @@ impl Operation {
                 None => Value::bool(value.kind() != Kind::Indeterminate),
             },
             (Operation::Clump, &[size]) => {
-                let mut clump = Object::block(class(Class::Clump), Storage::Static, size, Blank::Indeterminate);
+                let mut clump =
+                    Object::block(class(Class::Clump), Storage::Static, size, Blank::Indeterminate);
                 clump.is_interned = true;
                 let id = machine.allocate(clump);
                 machine.pointer_to(id)
             }
             (Operation::Seal, [pointer, others @ ..]) => {
-                let alone = pointer.object().filter(|id| others.iter().all(|other| other.object() != Some(*id)));
-                if let Some(id) = alone.filter(|id| machine.object(*id).is_ok_and(|it| it.class == class(Class::Clump)))
-                {
+                let alone = pointer
+                    .object()
+                    .filter(|id| others.iter().all(|other| other.object() != Some(*id)));
+                if let Some(id) = alone.filter(|id| {
+                    machine.object(*id).is_ok_and(|it| it.class == class(Class::Clump))
+                }) {
                     machine.object_mut(id)?.is_read_only = true;
                 }
                 return Ok(None);
@@ -93,8 +118,12 @@ impl Operation {
             (&Operation::Recall(contract), [result, arguments @ ..]) => {
                 return recall(program, machine, contract, *result, arguments).map(|()| None);
             }
-            (Operation::Step(_), _) if machine.is_in_trial() || is_in_sketch(program, machine) => return Ok(None),
-            (Operation::Step(cycle), _) => return cycle.step(program, machine, arguments).map(|()| None),
+            (Operation::Step(_), _) if machine.is_in_trial() || is_in_sketch(program, machine) => {
+                return Ok(None);
+            }
+            (Operation::Step(cycle), _) => {
+                return cycle.step(program, machine, arguments).map(|()| None);
+            }
             (Operation::CheckGlobals, _) => {
                 doubt_closed_stream(program, machine)?;
                 return check_globals(machine, arguments).map(|()| None);
@@ -122,8 +151,8 @@ impl Operation {
 }
 
 impl Linker {
-    /// No contract can speak of the library's own state, apart from `errno`. A loop that changes it must go without an
-    /// invariant.
+    /// No contract can speak of the library's own state, apart from `errno`. A loop that changes it
+    /// must go without an invariant.
     fn is_compared(&self, purpose: Purpose, id: ObjectId) -> bool {
         let is_loop = matches!(purpose, Purpose::Entry | Purpose::Round);
         let variable = match self.globals[id.index()] {
@@ -135,11 +164,13 @@ impl Linker {
         is_loop || !self.unit(variable.unit).is_library || self.is_errno(variable)
     }
 
-    /// A function was verified with its setup's blocks apart from the variables that it can name, and from `errno`.
+    /// A function was verified with its setup's blocks apart from the variables that it can name,
+    /// and from `errno`.
     fn may_lend(&self, purpose: Purpose, id: ObjectId) -> bool {
         match (&self.globals[id.index()], purpose) {
             (Global::Variable(variable), Purpose::Setup(callee)) => {
-                !self.contracts.get(callee).variables.contains(variable) && !self.is_errno(*variable)
+                !self.contracts.get(callee).variables.contains(variable)
+                    && !self.is_errno(*variable)
             }
             (global, _) => matches!(global, Global::Literal(_)),
         }
@@ -149,15 +180,18 @@ impl Linker {
 /// Whether the path is in a setup or an abstract, which describe code and are none.
 pub fn is_in_sketch(program: &Program, machine: &Machine) -> bool {
     let linker = program.linker.borrow();
-    let mut callers = machine.state.stack.frames().map(|(frame, _)| &linker.functions[frame.function.index()]);
+    let mut callers =
+        machine.state.stack.frames().map(|(frame, _)| &linker.functions[frame.function.index()]);
     callers.any(|caller| matches!(caller, Callable::Abstract(_) | Callable::Setup(_)))
 }
 
-/// Each function is verified with the standard streams open, so none may be closed where a contract takes over.
+/// Each function is verified with the standard streams open, so none may be closed where a contract
+/// takes over.
 fn doubt_closed_stream(program: &Program, machine: &mut Machine) -> Step<()> {
     let has_own_rules = program.linker.borrow().has_x_file();
     if !has_own_rules && Word::HasClosedStream.is_raised(program, machine)? {
-        let why = "a contract cannot speak of a standard stream that is closed: remove it, or pass --ignore-contracts";
+        let why = "a contract cannot speak of a standard stream that is closed: remove it, or \
+                   pass --ignore-contracts";
         machine.leave_gap(Reason::Unsupported(why.into()));
     }
     Ok(())
@@ -169,7 +203,8 @@ fn check_globals(machine: &mut Machine, addresses: &[Value]) -> Step<()> {
             continue;
         }
         let size = machine.size_of(id)?;
-        let is_unwritten = library::has_unwritten_byte(machine, id, Value::int(Width::W64, 0), size)?;
+        let is_unwritten =
+            library::has_unwritten_byte(machine, id, Value::int(Width::W64, 0), size)?;
         if machine.is_possible(is_unwritten)? {
             let class = machine.object(id)?.class;
             let name = machine.language.class_name(class);
@@ -183,7 +218,11 @@ fn check_globals(machine: &mut Machine, addresses: &[Value]) -> Step<()> {
 
 /// Something about the caller's memory that the setup does not say.
 fn unstated(machine: &mut Machine, what: &str) -> Value {
-    machine.input(&InputInfo { name: what.into(), scalar: Scalar::Bool, source: InputSource::Address })
+    machine.input(&InputInfo {
+        name: what.into(),
+        scalar: Scalar::Bool,
+        source: InputSource::Address,
+    })
 }
 
 fn is_on_heap(machine: &mut Machine, pointer: Value) -> Step<Value> {
@@ -195,10 +234,15 @@ fn is_on_heap(machine: &mut Machine, pointer: Value) -> Step<Value> {
         Some(_) => true,
         None => machine.holds(CompareOp::Ne, pointer, Value::int(pointer.width(), 0))?,
     };
-    Ok(if is_unstated { unstated(machine, "whether the caller's pointer is to the heap") } else { Value::FALSE })
+    Ok(if is_unstated {
+        unstated(machine, "whether the caller's pointer is to the heap")
+    } else {
+        Value::FALSE
+    })
 }
 
-/// Whether pointers into two clumps are equal. Clumps may be neighbours in one array, and read-only ones may overlap.
+/// Whether pointers into two clumps are equal. Clumps may be neighbours in one array, and read-only
+/// ones may overlap.
 pub fn may_coincide(machine: &mut Machine, pointers: [Value; 2]) -> Step<Value> {
     let (mut are_inside, mut are_read_only) = (Value::TRUE, true);
     for pointer in pointers {
@@ -206,8 +250,10 @@ pub fn may_coincide(machine: &mut Machine, pointers: [Value; 2]) -> Step<Value> 
         let clump = machine.object(id)?.clone();
         let offset = machine.resize(pointer.with_object(None), clump.length().width(), true)?;
         let is_inside = machine.compare(CompareOp::ULt, offset, clump.length())?;
-        (are_inside, are_read_only) =
-            (machine.binary(BinaryOp::And, are_inside, is_inside)?, are_read_only && clump.is_read_only);
+        (are_inside, are_read_only) = (
+            machine.binary(BinaryOp::And, are_inside, is_inside)?,
+            are_read_only && clump.is_read_only,
+        );
     }
     let are_apart = !are_read_only && machine.decide(are_inside)?;
     Ok(if are_apart {
@@ -217,7 +263,8 @@ pub fn may_coincide(machine: &mut Machine, pointers: [Value; 2]) -> Step<Value> 
     })
 }
 
-/// The last few calls are objects with slots for the contract, the arguments and the pieces of the result.
+/// The last few calls are objects with slots for the contract, the arguments and the pieces of the
+/// result.
 fn recall(
     program: &Program,
     machine: &mut Machine,
@@ -230,11 +277,20 @@ fn recall(
         (linker.global(Global::Calls), linker.class(Class::Snapshot))
     };
     let (id, _) = machine.check_access(result, Value::int(Width::W64, 1), Access::Write)?;
-    let size = machine.size_of(id)?.as_number().ok_or_else(|| Stop::internal("a result has no fixed size"))?;
-    let piece = [8, 4, 2].into_iter().find(|piece| size == *piece || (*piece < 8 && size % piece == 0)).unwrap_or(1);
-    let offsets: Vec<_> = (0..size).step_by(piece as usize).map(|offset| Value::int(Width::W64, offset)).collect();
-    let mut pieces =
-        offsets.iter().map(|at| machine.read_at(id, *at, Width::new(8 * piece as u32))).collect::<Step<Vec<_>>>()?;
+    let size = machine
+        .size_of(id)?
+        .as_number()
+        .ok_or_else(|| Stop::internal("a result has no fixed size"))?;
+    let piece = [8, 4, 2]
+        .into_iter()
+        .find(|piece| size == *piece || (*piece < 8 && size % piece == 0))
+        .unwrap_or(1);
+    let offsets: Vec<_> =
+        (0..size).step_by(piece as usize).map(|offset| Value::int(Width::W64, offset)).collect();
+    let mut pieces = offsets
+        .iter()
+        .map(|at| machine.read_at(id, *at, Width::new(8 * piece as u32)))
+        .collect::<Step<Vec<_>>>()?;
     let key = [&[Value::int(Width::W64, contract.0 as u64)], arguments].concat();
     for earlier in machine.object(table)?.slots().to_vec().into_iter().filter_map(Value::object) {
         let slots = machine.object(earlier)?.slots().to_vec();

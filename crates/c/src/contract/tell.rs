@@ -15,10 +15,16 @@ impl Purpose {
     pub(super) fn headline(self, linker: &Linker) -> String {
         match self {
             Purpose::Setup(callee) => {
-                format!("the call does not meet the setup of `{}`", linker.contracts.get(callee).name)
+                format!(
+                    "the call does not meet the setup of `{}`",
+                    linker.contracts.get(callee).name
+                )
             }
             Purpose::Return => {
-                format!("`{}` breaks its contract", linker.contracts.current().map_or("".into(), |it| it.name.clone()))
+                format!(
+                    "`{}` breaks its contract",
+                    linker.contracts.current().map_or("".into(), |it| it.name.clone())
+                )
             }
             Purpose::Entry => "the invariant does not hold when the loop is entered".into(),
             Purpose::Round => "a round of the loop does not keep its invariant".into(),
@@ -34,47 +40,78 @@ impl Purpose {
     }
 }
 
-pub fn violation(program: &Program, machine: &mut Machine, purpose: Purpose, mismatch: Mismatch) -> Violation {
+pub fn violation(
+    program: &Program,
+    machine: &mut Machine,
+    purpose: Purpose,
+    mismatch: Mismatch,
+) -> Violation {
     let sketch = purpose.sketch();
     let clause = match mismatch {
         Mismatch::Difference(difference) => clause(program, machine, sketch, &difference),
-        Mismatch::Condition(site) => format!("{sketch} rules this case out at {}", machine.describe_site(site)),
+        Mismatch::Condition(site) => {
+            format!("{sketch} rules this case out at {}", machine.describe_site(site))
+        }
         Mismatch::Fault(fault, site) => {
             format!("{sketch} itself fails at {} ({})", machine.describe_site(site), fault.message)
         }
         Mismatch::Assumption => format!("a condition of {sketch} does not hold"),
     };
     let linker = program.linker.borrow();
-    let (run, mut message) = (&linker.contracts.run, format!("{}: {clause}", purpose.headline(&linker)));
+    let (run, mut message) =
+        (&linker.contracts.run, format!("{}: {clause}", purpose.headline(&linker)));
     if !run.branches.is_empty() {
-        message += &format!(" when {}", run.branches[run.branches.len().saturating_sub(MOST_BRANCHES)..].join(" and "));
+        message += &format!(
+            " when {}",
+            run.branches[run.branches.len().saturating_sub(MOST_BRANCHES)..].join(" and ")
+        );
     }
-    Violation { location: run.returned_at.filter(|_| purpose == Purpose::Return), ..Violation::new(BROKEN, message) }
+    Violation {
+        location: run.returned_at.filter(|_| purpose == Purpose::Return),
+        ..Violation::new(BROKEN, message)
+    }
 }
 
-fn clause(program: &Program, machine: &mut Machine, sketch: &str, difference: &Difference) -> String {
+fn clause(
+    program: &Program,
+    machine: &mut Machine,
+    sketch: &str,
+    difference: &Difference,
+) -> String {
     let block = machine.describe_block(difference.object);
-    let place = difference.route.as_ref().and_then(|route| Lvalue::along(program, machine, route, difference.offset));
-    let is_result = place.as_ref().is_some_and(|place| place.text.ends_with("()") && !place.is_pointee);
+    let place = difference
+        .route
+        .as_ref()
+        .and_then(|route| Lvalue::along(program, machine, route, difference.offset));
+    let is_result =
+        place.as_ref().is_some_and(|place| place.text.ends_with("()") && !place.is_pointee);
     let name = match (&place, difference.offset) {
         (Some(_), _) if is_result => "the result".to_owned(),
         (Some(place), _) => format!("`{}`", place.written()),
         (None, Some(offset)) => format!("the value at offset {offset} of {block}"),
         (None, None) => "a pointer".to_owned(),
     };
-    let start = difference.offset.unwrap_or(0).wrapping_sub(place.as_ref().map_or(0, |place| place.within));
+    let start =
+        difference.offset.unwrap_or(0).wrapping_sub(place.as_ref().map_or(0, |place| place.within));
     let scalar = place.and_then(|place| scalar_of(program, place.ty?));
     let width = scalar.map_or(Width::W8, |scalar| Width::new(8 * scalar.width().bytes()));
-    let found =
-        difference.offset.and_then(|_| machine.read_at(difference.object, Value::int(Width::W64, start), width).ok());
-    let is_missing = found.is_some_and(|value| matches!(value.kind(), Kind::Indeterminate | Kind::Partial));
-    let number = found.and_then(Value::as_number).zip(scalar).map(|(bits, scalar)| scalar.literal(bits.into()));
+    let found = difference.offset.and_then(|_| {
+        machine.read_at(difference.object, Value::int(Width::W64, start), width).ok()
+    });
+    let is_missing =
+        found.is_some_and(|value| matches!(value.kind(), Kind::Indeterminate | Kind::Partial));
+    let number = found
+        .and_then(Value::as_number)
+        .zip(scalar)
+        .map(|(bits, scalar)| scalar.literal(bits.into()));
     let expected = |block: &Object| {
         let bytes = block.known_bytes(start.wrapping_sub(difference.base), width.bytes().into())?;
         Some(scalar?.literal(bytes.iter().rfold(0, |bits, byte| bits << 8 | u128::from(*byte))))
     };
     match &difference.unlike {
-        Unlike::Unmentioned if is_result => format!("it returns a block that {sketch} does not mention"),
+        Unlike::Unmentioned if is_result => {
+            format!("it returns a block that {sketch} does not mention")
+        }
         Unlike::Unmentioned if difference.route.is_none() => format!("{block} is lost"),
         Unlike::Unmentioned => format!("{name} points to a block that {sketch} does not mention"),
         Unlike::Freed => format!("it frees a block that {sketch} keeps, the one behind {name}"),
@@ -83,28 +120,47 @@ fn clause(program: &Program, machine: &mut Machine, sketch: &str, difference: &D
         Unlike::Value { .. } | Unlike::OutOfRange if is_missing => {
             format!("{name} has no value, where {sketch} gives it one")
         }
-        Unlike::Value { .. } | Unlike::OutOfRange if found.is_some_and(|value| value.object().is_some()) => {
+        Unlike::Value { .. } | Unlike::OutOfRange
+            if found.is_some_and(|value| value.object().is_some()) =>
+        {
             format!("{name} does not point where {sketch} says")
         }
-        Unlike::Value { expected: own, .. } if let Some((number, expected)) = number.as_ref().zip(expected(own)) => {
+        Unlike::Value { expected: own, .. }
+            if let Some((number, expected)) = number.as_ref().zip(expected(own)) =>
+        {
             format!("{name} is {number}, where {sketch} has {expected}")
         }
         Unlike::Value { .. } | Unlike::OutOfRange => match number {
             Some(number) => format!("{name} is {number}, which {sketch} does not allow"),
             None => format!("{name} has a value that {sketch} does not allow"),
         },
-        Unlike::NoBlock if found.is_some_and(Value::is_null) => format!("{name} is null, where {sketch} has a block"),
+        Unlike::NoBlock if found.is_some_and(Value::is_null) => {
+            format!("{name} is null, where {sketch} has a block")
+        }
         Unlike::NoBlock => format!("{name} points to no block, where {sketch} has one"),
-        Unlike::Dangling => format!("{name} points to a block whose life has ended, where {sketch} has a live one"),
+        Unlike::Dangling => {
+            format!("{name} points to a block whose life has ended, where {sketch} has a live one")
+        }
         Unlike::Elsewhere => format!("{name} does not point where {sketch} says"),
         Unlike::NotOnHeap => format!("{name} does not point to a block from `malloc`"),
-        Unlike::NotNew => format!("{name} does not point to a new block from `malloc`, as it must to match {sketch}"),
-        Unlike::ReadOnly => format!("{name} points to read-only memory, which only a `const` parameter may"),
-        Unlike::Global => format!("{name} points into a global variable that the function can also name"),
-        Unlike::Overlaps => format!("{name} points to memory that {sketch} also has behind another pointer"),
+        Unlike::NotNew => format!(
+            "{name} does not point to a new block from `malloc`, as it must to match {sketch}"
+        ),
+        Unlike::ReadOnly => {
+            format!("{name} points to read-only memory, which only a `const` parameter may")
+        }
+        Unlike::Global => {
+            format!("{name} points into a global variable that the function can also name")
+        }
+        Unlike::Overlaps => {
+            format!("{name} points to memory that {sketch} also has behind another pointer")
+        }
         Unlike::TooSmall { .. } => {
             let [room, needed] = difference.sizes.map(|size| size.cast_signed().max(0));
-            format!("the block behind {name} is too small: it has {room} of the {needed} bytes that {sketch} has")
+            format!(
+                "the block behind {name} is too small: it has {room} of the {needed} bytes that \
+                 {sketch} has"
+            )
         }
     }
 }
@@ -128,20 +184,36 @@ struct Lvalue {
 }
 
 impl Lvalue {
-    /// The scalar at the offset of the object that the route leads to. With no offset, the last pointer on the way.
-    fn along(program: &Program, machine: &mut Machine, route: &Route, offset: Option<u64>) -> Option<Lvalue> {
+    /// The scalar at the offset of the object that the route leads to. With no offset, the last
+    /// pointer on the way.
+    fn along(
+        program: &Program,
+        machine: &mut Machine,
+        route: &Route,
+        offset: Option<u64>,
+    ) -> Option<Lvalue> {
         let class = machine.object(route.root).ok()?.class;
         let name = match program.class(class) {
             Class::Local { variable, .. } => variable?.0,
-            Class::Global(Global::Variable(variable)) => program.linker.borrow().name_of(&Linked::Defined(variable)),
+            Class::Global(Global::Variable(variable)) => {
+                program.linker.borrow().name_of(&Linked::Defined(variable))
+            }
             _ => return None,
         };
-        let mut place = Lvalue { text: name.to_string(), is_pointee: false, ty: program.class_type(class), within: 0 };
+        let mut place = Lvalue {
+            text: name.to_string(),
+            is_pointee: false,
+            ty: program.class_type(class),
+            within: 0,
+        };
         let offsets = route.pointers.iter().map(|pointer| pointer.at).chain(offset);
         for (index, offset) in offsets.enumerate() {
             match index.checked_sub(1) {
                 Some(before) => {
-                    place = place.behind(program, offset.wrapping_sub(route.pointers[before].offset).cast_signed())
+                    place = place.behind(
+                        program,
+                        offset.wrapping_sub(route.pointers[before].offset).cast_signed(),
+                    )
                 }
                 None => place.within = offset,
             }
@@ -159,11 +231,14 @@ impl Lvalue {
     }
 
     fn behind(self, program: &Program, distance: i64) -> Lvalue {
-        let ty =
-            self.ty.and_then(|ty| if let Shape::Pointer(to) = program.describe(ty).shape { Some(to) } else { None });
+        let ty = self.ty.and_then(|ty| {
+            if let Shape::Pointer(to) = program.describe(ty).shape { Some(to) } else { None }
+        });
         let size = ty.map_or(1, |ty| program.describe(ty).size.max(1)).cast_signed();
-        let (index, within) = (distance.div_euclid(size), distance.rem_euclid(size).cast_unsigned());
-        let text = if index == 0 { self.as_operand() } else { format!("{}[{index}]", self.as_operand()) };
+        let (index, within) =
+            (distance.div_euclid(size), distance.rem_euclid(size).cast_unsigned());
+        let text =
+            if index == 0 { self.as_operand() } else { format!("{}[{index}]", self.as_operand()) };
         Lvalue { text, is_pointee: index == 0, ty, within }
     }
 
@@ -173,15 +248,26 @@ impl Lvalue {
             let (text, ty, start) = match &program.describe(ty).shape {
                 Shape::Array { element, .. } => {
                     let size = program.describe(*element).size.max(1);
-                    (format!("{}[{}]", self.as_operand(), self.within / size), *element, self.within / size * size)
+                    (
+                        format!("{}[{}]", self.as_operand(), self.within / size),
+                        *element,
+                        self.within / size * size,
+                    )
                 }
-                Shape::Record(fields) if let Some(field) = fields.iter().rfind(|it| it.offset <= self.within) => {
+                Shape::Record(fields)
+                    if let Some(field) = fields.iter().rfind(|it| it.offset <= self.within) =>
+                {
                     if field.name.is_empty() {
                         (self.ty, self.within) = (Some(field.ty), self.within - field.offset);
                         continue;
                     }
                     (
-                        format!("{}{}{}", self.text, if self.is_pointee { "->" } else { "." }, field.name),
+                        format!(
+                            "{}{}{}",
+                            self.text,
+                            if self.is_pointee { "->" } else { "." },
+                            field.name
+                        ),
                         field.ty,
                         field.offset,
                     )

@@ -1,8 +1,9 @@
 //! Shows that a loop with an invariant ends, and that recursion through a contract does.
 //!
-//! Each round or call is a step from some values to others. A *measure* is one of those values with a direction. If no
-//! step moves any of a set of measures backwards, and each step moves one of them forwards, the steps cannot go on for
-//! ever, since there are finitely many values. The steps are seen one path at a time, so the set only ever shrinks.
+//! Each round or call is a step from some values to others. A *measure* is one of those values with
+//! a direction. If no step moves any of a set of measures backwards, and each step moves one of
+//! them forwards, the steps cannot go on for ever, since there are finitely many values. The steps
+//! are seen one path at a time, so the set only ever shrinks.
 
 use super::{Contract, Operation};
 use crate::{
@@ -16,7 +17,8 @@ use allpaths_engine::{Machine, Reason, Step};
 use allpaths_ir::{BinaryOp, CompareOp, Kind, Location, Value, Width};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-/// Each value has four measures: up and down, as a signed and as an unsigned number. They are the bits of a `u128`.
+/// Each value has four measures: up and down, as a signed and as an unsigned number. They are the
+/// bits of a `u128`.
 const MOST_VALUES: usize = 32;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -25,8 +27,8 @@ pub enum Cycle {
     Recursion,
 }
 
-/// For each cycle, the kinds of step seen so far. Each has the measures that it never moves backwards, and those
-/// among them that it surely moves.
+/// For each cycle, the kinds of step seen so far. Each has the measures that it never moves
+/// backwards, and those among them that it surely moves.
 #[derive(Default)]
 pub struct Termination {
     steps: FxHashMap<Cycle, FxHashSet<(u128, u128)>>,
@@ -34,8 +36,14 @@ pub struct Termination {
 }
 
 impl Cycle {
-    /// Takes in a step, as pairs of a value before and after it. Leaves a gap if no set of measures is left.
-    pub(super) fn step(self, program: &Program, machine: &mut Machine, values: &[Value]) -> Step<()> {
+    /// Takes in a step, as pairs of a value before and after it. Leaves a gap if no set of measures
+    /// is left.
+    pub(super) fn step(
+        self,
+        program: &Program,
+        machine: &mut Machine,
+        values: &[Value],
+    ) -> Step<()> {
         let (mut kept, mut moved) = (0, 0);
         for (index, pair) in values.chunks(2).take(MOST_VALUES).enumerate() {
             let is_number = |value: &Value| matches!(value.kind(), Kind::Concrete | Kind::Symbolic);
@@ -46,7 +54,8 @@ impl Cycle {
             if self == Cycle::Recursion && !is_shallow(machine, before, values.len() / 2)? {
                 continue;
             }
-            let orders = [CompareOp::SLt, CompareOp::ULt].map(|less| [(less, before, after), (less, after, before)]);
+            let orders = [CompareOp::SLt, CompareOp::ULt]
+                .map(|less| [(less, before, after), (less, after, before)]);
             let stands_still = machine.compare(CompareOp::Eq, before, after)?;
             let may_stand_still = machine.is_possible(stands_still)?;
             for (bit, (less, low, high)) in (4 * index..).zip(orders.into_iter().flatten()) {
@@ -70,10 +79,12 @@ impl Cycle {
 
     fn doubt(self) -> &'static str {
         match self {
-            Cycle::Loop(_) => "a loop with an invariant may not end: no variable moves one way in every round",
+            Cycle::Loop(_) => {
+                "a loop with an invariant may not end: no variable moves one way in every round"
+            }
             Cycle::Recursion => {
-                "recursion through a contract may not end, or may overflow the stack: no argument moves one way \
-                 within a small range"
+                "recursion through a contract may not end, or may overflow the stack: no argument \
+                 moves one way within a small range"
             }
         }
     }
@@ -82,7 +93,8 @@ impl Cycle {
 /// Whether the stack has room for a call for each value that this and the other arguments can have.
 fn is_shallow(machine: &mut Machine, argument: Value, arguments: usize) -> Step<bool> {
     let Some(limit) = machine.stack_limit() else { return Ok(true) };
-    let calls = limit.saturating_sub(START_UP) / machine.stack_used().saturating_sub(START_UP).max(1);
+    let calls =
+        limit.saturating_sub(START_UP) / machine.stack_used().saturating_sub(START_UP).max(1);
     let half = u64::from(calls) / arguments as u64 / 2;
     let wide = machine.resize(argument, Width::W64, true)?;
     let shifted = machine.binary_with(BinaryOp::Add, wide, half)?;
@@ -93,13 +105,19 @@ fn is_shallow(machine: &mut Machine, argument: Value, arguments: usize) -> Step<
 
 impl Draft<'_> {
     /// Remembers the variables at the start of a round. Gives the code for its end.
-    pub fn measure_round(&mut self, code: &mut Vec<Expr>, at: Location, variables: &[LocalId]) -> Expr {
+    pub fn measure_round(
+        &mut self,
+        code: &mut Vec<Expr>,
+        at: Location,
+        variables: &[LocalId],
+    ) -> Expr {
         let mut values = Vec::new();
         for &variable in variables {
             let repr = self.body.locals[variable.0].repr;
             if matches!(repr, Repr::Int { .. } | Repr::Pointer(_)) {
                 let before = self.temporary(repr);
-                let [earlier, now] = [before, variable].map(|local| Node::ReadRaw(Place::Local(local)).of(repr));
+                let [earlier, now] =
+                    [before, variable].map(|local| Node::ReadRaw(Place::Local(local)).of(repr));
                 code.push(Place::Local(before).assign(now.clone()));
                 values.extend([earlier, now]);
             }
@@ -108,15 +126,21 @@ impl Draft<'_> {
     }
 
     /// Remembers the arguments of the function that is verified, if it may call itself.
-    pub(super) fn remember_arguments(&mut self, contract: &Contract, parameters: &[LocalId]) -> Expr {
+    pub(super) fn remember_arguments(
+        &mut self,
+        contract: &Contract,
+        parameters: &[LocalId],
+    ) -> Expr {
         if !self.linker.may_recur_through(contract) {
             return Expr::NOTHING;
         }
-        let stores = self.measured_arguments(parameters).into_iter().map(|(word, value)| word.store(value));
+        let stores =
+            self.measured_arguments(parameters).into_iter().map(|(word, value)| word.store(value));
         Expr::NOTHING.after(stores.collect())
     }
 
-    /// The step that a call to this function makes, if it can lead back to the one that is verified.
+    /// The step that a call to this function makes, if it can lead back to the one that is
+    /// verified.
     pub(super) fn measure_call(&mut self, callee: &Contract, parameters: &[LocalId]) -> Expr {
         if !self.linker.may_recur_through(callee) {
             return Expr::NOTHING;
@@ -124,7 +148,10 @@ impl Draft<'_> {
         // The arguments of another function say nothing.
         let is_direct = callee.body == self.linker.contracts.run.verified;
         let arguments = if is_direct { self.measured_arguments(parameters) } else { Vec::new() };
-        let values = arguments.into_iter().flat_map(|(word, value)| [word.load(value.repr), value]).collect();
+        let values = arguments
+            .into_iter()
+            .flat_map(|(word, value)| [word.load(value.repr), value])
+            .collect();
         self.operation(Operation::Step(Cycle::Recursion), values, Repr::Void)
     }
 
@@ -144,7 +171,9 @@ impl Draft<'_> {
 impl Linker {
     /// Whether the function's body can lead to the one that is verified. Xr0 does not ask.
     fn may_recur_through(&self, callee: &Contract) -> bool {
-        let Some(verified) = self.contracts.current().filter(|_| !self.has_x_file()) else { return false };
+        let Some(verified) = self.contracts.current().filter(|_| !self.has_x_file()) else {
+            return false;
+        };
         self.contracts.leads_to(&callee.name, &verified.name)
     }
 }

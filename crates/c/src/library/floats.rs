@@ -1,4 +1,5 @@
-//! Questions about a floating value, as `math.h` asks them. Each may evaluate its operand several times.
+//! Questions about a floating value, as `math.h` asks them. Each may evaluate its operand several
+//! times.
 
 use crate::tree::{Expr, Repr};
 use allpaths_ir::{BinaryOp, CompareOp, FloatCompareOp, FloatUnaryOp, Format};
@@ -17,12 +18,16 @@ impl Class {
         let magnitude = || value.clone().float_unary(FloatUnaryOp::Abs);
         let (smallest_normal, infinity) = limits(value.repr);
         match self {
-            Class::NotANumber => value.clone().float_compare(FloatCompareOp::Unordered, value.clone()),
-            Class::Infinite => magnitude().float_compare(FloatCompareOp::Eq, infinity),
-            Class::Normal => smallest_normal.float_compare(FloatCompareOp::Le, magnitude()).and(is_finite(value)),
-            Class::Subnormal => {
-                magnitude().float_compare(FloatCompareOp::Lt, smallest_normal).and(value.clone().convert(Repr::TRUTH))
+            Class::NotANumber => {
+                value.clone().float_compare(FloatCompareOp::Unordered, value.clone())
             }
+            Class::Infinite => magnitude().float_compare(FloatCompareOp::Eq, infinity),
+            Class::Normal => {
+                smallest_normal.float_compare(FloatCompareOp::Le, magnitude()).and(is_finite(value))
+            }
+            Class::Subnormal => magnitude()
+                .float_compare(FloatCompareOp::Lt, smallest_normal)
+                .and(value.clone().convert(Repr::TRUTH)),
         }
     }
 }
@@ -30,8 +35,12 @@ impl Class {
 /// The smallest normal number, and infinity.
 fn limits(repr: Repr) -> (Expr, Expr) {
     let (smallest, infinity) = match repr {
-        Repr::Float(Format::Single) => (f32::MIN_POSITIVE.to_bits().into(), f32::INFINITY.to_bits().into()),
-        Repr::Float(Format::Double) => (f64::MIN_POSITIVE.to_bits().into(), f64::INFINITY.to_bits().into()),
+        Repr::Float(Format::Single) => {
+            (f32::MIN_POSITIVE.to_bits().into(), f32::INFINITY.to_bits().into())
+        }
+        Repr::Float(Format::Double) => {
+            (f64::MIN_POSITIVE.to_bits().into(), f64::INFINITY.to_bits().into())
+        }
         _ => (0x0001_8000 << 48, 0x7fff_8000 << 48),
     };
     (repr.constant(smallest), repr.constant(infinity))
@@ -48,7 +57,10 @@ pub fn by_class(value: &Expr, mut answers: Vec<Expr>) -> Expr {
 }
 
 pub fn is_finite(value: &Expr) -> Expr {
-    value.clone().float_unary(FloatUnaryOp::Abs).float_compare(FloatCompareOp::Lt, limits(value.repr).1)
+    value
+        .clone()
+        .float_unary(FloatUnaryOp::Abs)
+        .float_compare(FloatCompareOp::Lt, limits(value.repr).1)
 }
 
 /// 1 or -1 for an infinity, and else 0.

@@ -1,7 +1,7 @@
 //! `math.h`.
 //!
-//! What IEEE 754 defines exactly is expanded into operators. The other functions are the host's for a known argument,
-//! and for a symbol an opaque term of which only the range is known.
+//! What IEEE 754 defines exactly is expanded into operators. The other functions are the host's for
+//! a known argument, and for a symbol an opaque term of which only the range is known.
 
 use super::{
     Native,
@@ -89,11 +89,20 @@ const MOST_ERROR: u64 = 32;
 
 /// The factorials that a `double` holds are exact, as glibc's are.
 fn gamma(x: f64) -> f64 {
-    if x.fract() == 0.0 && (1.0..=23.0).contains(&x) { (1..x as u32).map(f64::from).product() } else { libm::tgamma(x) }
+    if x.fract() == 0.0 && (1.0..=23.0).contains(&x) {
+        (1..x as u32).map(f64::from).product()
+    } else {
+        libm::tgamma(x)
+    }
 }
 
 impl Draft<'_> {
-    pub(super) fn mathematics(&mut self, name: &str, given: &mut Arguments, steps: &mut Vec<Expr>) -> Option<Expr> {
+    pub(super) fn mathematics(
+        &mut self,
+        name: &str,
+        given: &mut Arguments,
+        steps: &mut Vec<Expr>,
+    ) -> Option<Expr> {
         let name = name.trim_start_matches("__");
         // These take any floating type under one name.
         let own_format = match given.repr(0) {
@@ -101,17 +110,29 @@ impl Draft<'_> {
             _ => Format::Double,
         };
         // The library's own `long double` is the x87's where the target's has 128 bits.
-        let long_double =
-            if self.linker.target.architecture == Architecture::Arm { Format::Double } else { Format::Extended };
-        let spellings =
-            [(Some(name), own_format), (name.strip_suffix('f'), Format::Single), (name.strip_suffix('l'), long_double)];
+        let long_double = if self.linker.target.architecture == Architecture::Arm {
+            Format::Double
+        } else {
+            Format::Extended
+        };
+        let spellings = [
+            (Some(name), own_format),
+            (name.strip_suffix('f'), Format::Single),
+            (name.strip_suffix('l'), long_double),
+        ];
         spellings.into_iter().find_map(|(name, format)| {
             self.exact(name?, Repr::Float(format), given, steps)
                 .or_else(|| self.with_errno(name?, format, given, steps))
         })
     }
 
-    fn exact(&mut self, name: &str, repr: Repr, given: &mut Arguments, steps: &mut Vec<Expr>) -> Option<Expr> {
+    fn exact(
+        &mut self,
+        name: &str,
+        repr: Repr,
+        given: &mut Arguments,
+        steps: &mut Vec<Expr>,
+    ) -> Option<Expr> {
         let (long, long_long) = (Repr::signed(self.linker.pointer_width), Repr::signed(Width::W64));
         let (op, result) = match name {
             "fabs" => (FloatUnaryOp::Abs, repr),
@@ -135,7 +156,10 @@ impl Draft<'_> {
                     "isinf" => floats::infinite_sign(&x),
                     "finite" => floats::is_finite(&x),
                     "signbit" => floats::sign_bit(x),
-                    _ => floats::by_class(&x, [0, 1, 4, 3, 2].map(|class| Repr::INT.constant(class)).into()),
+                    _ => floats::by_class(
+                        &x,
+                        [0, 1, 4, 3, 2].map(|class| Repr::INT.constant(class)).into(),
+                    ),
                 });
             }
             _ => return None,
@@ -145,16 +169,25 @@ impl Draft<'_> {
         // What does not fit gives the least integer, as the processor's conversion does.
         let (rounded, least) = (self.keep(steps, rounded), 1 << (width.bits() - 1));
         let bound = Repr::unsigned(width).constant(least).convert(repr);
-        let fits = rounded.clone().float_unary(FloatUnaryOp::Abs).float_compare(FloatCompareOp::Lt, bound);
+        let fits =
+            rounded.clone().float_unary(FloatUnaryOp::Abs).float_compare(FloatCompareOp::Lt, bound);
         Some(fits.choose(rounded.convert(result), result.constant(least)))
     }
 
     /// A function that can have a domain error or a range error (C17 7.12.1).
-    fn with_errno(&mut self, name: &str, format: Format, given: &mut Arguments, steps: &mut Vec<Expr>) -> Option<Expr> {
+    fn with_errno(
+        &mut self,
+        name: &str,
+        format: Format,
+        given: &mut Arguments,
+        steps: &mut Vec<Expr>,
+    ) -> Option<Expr> {
         let repr = Repr::Float(format);
         let name = if matches!(name, "scalbn" | "scalbln") { "ldexp" } else { name };
-        let function =
-            FUNCTIONS.iter().position(|function| function.name == name).filter(|_| format != Format::Extended);
+        let function = FUNCTIONS
+            .iter()
+            .position(|function| function.name == name)
+            .filter(|_| format != Format::Extended);
         let arity = match name {
             "sqrt" => 1,
             "fmod" => 2,
@@ -164,19 +197,27 @@ impl Draft<'_> {
             (0..arity).rev().map(|index| self.share(steps, given.take(index, repr))).collect();
         operands.reverse();
         let result = match function {
-            Some(function) => self.native(Native::Mathematical(function, format), operands.clone(), repr),
+            Some(function) => {
+                self.native(Native::Mathematical(function, format), operands.clone(), repr)
+            }
             None if arity == 1 => operands[0].clone().float_unary(FloatUnaryOp::Sqrt),
             None => operands[0].clone().float_binary(FloatBinaryOp::Rem, operands[1].clone()),
         };
         let Some(errno) = self.errno().filter(|_| name != "fma") else { return Some(result) };
         let result = self.keep(steps, result);
-        let all = |test: fn(&Expr) -> Expr| operands.iter().map(test).reduce(Expr::and).expect("there is an operand");
-        let is_outside_domain =
-            Class::NotANumber.contains(&result).and(all(|x| Class::NotANumber.contains(x).negated()));
+        let all = |test: fn(&Expr) -> Expr| {
+            operands.iter().map(test).reduce(Expr::and).expect("there is an operand")
+        };
+        let is_outside_domain = Class::NotANumber
+            .contains(&result)
+            .and(all(|x| Class::NotANumber.contains(x).negated()));
         let mut is_extreme = Class::Infinite.contains(&result);
         if matches!(name, "atan2" | "erfc" | "exp" | "exp2" | "ldexp" | "pow" | "tgamma") {
-            let underflows =
-                result.clone().convert(Repr::TRUTH).negated().and(operands[0].clone().convert(Repr::TRUTH));
+            let underflows = result
+                .clone()
+                .convert(Repr::TRUTH)
+                .negated()
+                .and(operands[0].clone().convert(Repr::TRUTH));
             is_extreme = is_extreme.or(underflows);
         }
         let is_outside_range = is_extreme.and(all(floats::is_finite));
@@ -205,32 +246,57 @@ pub(super) fn apply(
 ) -> Step<Value> {
     let (function, width) = (&FUNCTIONS[function], format.width());
     let encode = |number: f64| {
-        Value::int(width, if format == Format::Single { (number as f32).to_bits().into() } else { number.to_bits() })
+        Value::int(
+            width,
+            if format == Format::Single {
+                (number as f32).to_bits().into()
+            } else {
+                number.to_bits()
+            },
+        )
     };
     if arguments.iter().all(|argument| argument.is_number()) {
-        let [x, y, z] = [0, 1, 2].map(|index| arguments.get(index).map_or(0, |argument| argument.bits()));
+        let [x, y, z] =
+            [0, 1, 2].map(|index| arguments.get(index).map_or(0, |argument| argument.bits()));
         let single = |bits| f32::from_bits(bits as u32);
         let result = Value::int(
             width,
             match format {
-                Format::Single => (function.single)(single(x), single(y), single(z)).to_bits().into(),
-                _ => (function.double)(f64::from_bits(x), f64::from_bits(y), f64::from_bits(z)).to_bits(),
+                Format::Single => {
+                    (function.single)(single(x), single(y), single(z)).to_bits().into()
+                }
+                _ => (function.double)(f64::from_bits(x), f64::from_bits(y), f64::from_bits(z))
+                    .to_bits(),
             },
         );
-        let is_inexact = INEXACT.contains(&function.name) && program.policy.checks_all && !machine.is_concrete();
-        return if is_inexact { near(machine, function.name, format, arguments[0], result) } else { Ok(result) };
+        let is_inexact =
+            INEXACT.contains(&function.name) && program.policy.checks_all && !machine.is_concrete();
+        return if is_inexact {
+            near(machine, function.name, format, arguments[0], result)
+        } else {
+            Ok(result)
+        };
     }
-    let terms = arguments.iter().map(|argument| machine.term(*argument)).collect::<Step<Vec<_>>>()?;
+    let terms =
+        arguments.iter().map(|argument| machine.term(*argument)).collect::<Step<Vec<_>>>()?;
     let result = machine.terms.opaque(function.name, &terms, width);
     let result = machine.value(result);
-    let below = machine.float_compare(FloatCompareOp::Lt, format, result, encode(function.range.0))?;
-    let above = machine.float_compare(FloatCompareOp::Lt, format, encode(function.range.1), result)?;
+    let below =
+        machine.float_compare(FloatCompareOp::Lt, format, result, encode(function.range.0))?;
+    let above =
+        machine.float_compare(FloatCompareOp::Lt, format, encode(function.range.1), result)?;
     let mut is_impossible = machine.binary(BinaryOp::Or, below, above)?;
     if function.is_total {
-        let mut is_unexplained = machine.float_compare(FloatCompareOp::Unordered, format, result, result)?;
+        let mut is_unexplained =
+            machine.float_compare(FloatCompareOp::Unordered, format, result, result)?;
         for argument in arguments {
             let magnitude = machine.float_unary(FloatUnaryOp::Abs, format, *argument)?;
-            let is_finite = machine.float_compare(FloatCompareOp::Lt, format, magnitude, encode(f64::INFINITY))?;
+            let is_finite = machine.float_compare(
+                FloatCompareOp::Lt,
+                format,
+                magnitude,
+                encode(f64::INFINITY),
+            )?;
             is_unexplained = machine.binary(BinaryOp::And, is_unexplained, is_finite)?;
         }
         is_impossible = machine.binary(BinaryOp::Or, is_impossible, is_unexplained)?;
@@ -240,14 +306,23 @@ pub(super) fn apply(
     Ok(result)
 }
 
-/// Any value that differs from the computed one only in its last bits, and the same one for the same argument.
-fn near(machine: &mut Machine, name: &'static str, format: Format, argument: Value, computed: Value) -> Step<Value> {
+/// Any value that differs from the computed one only in its last bits, and the same one for the
+/// same argument.
+fn near(
+    machine: &mut Machine,
+    name: &'static str,
+    format: Format,
+    argument: Value,
+    computed: Value,
+) -> Step<Value> {
     let decode = |value: Value| match format {
         Format::Single => f32::from_bits(value.bits() as u32).into(),
         _ => f64::from_bits(value.bits()),
     };
     let (x, result): (f64, f64) = (decode(argument), decode(computed));
-    let is_factorial = name == "tgamma" && x.fract() == 0.0 && x <= if format == Format::Single { 14.0 } else { 23.0 };
+    let is_factorial = name == "tgamma"
+        && x.fract() == 0.0
+        && x <= if format == Format::Single { 14.0 } else { 23.0 };
     let magnitude = computed.bits() & (format.width().mask() >> 1) as u64;
     if magnitude < MOST_ERROR || !result.is_finite() || !x.is_finite() || x == 0.0 || is_factorial {
         return Ok(computed);

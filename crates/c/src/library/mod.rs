@@ -1,8 +1,11 @@
 //! The C library.
 //!
-//! - An *intrinsic* is expanded at its call: inputs, allocation, copies, ends of the program, simple mathematics.
-//! - A *native* is Rust that the machine runs: what needs a block's size or life, or the host's arithmetic.
-//! - All else is C, in the files beside this one. A file is parsed when a name that it defines is first needed.
+//! - An *intrinsic* is expanded at its call: inputs, allocation, copies, ends of the program,
+//!   simple mathematics.
+//! - A *native* is Rust that the machine runs: what needs a block's size or life, or the host's
+//!   arithmetic.
+//! - All else is C, in the files beside this one. A file is parsed when a name that it defines is
+//!   first needed.
 
 mod ending;
 pub mod floats;
@@ -85,15 +88,18 @@ pub fn source(path: &Path) -> Option<&'static str> {
 pub fn file_defining(name: &str) -> Option<&'static Path> {
     static INDEX: LazyLock<FxHashMap<&str, &str>> = LazyLock::new(|| {
         let sources = FILES.iter().filter(|(path, _)| path.ends_with(".c"));
-        sources.flat_map(|(path, text)| text.lines().filter_map(defined_on).map(|name| (name, *path))).collect()
+        sources
+            .flat_map(|(path, text)| text.lines().filter_map(defined_on).map(|name| (name, *path)))
+            .collect()
     });
     INDEX.get(name).copied().map(Path::new)
 }
 
 /// In the library's files, a line that starts with a type defines an external name.
 fn defined_on(line: &str) -> Option<&str> {
-    let is_private =
-        ["static ", "typedef ", "extern ", "struct ", "union ", "enum "].iter().any(|start| line.starts_with(start));
+    let is_private = ["static ", "typedef ", "extern ", "struct ", "union ", "enum "]
+        .iter()
+        .any(|start| line.starts_with(start));
     if is_private || !line.starts_with(|first: char| first.is_ascii_alphabetic() || first == '_') {
         return None;
     }
@@ -139,9 +145,15 @@ pub fn nondet_declaration(name: &str) -> Option<String> {
 
 /// The variant of a printing function that returns no count.
 pub fn uncounted(name: &str) -> Option<&'static str> {
-    ["__uncounted_printf", "__uncounted_fprintf", "__uncounted_puts", "__uncounted_vprintf", "__uncounted_vfprintf"]
-        .into_iter()
-        .find(|variant| variant.strip_prefix("__uncounted_") == Some(name))
+    [
+        "__uncounted_printf",
+        "__uncounted_fprintf",
+        "__uncounted_puts",
+        "__uncounted_vprintf",
+        "__uncounted_vfprintf",
+    ]
+    .into_iter()
+    .find(|variant| variant.strip_prefix("__uncounted_") == Some(name))
 }
 
 #[cfg(test)]
@@ -156,7 +168,10 @@ mod tests {
 
     #[test]
     fn a_line_that_starts_with_a_type_defines_a_name() {
-        assert_eq!(defined_on("const int **__ctype_tolower_loc(void) { return 0; }"), Some("__ctype_tolower_loc"));
+        assert_eq!(
+            defined_on("const int **__ctype_tolower_loc(void) { return 0; }"),
+            Some("__ctype_tolower_loc")
+        );
         assert_eq!(defined_on("FILE *stdin = &standard[0];"), Some("stdin"));
         assert_eq!(defined_on("static int number;"), None);
         assert_eq!(defined_on("    int local = 0;"), None);
@@ -164,15 +179,22 @@ mod tests {
 
     #[test]
     fn every_function_is_indexed_and_calls_only_what_exists() {
-        for triple in
-            ["x86_64-linux-gnu", "i686-linux-gnu", "aarch64-linux-gnu", "arm-none-eabi", "riscv32-unknown-elf"]
-        {
+        for triple in [
+            "x86_64-linux-gnu",
+            "i686-linux-gnu",
+            "aarch64-linux-gnu",
+            "arm-none-eabi",
+            "riscv32-unknown-elf",
+        ] {
             let linker = &mut Linker::new(&Config::default(), Target::named(triple).unwrap());
             for (path, text) in FILES.iter().filter(|(path, _)| path.ends_with(".c")) {
                 let mut indexed: Vec<&str> = text.lines().filter_map(defined_on).collect();
-                let Linked::Defined(Definition { unit, .. }) = linker.in_library(indexed[0]) else { panic!("{path}") };
+                let Linked::Defined(Definition { unit, .. }) = linker.in_library(indexed[0]) else {
+                    panic!("{path}")
+                };
                 let unit = linker.unit(unit);
-                let mut exported: Vec<String> = unit.exports().map(|(name, ..)| name.to_string()).collect();
+                let mut exported: Vec<String> =
+                    unit.exports().map(|(name, ..)| name.to_string()).collect();
                 indexed.sort_unstable();
                 exported.sort_unstable();
                 assert_eq!(indexed, exported, "{path}");
@@ -181,7 +203,8 @@ mod tests {
                     lower(linker, &body);
                 }
             }
-            let missing: Vec<_> = linker.checks.iter().filter(|check| matches!(check, Check::Bodiless(_))).collect();
+            let missing: Vec<_> =
+                linker.checks.iter().filter(|check| matches!(check, Check::Bodiless(_))).collect();
             assert!(missing.is_empty(), "{missing:?}");
         }
     }

@@ -112,12 +112,19 @@ impl Native {
         })
     }
 
-    pub fn run(&self, program: &Program, machine: &mut Machine, arguments: &[Value]) -> Step<Effect> {
+    pub fn run(
+        &self,
+        program: &Program,
+        machine: &mut Machine,
+        arguments: &[Value],
+    ) -> Step<Effect> {
         let result = match (self, arguments) {
             (Native::CallThrough(site), [arguments @ .., pointer]) => {
                 return call_through(program, machine, site, *pointer, arguments);
             }
-            (&Native::ReadBits { offset, bits }, &[pointer]) => Some(read_bits(machine, pointer, offset, bits)?),
+            (&Native::ReadBits { offset, bits }, &[pointer]) => {
+                Some(read_bits(machine, pointer, offset, bits)?)
+            }
             (&Native::WriteBits { offset, bits }, &[pointer, field]) => {
                 write_bits(machine, pointer, offset, bits, field).map(|()| None)?
             }
@@ -128,48 +135,75 @@ impl Native {
                 Some(heap::allocate(machine, class, Storage::Heap, size, Blank::Zero)?)
             }
             (Native::AllocateAligned, &[size, alignment]) => {
-                let alignment = machine.concretise(alignment)?.checked_next_power_of_two().unwrap_or(1);
+                let alignment =
+                    machine.concretise(alignment)?.checked_next_power_of_two().unwrap_or(1);
                 let class = program.linker.borrow_mut().class(Class::Aligned(alignment));
                 Some(heap::allocate(machine, class, Storage::Heap, size, Blank::Indeterminate)?)
             }
             (&Native::Lend(class), &[size]) => {
                 Some(heap::allocate(machine, class, Storage::Managed, size, Blank::Zero)?)
             }
-            (&Native::Reallocate(class), &[size, old]) => Some(heap::reallocate(program, machine, class, size, old)?),
+            (&Native::Reallocate(class), &[size, old]) => {
+                Some(heap::reallocate(program, machine, class, size, old)?)
+            }
             (Native::Free, &[pointer]) => {
-                heap::freeable(program, machine, pointer)?.into_iter().for_each(|block| machine.free(block));
+                heap::freeable(program, machine, pointer)?
+                    .into_iter()
+                    .for_each(|block| machine.free(block));
                 None
             }
             (Native::FreeStream, &[stream]) => {
-                heap::live_block(program, machine, stream)?.into_iter().for_each(|block| machine.free(block));
+                heap::live_block(program, machine, stream)?
+                    .into_iter()
+                    .for_each(|block| machine.free(block));
                 None
             }
-            (Native::CheckStream, &[stream]) => heap::live_block(program, machine, stream).map(|_| None)?,
-            (Native::AnyBytes(info), &[pointer, size]) => any_bytes(machine, info, pointer, size).map(|()| None)?,
-            (Native::AreApart, &[first, second, size]) => Some(are_apart(machine, first, second, size)?),
+            (Native::CheckStream, &[stream]) => {
+                heap::live_block(program, machine, stream).map(|_| None)?
+            }
+            (Native::AnyBytes(info), &[pointer, size]) => {
+                any_bytes(machine, info, pointer, size).map(|()| None)?
+            }
+            (Native::AreApart, &[first, second, size]) => {
+                Some(are_apart(machine, first, second, size)?)
+            }
             (Native::CheckReadable, &[pointer, size]) => {
                 machine.check_access(pointer, size, Access::Read).map(|_| None)?
             }
             (Native::CheckWritable, &[pointer, size]) => {
                 machine.check_access(pointer, size, Access::Write).map(|_| None)?
             }
-            (Native::CheckWritten, &[pointer, size]) => output::check_written(machine, pointer, size).map(|()| None)?,
+            (Native::CheckWritten, &[pointer, size]) => {
+                output::check_written(machine, pointer, size).map(|()| None)?
+            }
             (Native::IsKnown, &[value]) => Some(Value::bool(value.is_number())),
-            (Native::IsSurelyString, &[text]) => Some(Value::bool(strings::is_surely_string(program, machine, text)?)),
-            (Native::IsSymbolic, &[text]) => Some(Value::bool(!machine.load(text, Width::W8)?.is_number())),
-            (Native::ShareObject, &[one, other]) => Some(Value::bool(one.object() == other.object())),
+            (Native::IsSurelyString, &[text]) => {
+                Some(Value::bool(strings::is_surely_string(program, machine, text)?))
+            }
+            (Native::IsSymbolic, &[text]) => {
+                Some(Value::bool(!machine.load(text, Width::W8)?.is_number()))
+            }
+            (Native::ShareObject, &[one, other]) => {
+                Some(Value::bool(one.object() == other.object()))
+            }
             (Native::Summarises, []) => Some(Value::bool(machine.may_approximate())),
             (&Native::Unknown(width), []) => Some(machine.unknown(width)),
             (&Native::Unreplayed(width), []) if machine.is_concrete() => Some(Value::int(width, 0)),
             (&Native::Unreplayed(width), []) => Some(machine.unknown(width)),
             (Native::OpenList(list), []) => Some(list.open(program, machine)?),
-            (Native::SummarisedLength, &[string]) => Some(summary::length(program, machine, string)?),
+            (Native::SummarisedLength, &[string]) => {
+                Some(summary::length(program, machine, string)?)
+            }
             (Native::UnknownRandom, []) => Some(machine.unknown_from_input(Width::W32)),
             (Native::UnknownLine, &[line, size, length]) => {
                 summary::unknown_line(machine, line, size, length).map(|()| None)?
             }
-            (Native::ResizeInPlace, &[block, old, new]) => Some(summary::resize_in_place(machine, block, old, new)?),
-            (Native::DescribeError, &[number]) => Some(strings::describe_error(program, machine, number)?),
+            (Native::ResizeInPlace, &[block, old, new]) => {
+                Some(summary::resize_in_place(machine, block, old, new)?)
+            }
+            (Native::DescribeError, &[number]) => {
+                Some(strings::describe_error(program, machine, number)?)
+            }
             (Native::Print, &[pointer, size]) => {
                 let bytes = known_bytes(machine, pointer, size)?;
                 machine.print(&bytes.unwrap_or_default());
@@ -178,9 +212,16 @@ impl Native {
             (Native::IsProbing, []) => Some(Value::bool(machine.is_probing)),
             (Native::IsPrinting, []) => Some(Value::bool(machine.output.is_some())),
             (Native::FormatFloat, &[buffer, number, conversion, precision, is_alternative]) => {
-                Some(number_text::format(machine, buffer, number, [conversion, precision, is_alternative])?)
+                Some(number_text::format(
+                    machine,
+                    buffer,
+                    number,
+                    [conversion, precision, is_alternative],
+                )?)
             }
-            (&Native::ParseFloat(format), &[text, length]) => Some(number_text::parse(machine, format, text, length)?),
+            (&Native::ParseFloat(format), &[text, length]) => {
+                Some(number_text::parse(machine, format, text, length)?)
+            }
             (&Native::Mathematical(function, format), _) => {
                 Some(math::apply(program, machine, function, format, arguments)?)
             }
@@ -198,7 +239,11 @@ impl Native {
             (Native::Abort, []) => return Err(ending::abort(program, machine)?.into()),
             (Native::Deadlock, []) => return Err(ending::deadlock()),
             (Native::Exit, _) => return Err(Stop::Exit.into()),
-            _ => return Err(Stop::unsupported("a built-in function is called with the wrong arguments")),
+            _ => {
+                return Err(Stop::unsupported(
+                    "a built-in function is called with the wrong arguments",
+                ));
+            }
         };
         Ok(Effect::Return(result))
     }
@@ -214,22 +259,34 @@ fn call_through(
     let (id, offset) = machine.resolve(pointer)?;
     let is_at_start = machine.holds(CompareOp::Eq, offset, Value::int(offset.width(), 0))?;
     let linker = &mut *program.linker.borrow_mut();
-    let Some(Global::Function(target)) = linker.globals.get_index(id.index()).filter(|_| id.is_global() && is_at_start)
+    let Some(Global::Function(target)) =
+        linker.globals.get_index(id.index()).filter(|_| id.is_global() && is_at_start)
     else {
         return Err(Fault::InvalidPointer.into());
     };
     let callable = match target {
-        _ if linker.contracts.of(target).is_some() => Callable::Adapter(target.clone(), site.clone()),
-        Linked::Defined(function) if linker.signature_of(*function) == **site => Callable::Defined(*function),
+        _ if linker.contracts.of(target).is_some() => {
+            Callable::Adapter(target.clone(), site.clone())
+        }
+        Linked::Defined(function) if linker.signature_of(*function) == **site => {
+            Callable::Defined(*function)
+        }
         _ => Callable::Adapter(target.clone(), site.clone()),
     };
     Ok(Effect::Call(linker.function(callable), arguments.to_vec()))
 }
 
 /// The address of the bytes that hold a bit-field, and what they hold.
-fn storage_of(machine: &mut Machine, pointer: Value, offset: u32, bits: Bits) -> Step<(Value, Value)> {
-    let (address, width) =
-        (machine.binary_with(BinaryOp::Add, pointer, offset.into())?, (bits.start + bits.count).next_multiple_of(8));
+fn storage_of(
+    machine: &mut Machine,
+    pointer: Value,
+    offset: u32,
+    bits: Bits,
+) -> Step<(Value, Value)> {
+    let (address, width) = (
+        machine.binary_with(BinaryOp::Add, pointer, offset.into())?,
+        (bits.start + bits.count).next_multiple_of(8),
+    );
     if width > 128 {
         return Err(Stop::unsupported("a bit-field across more than 16 bytes is not supported"));
     }
@@ -246,15 +303,23 @@ fn read_bits(machine: &mut Machine, pointer: Value, offset: u32, bits: Bits) -> 
     machine.determinate(machine.masked_value(term, mask))
 }
 
-fn write_bits(machine: &mut Machine, pointer: Value, offset: u32, bits: Bits, field: Value) -> Step<()> {
+fn write_bits(
+    machine: &mut Machine,
+    pointer: Value,
+    offset: u32,
+    bits: Bits,
+    field: Value,
+) -> Step<()> {
     let (address, stored) = storage_of(machine, pointer, offset, bits)?;
     let (width, others) = (stored.width(), !(Width::new(bits.count).mask() << bits.start));
     if let (Some(stored), Some(field)) = (stored.as_number(), field.as_number()) {
-        return machine.store(address, Value::int(width, stored & others as u64 | field << bits.start));
+        return machine
+            .store(address, Value::int(width, stored & others as u64 | field << bits.start));
     }
     let (field, (term, mask)) = (machine.term(field)?, machine.term_and_mask(stored)?);
     let terms = &mut machine.terms;
-    let (others, start) = (terms.constant(width, others & width.mask()), terms.constant(width, bits.start.into()));
+    let (others, start) =
+        (terms.constant(width, others & width.mask()), terms.constant(width, bits.start.into()));
     let [term, mask] = [term, mask].map(|whole| terms.binary(BinaryOp::And, whole, others));
     let field = terms.resize(field, width, false);
     let field = terms.binary(BinaryOp::Shl, field, start);
@@ -287,8 +352,15 @@ fn are_apart(machine: &mut Machine, first: Value, second: Value, size: Value) ->
 }
 
 /// The bytes of a range, unless some are symbolic.
-pub(super) fn known_bytes(machine: &mut Machine, pointer: Value, size: Value) -> Step<Option<Vec<u8>>> {
+pub(super) fn known_bytes(
+    machine: &mut Machine,
+    pointer: Value,
+    size: Value,
+) -> Step<Option<Vec<u8>>> {
     let (id, offset) = machine.check_access(pointer, size, Access::Read)?;
     let block = machine.object(id)?;
-    Ok(offset.as_number().zip(size.as_number()).and_then(|(offset, size)| block.known_bytes(offset, size)))
+    Ok(offset
+        .as_number()
+        .zip(size.as_number())
+        .and_then(|(offset, size)| block.known_bytes(offset, size)))
 }

@@ -1,13 +1,20 @@
-//! Between floating values and their digits, for `printf` and `strtod`. The library's C handles signs and padding.
+//! Between floating values and their digits, for `printf` and `strtod`. The library's C handles
+//! signs and padding.
 
 use super::native::known_bytes;
 use allpaths_engine::{Machine, Step};
 use allpaths_ir::{BinaryOp, CompareOp, Format, Value, Width};
 
 /// Writes the digits of a finite `double` that is not negative, and gives their count.
-pub(super) fn format(machine: &mut Machine, buffer: Value, number: Value, how: [Value; 3]) -> Step<Value> {
+pub(super) fn format(
+    machine: &mut Machine,
+    buffer: Value,
+    number: Value,
+    how: [Value; 3],
+) -> Step<Value> {
     let mut pin = |value| machine.pin(value, "a floating value that is formatted");
-    let (number, [conversion, precision, is_alternative]) = (f64::from_bits(pin(number)?), how.map(pin));
+    let (number, [conversion, precision, is_alternative]) =
+        (f64::from_bits(pin(number)?), how.map(pin));
     let (conversion, precision) = (conversion? as u8, usize::try_from(precision? as i32).ok());
     let mut text = digits(number, conversion.to_ascii_lowercase(), precision, is_alternative? != 0);
     if conversion.is_ascii_uppercase() {
@@ -26,7 +33,8 @@ fn digits(number: f64, conversion: u8, precision: Option<usize>, is_alternative:
         let (mantissa, exponent) = text.split_once('e').expect("the format has an exponent");
         (mantissa.to_owned(), exponent.parse::<i64>().expect("the exponent is a number"))
     };
-    let with_exponent = |(mantissa, exponent): (String, i64)| (mantissa, format!("e{exponent:+03}"));
+    let with_exponent =
+        |(mantissa, exponent): (String, i64)| (mantissa, format!("e{exponent:+03}"));
     let decimals = precision.unwrap_or(6);
     let (mut mantissa, suffix) = match conversion {
         b'f' => (format!("{number:.decimals$}"), String::new()),
@@ -39,7 +47,8 @@ fn digits(number: f64, conversion: u8, precision: Option<usize>, is_alternative:
             (_, parts) => with_exponent(parts),
         },
     };
-    let is_trimmed = conversion == b'g' && !is_alternative || conversion == b'a' && precision.is_none();
+    let is_trimmed =
+        conversion == b'g' && !is_alternative || conversion == b'a' && precision.is_none();
     if is_trimmed && mantissa.contains('.') {
         mantissa.truncate(mantissa.trim_end_matches('0').trim_end_matches('.').len());
     }
@@ -63,13 +72,21 @@ fn hexadecimal(number: f64, precision: Option<usize>) -> (String, String) {
     (mantissa, format!("p{exponent:+}"))
 }
 
-/// The value of decimal digits with an optional point and exponent. For symbolic ones, any that is not negative.
-pub(super) fn parse(machine: &mut Machine, format: Format, text: Value, length: Value) -> Step<Value> {
+/// The value of decimal digits with an optional point and exponent. For symbolic ones, any that is
+/// not negative.
+pub(super) fn parse(
+    machine: &mut Machine,
+    format: Format,
+    text: Value,
+    length: Value,
+) -> Step<Value> {
     let encode = |text: &str| match format {
         Format::Single => text.parse::<f32>().map(|number| number.to_bits().into()),
         _ => text.parse::<f64>().map(f64::to_bits),
     };
-    let encode = |text: &str| Value::int(format.width(), encode(text).expect("the library has checked the syntax"));
+    let encode = |text: &str| {
+        Value::int(format.width(), encode(text).expect("the library has checked the syntax"))
+    };
     if let Some(bytes) = known_bytes(machine, text, length)? {
         return Ok(encode(&String::from_utf8_lossy(&bytes)));
     }

@@ -3,7 +3,8 @@
 use allpaths_engine::{Access, Fault, Machine, Step, Stop};
 use allpaths_ir::{BinaryOp, CompareOp, ObjectId, Value, Width};
 
-/// A known range is read in pieces of this size. With symbols, a longer one is asked about as a whole.
+/// A known range is read in pieces of this size. With symbols, a longer one is asked about as a
+/// whole.
 const PIECE: u64 = 4096;
 
 /// Faults unless every byte of a range can be read and has a value.
@@ -19,9 +20,16 @@ pub(super) fn check_written(machine: &mut Machine, pointer: Value, size: Value) 
 }
 
 /// As a truth value. The range lies in the block.
-pub fn has_unwritten_byte(machine: &mut Machine, id: ObjectId, offset: Value, size: Value) -> Step<Value> {
+pub fn has_unwritten_byte(
+    machine: &mut Machine,
+    id: ObjectId,
+    offset: Value,
+    size: Value,
+) -> Step<Value> {
     match (offset.as_number(), size.as_number()) {
-        (Some(start), Some(size)) if size <= PIECE || machine.is_concrete() => any_unwritten(machine, id, start, size),
+        (Some(start), Some(size)) if size <= PIECE || machine.is_concrete() => {
+            any_unwritten(machine, id, start, size)
+        }
         _ => unwritten_at_some_index(machine, id, offset, size),
     }
 }
@@ -44,12 +52,20 @@ fn any_unwritten(machine: &mut Machine, id: ObjectId, start: u64, size: u64) -> 
     Ok(any)
 }
 
-/// Plainly false if there is no such index, so that the index leaves no trace in the path's constraints.
-fn unwritten_at_some_index(machine: &mut Machine, id: ObjectId, offset: Value, size: Value) -> Step<Value> {
+/// Plainly false if there is no such index, so that the index leaves no trace in the path's
+/// constraints.
+fn unwritten_at_some_index(
+    machine: &mut Machine,
+    id: ObjectId,
+    offset: Value,
+    size: Value,
+) -> Step<Value> {
     let index = machine.terms.opaque("an index that is written out", &[], Width::W64);
     let (index, size) = (machine.value(index), machine.resize(size, Width::W64, false)?);
-    let (is_inside, at) =
-        (machine.compare(CompareOp::ULt, index, size)?, machine.binary(BinaryOp::Add, offset, index)?);
+    let (is_inside, at) = (
+        machine.compare(CompareOp::ULt, index, size)?,
+        machine.binary(BinaryOp::Add, offset, index)?,
+    );
     if !machine.is_possible(is_inside)? {
         return Ok(Value::FALSE);
     }
@@ -64,7 +80,11 @@ fn unwritten_at_some_index(machine: &mut Machine, id: ObjectId, offset: Value, s
     }
     let is_possible = machine.is_possible(is_unwritten)?;
     machine.state.constraints = constraints;
-    if is_possible { machine.binary(BinaryOp::And, is_inside, is_unwritten) } else { Ok(Value::FALSE) }
+    if is_possible {
+        machine.binary(BinaryOp::And, is_inside, is_unwritten)
+    } else {
+        Ok(Value::FALSE)
+    }
 }
 
 fn is_unwritten(machine: &mut Machine, id: ObjectId, offset: Value) -> Step<Value> {

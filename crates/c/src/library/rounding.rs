@@ -11,7 +11,8 @@ pub const FUSED: &str = "the compiler may fuse this product with a sum, and not 
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Rounding {
-    /// Rounds a result of the x87, which the real code may not do. If `is_in_register`, it surely has not done so yet.
+    /// Rounds a result of the x87, which the real code may not do. If `is_in_register`, it surely
+    /// has not done so yet.
     Excess { format: Format, is_in_register: bool },
     /// The right operand comes first, since a call's arguments are evaluated from the last.
     Operation(FloatBinaryOp, Format, Arithmetic),
@@ -23,7 +24,10 @@ impl Rounding {
     pub(super) fn run(self, machine: &mut Machine, arguments: &[Value]) -> Step<Value> {
         match (self, arguments) {
             (Rounding::Excess { format, .. }, &[wide]) => {
-                let rounded = machine.convert(Conversion::FloatToFloat { from: Format::Extended, to: format }, wide)?;
+                let rounded = machine.convert(
+                    Conversion::FloatToFloat { from: Format::Extended, to: format },
+                    wide,
+                )?;
                 let is_exact = stands_for(machine, format, rounded, wide)?;
                 doubt_unless(machine, is_exact, EXCESS).map(|()| rounded)
             }
@@ -35,7 +39,9 @@ impl Rounding {
                 }
                 with_nans(machine, format, arithmetic.nans, result, Some([lhs, rhs]))
             }
-            (Rounding::Result(format, nans), &[result]) => with_nans(machine, format, nans, result, None),
+            (Rounding::Result(format, nans), &[result]) => {
+                with_nans(machine, format, nans, result, None)
+            }
             _ => Err(Stop::internal("a floating operation has the wrong operands")),
         }
     }
@@ -65,16 +71,29 @@ fn stands_for(machine: &mut Machine, format: Format, rounded: Value, wide: Value
     machine.binary(BinaryOp::Or, is_equal, is_nan)
 }
 
-/// Compares it with the extended product, which is exact if the factors have at most 64 significant bits together.
-fn is_exact_product(machine: &mut Machine, format: Format, factors: [Value; 2], product: Value) -> Step<Value> {
+/// Compares it with the extended product, which is exact if the factors have at most 64 significant
+/// bits together.
+fn is_exact_product(
+    machine: &mut Machine,
+    format: Format,
+    factors: [Value; 2],
+    product: Value,
+) -> Step<Value> {
     let (precision, room) = (format.precision(), Format::Extended.precision());
-    let significant = |factor: Value| Some(precision - factor.as_number()?.trailing_zeros().min(precision - 1));
-    let of_first = significant(factors[0]).or(significant(factors[1]).map(|bits| room - bits)).unwrap_or(room / 2);
+    let significant =
+        |factor: Value| Some(precision - factor.as_number()?.trailing_zeros().min(precision - 1));
+    let of_first = significant(factors[0])
+        .or(significant(factors[1]).map(|bits| room - bits))
+        .unwrap_or(room / 2);
     let (lhs, rhs) = (widened(machine, format, factors[0])?, widened(machine, format, factors[1])?);
     let wide = machine.float_binary(FloatBinaryOp::Mul, Format::Extended, lhs, rhs)?;
     let mut is_exact = stands_for(machine, format, product, wide)?;
     for (factor, bits) in factors.into_iter().zip([of_first, room - of_first]) {
-        let rest = machine.binary_with(BinaryOp::And, factor, (1 << precision.saturating_sub(bits)) - 1)?;
+        let rest = machine.binary_with(
+            BinaryOp::And,
+            factor,
+            (1 << precision.saturating_sub(bits)) - 1,
+        )?;
         let is_short = machine.compare_with(CompareOp::Eq, rest, 0)?;
         is_exact = machine.binary(BinaryOp::And, is_exact, is_short)?;
     }

@@ -101,23 +101,39 @@ pub enum Feature {
 pub struct Uses([OnceCell<bool>; Feature::ALL.len()]);
 
 const WRITERS: &[&str] = &[
-    "close", "fclose", "fflush", "fprintf", "fputc", "fputs", "fwrite", "printf", "putc", "putchar", "puts",
-    "vfprintf", "vprintf", "write",
+    "close", "fclose", "fflush", "fprintf", "fputc", "fputs", "fwrite", "printf", "putc",
+    "putchar", "puts", "vfprintf", "vprintf", "write",
 ];
 
 impl Feature {
     pub const ALL: [Feature; 9] = {
         use Feature::*;
-        [Aborting, Environment, Errno, PushingBack, Scanning, Seeding, Seeking, StreamStatus, WriteResults]
+        [
+            Aborting,
+            Environment,
+            Errno,
+            PushingBack,
+            Scanning,
+            Seeding,
+            Seeking,
+            StreamStatus,
+            WriteResults,
+        ]
     };
 
     fn is_in(self, unit: &Unit) -> bool {
         match self {
-            Feature::Aborting => !unit.is_x_file && (unit.mentions_any(&["abort", "raise"]) || unit.has_trap()),
+            Feature::Aborting => {
+                !unit.is_x_file && (unit.mentions_any(&["abort", "raise"]) || unit.has_trap())
+            }
             Feature::Environment => unit.mentions_any(&["getenv"]),
             Feature::Errno => unit.mentions_any(&["__errno_location", "__errno"]),
-            Feature::Scanning => unit.mentions_any(&["scanf", "fscanf", "sscanf", "vscanf", "vfscanf", "vsscanf"]),
-            Feature::PushingBack => unit.mentions_any(&["ungetc", "scanf", "fscanf", "vscanf", "vfscanf"]),
+            Feature::Scanning => {
+                unit.mentions_any(&["scanf", "fscanf", "sscanf", "vscanf", "vfscanf", "vsscanf"])
+            }
+            Feature::PushingBack => {
+                unit.mentions_any(&["ungetc", "scanf", "fscanf", "vscanf", "vfscanf"])
+            }
             Feature::Seeding => unit.mentions_any(&["srand", "srandom"]),
             Feature::Seeking => unit.mentions_any(&["fseek", "ftell", "rewind"]),
             Feature::StreamStatus => unit.mentions_any(&["feof", "ferror"]),
@@ -128,16 +144,22 @@ impl Feature {
 
 impl Linker {
     pub fn uses(&self, feature: Feature) -> bool {
-        *self.uses.0[feature as usize].get_or_init(|| self.user_units().any(|unit| feature.is_in(unit)))
+        *self.uses.0[feature as usize]
+            .get_or_init(|| self.user_units().any(|unit| feature.is_in(unit)))
     }
 
-    /// Names what a variable of the library's C holds, if one function of this program could leave something there that
-    /// another depends on. The others start from a value that allows all that a later one would.
+    /// Names what a variable of the library's C holds, if one function of this program could leave
+    /// something there that another depends on. The others start from a value that allows all that
+    /// a later one would.
     pub fn lasting_state(&self, variable: &str) -> Option<&'static str> {
         let shows_status = self.uses(Feature::StreamStatus);
         match variable {
-            "standard_input" => (shows_status || self.uses(Feature::PushingBack)).then_some("the state of `stdin`"),
-            "standard_output" | "standard_error" => shows_status.then_some("the state of an output stream"),
+            "standard_input" => {
+                (shows_status || self.uses(Feature::PushingBack)).then_some("the state of `stdin`")
+            }
+            "standard_output" | "standard_error" => {
+                shows_status.then_some("the state of an output stream")
+            }
             "seeding" => self.uses(Feature::Seeding).then_some("the state of `rand`"),
             "stdin"
             | "stdout"

@@ -11,8 +11,13 @@ const LONGEST_SEARCH: u64 = 4096;
 /// The length of the longest of glibc's messages.
 const LONGEST_MESSAGE: u64 = 49;
 
-/// Whether `strlen` cannot fault, whatever the symbols are. If this cannot tell, the caller has to try.
-pub(super) fn is_surely_string(program: &Program, machine: &mut Machine, text: Value) -> Step<bool> {
+/// Whether `strlen` cannot fault, whatever the symbols are. If this cannot tell, the caller has to
+/// try.
+pub(super) fn is_surely_string(
+    program: &Program,
+    machine: &mut Machine,
+    text: Value,
+) -> Step<bool> {
     let (id, offset) = machine.check_access(text, Value::int(Width::W64, 1), Access::Read)?;
     let (class, size) = (machine.object(id)?.class, machine.end_of_access(text)?);
     let (Some(start), Some(end)) = (offset.as_number(), size.as_number()) else {
@@ -39,7 +44,11 @@ pub(super) fn is_surely_string(program: &Program, machine: &mut Machine, text: V
 }
 
 /// `strerror`. The text is the host's, and for a symbol any that is no longer than glibc's longest.
-pub(super) fn describe_error(program: &Program, machine: &mut Machine, number: Value) -> Step<Value> {
+pub(super) fn describe_error(
+    program: &Program,
+    machine: &mut Machine,
+    number: Value,
+) -> Step<Value> {
     let text = machine.determinate(number)?.as_number().map(|number| {
         let text = std::io::Error::from_raw_os_error(number as i32).to_string();
         text.strip_suffix(&format!(" (os error {})", number as i32)).unwrap_or(&text).to_owned()
@@ -49,7 +58,13 @@ pub(super) fn describe_error(program: &Program, machine: &mut Machine, number: V
         let linker = &mut *program.linker.borrow_mut();
         (linker.class(Class::Library("strerror()".into())), linker.pointer_width)
     };
-    let pointer = heap::allocate(machine, class, Storage::Managed, Value::int(width, length + 1), Blank::Zero)?;
+    let pointer = heap::allocate(
+        machine,
+        class,
+        Storage::Managed,
+        Value::int(width, length + 1),
+        Blank::Zero,
+    )?;
     let id = machine.referent(pointer)?;
     match text {
         Some(text) => machine.object_mut(id)?.initialise_bytes(0, text.as_bytes()),

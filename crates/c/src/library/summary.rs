@@ -1,8 +1,8 @@
 //! Lines of any length, without a path for each length.
 //!
-//! In a first attempt a line is a few symbols: its length, and that many characters. The rest of its buffer is made
-//! indeterminate, so that no earlier line stays in the state. A program that needs more gets a violation that does not
-//! replay, and then the exact model.
+//! In a first attempt a line is a few symbols: its length, and that many characters. The rest of
+//! its buffer is made indeterminate, so that no earlier line stays in the state. A program that
+//! needs more gets a violation that does not replay, and then the exact model.
 
 use crate::{link::Class, program::Program};
 use allpaths_engine::{Access, Blank, Machine, Object, Step, Stop, Storage};
@@ -12,13 +12,20 @@ use std::ops::Range;
 const START: Value = Value::int(Width::W64, 0);
 
 /// Fills a buffer with `length` characters and a terminator.
-pub(super) fn unknown_line(machine: &mut Machine, line: Value, size: Value, length: Value) -> Step<()> {
+pub(super) fn unknown_line(
+    machine: &mut Machine,
+    line: Value,
+    size: Value,
+    length: Value,
+) -> Step<()> {
     let (id, offset) = machine.check_access(line, size, Access::Write)?;
     // Only a whole block sheds its earlier contents.
-    let size = if offset.is_null() && line.window().is_none() { machine.size_of(id)? } else { size };
+    let size =
+        if offset.is_null() && line.window().is_none() { machine.size_of(id)? } else { size };
     let class = machine.object(id)?.class;
-    let [characters, text] =
-        [(); 2].map(|()| machine.allocate(Object::block(class, Storage::Managed, size, Blank::Indeterminate)));
+    let [characters, text] = [(); 2].map(|()| {
+        machine.allocate(Object::block(class, Storage::Managed, size, Blank::Indeterminate))
+    });
     let (size, length) = (machine.size_of(text)?, machine.resize(length, Width::W64, false)?);
     machine.fill_with_unknown(characters, Width::W8)?;
     machine.copy_at((text, START), (characters, START), length)?;
@@ -26,8 +33,14 @@ pub(super) fn unknown_line(machine: &mut Machine, line: Value, size: Value, leng
     machine.copy_at((id, offset), (text, START), size)
 }
 
-/// Empties a heap block and gives it a new size, which nothing ties to earlier lines. Gives the size that it has then.
-pub(super) fn resize_in_place(machine: &mut Machine, pointer: Value, old: Value, new: Value) -> Step<Value> {
+/// Empties a heap block and gives it a new size, which nothing ties to earlier lines. Gives the
+/// size that it has then.
+pub(super) fn resize_in_place(
+    machine: &mut Machine,
+    pointer: Value,
+    old: Value,
+    new: Value,
+) -> Step<Value> {
     let (id, offset) = machine.check_access(pointer, old, Access::Write)?;
     let block = machine.object(id)?.clone();
     // An address that the program has seen was chosen for the old size.
@@ -41,22 +54,29 @@ pub(super) fn resize_in_place(machine: &mut Machine, pointer: Value, old: Value,
     Ok(new)
 }
 
-/// The summary of `strlen` for a string that is an input: it ends at any terminator. Gives -1 where there is none.
+/// The summary of `strlen` for a string that is an input: it ends at any terminator. Gives -1 where
+/// there is none.
 pub(super) fn length(program: &Program, machine: &mut Machine, text: Value) -> Step<Value> {
     let (width, none) = (text.width(), Value::int(text.width(), u64::MAX));
     let Some(id) = text.object().filter(|_| !machine.is_concrete()) else { return Ok(none) };
-    if !matches!(program.class(machine.object(id)?.class), Class::Library(_) | Class::Argument(_, None)) {
+    if !matches!(
+        program.class(machine.object(id)?.class),
+        Class::Library(_) | Class::Argument(_, None)
+    ) {
         return Ok(none);
     }
-    let ((_, start), size) =
-        (machine.check_access(text, Value::int(Width::W64, 1), Access::Read)?, machine.size_of(id)?);
+    let ((_, start), size) = (
+        machine.check_access(text, Value::int(Width::W64, 1), Access::Read)?,
+        machine.size_of(id)?,
+    );
     let last = machine.binary_with(BinaryOp::Sub, size, 1)?;
     let first = machine.read_at(id, start, Width::W8)?;
     let is_closed = machine.read_at(id, last, Width::W8)?.as_number() == Some(0);
     if first.kind() != Kind::Symbolic || !is_closed || !machine.may_approximate() {
         return Ok(none);
     }
-    // The term for a byte at any index spells out all of the block, so it is the same until the block is written.
+    // The term for a byte at any index spells out all of the block, so it is the same until the
+    // block is written.
     let index = machine.terms.opaque("an index", &[], Width::W64);
     let contents = machine.read_at(id, machine.value(index), Width::W8)?;
     if contents.kind() != Kind::Symbolic {
@@ -79,7 +99,12 @@ pub(super) fn length(program: &Program, machine: &mut Machine, text: Value) -> S
 }
 
 /// Whether a string surely ends before the range does, and before any indeterminate byte.
-pub(super) fn is_terminated(program: &Program, machine: &mut Machine, id: ObjectId, range: Range<Value>) -> Step<bool> {
+pub(super) fn is_terminated(
+    program: &Program,
+    machine: &mut Machine,
+    id: ObjectId,
+    range: Range<Value>,
+) -> Step<bool> {
     if !program.policy.checks_all || !machine.may_approximate() {
         return Ok(false);
     }
@@ -95,9 +120,15 @@ pub(super) fn is_terminated(program: &Program, machine: &mut Machine, id: Object
     }
 }
 
-/// Whether the first byte may lack a value, or any that has one and is not 0 may be followed by one that lacks it.
-fn may_run_on(machine: &mut Machine, id: ObjectId, Range { start, end }: Range<Value>) -> Step<bool> {
-    // An unknown value would count as a step forward, and keep a loop that only prints from coming back to its state.
+/// Whether the first byte may lack a value, or any that has one and is not 0 may be followed by one
+/// that lacks it.
+fn may_run_on(
+    machine: &mut Machine,
+    id: ObjectId,
+    Range { start, end }: Range<Value>,
+) -> Step<bool> {
+    // An unknown value would count as a step forward, and keep a loop that only prints from coming
+    // back to its state.
     let index = machine.terms.opaque("an index", &[], Width::W64);
     let index = machine.value(index);
     let next = machine.binary_with(BinaryOp::Add, index, 1)?;
@@ -109,7 +140,8 @@ fn may_run_on(machine: &mut Machine, id: ObjectId, Range { start, end }: Range<V
         let has_value = machine.compare_with(CompareOp::Eq, machine.value(mask), 0)?;
         Step::Ok((machine.value(term), machine.binary(BinaryOp::And, is_inside, has_value)?))
     };
-    let ((_, has_first), (byte, has_byte), (_, has_next)) = (byte_at(start)?, byte_at(index)?, byte_at(next)?);
+    let ((_, has_first), (byte, has_byte), (_, has_next)) =
+        (byte_at(start)?, byte_at(index)?, byte_at(next)?);
     let mut runs_on = machine.compare(CompareOp::ULe, start, index)?;
     for fact in [has_byte, machine.compare_with(CompareOp::Ne, byte, 0)?, machine.not(has_next)?] {
         runs_on = machine.binary(BinaryOp::And, runs_on, fact)?;

@@ -51,7 +51,8 @@ pub struct Linker {
     pub target: Target,
     /// Only gcc for x86 evaluates a call's arguments from last to first.
     pub evaluates_arguments_forwards: bool,
-    /// Sentences for the report about the target, and about the files and options that were left out.
+    /// Sentences for the report about the target, and about the files and options that were left
+    /// out.
     pub build_assumptions: Vec<String>,
     left_out: Vec<LeftOut>,
     harmless: Vec<String>,
@@ -112,14 +113,17 @@ impl Linker {
         }
     }
 
-    /// Reads and links the user's files, and their annotations too if the functions are to be verified in turn.
+    /// Reads and links the user's files, and their annotations too if the functions are to be
+    /// verified in turn.
     pub fn read(config: &Config, is_by_function: bool) -> Result<Linker, InputError> {
         let build = Build::new(config)?;
         build.check_configurations()?;
         let Build { target, sources, assumptions: build_assumptions, left_out, .. } = build;
         let mut linker = Linker { build_assumptions, left_out, ..Linker::new(config, target) };
-        linker.evaluates_arguments_forwards |= sources.iter().any(|(_, it)| it.target_macros.defines("__clang__"));
-        linker.policy.allocation_may_fail &= !sources.iter().any(|(path, _)| crate::annotations::is_x_file(path));
+        linker.evaluates_arguments_forwards |=
+            sources.iter().any(|(_, it)| it.target_macros.defines("__clang__"));
+        linker.policy.allocation_may_fail &=
+            !sources.iter().any(|(path, _)| crate::annotations::is_x_file(path));
         for (path, options) in sources {
             let add = || linker.add(&path, &Options { is_by_function, ..options });
             config.control.reading.during(path.clone(), || crate::reading::during(&path, add))?;
@@ -139,11 +143,17 @@ impl Linker {
             let definition = Definition { unit: unit.id, decl };
             match self.externals.entry(name) {
                 Entry::Vacant(vacant) => _ = vacant.insert((definition, strength)),
-                Entry::Occupied(mut known) if known.get().1 < strength => _ = known.insert((definition, strength)),
-                Entry::Occupied(known) if strength == Strength::Strong && known.get().0 != definition => {
+                Entry::Occupied(mut known) if known.get().1 < strength => {
+                    _ = known.insert((definition, strength))
+                }
+                Entry::Occupied(known)
+                    if strength == Strength::Strong && known.get().0 != definition =>
+                {
                     let (name, first) = (known.key().clone(), known.get().0);
                     let [first, second] = [first, definition].map(|each| self.place_of(each));
-                    return Err(InputError::Invalid(format!("{second}: `{name}` is already defined at {first}")));
+                    return Err(InputError::Invalid(format!(
+                        "{second}: `{name}` is already defined at {first}"
+                    )));
                 }
                 Entry::Occupied(_) => {}
             }
@@ -152,7 +162,8 @@ impl Linker {
     }
 
     fn parse(&mut self, path: &Path, options: &Options) -> Result<Rc<Unit>, InputError> {
-        let unit = Unit::parse(UnitId(self.units.len()), path, options).map_err(InputError::Invalid)?;
+        let unit =
+            Unit::parse(UnitId(self.units.len()), path, options).map_err(InputError::Invalid)?;
         Ok(self.units.push_mut(Rc::new(unit)).clone())
     }
 
@@ -174,10 +185,16 @@ impl Linker {
         candidates.retain(|candidate| self.units[candidate.unit.0].has_body(candidate.decl));
         Err(InputError::Invalid(match candidates[..] {
             [definition] => return Ok(definition),
-            [] if name == "main" => "no input file defines `main`: name the function to start at with --entry".into(),
+            [] if name == "main" => {
+                "no input file defines `main`: name the function to start at with --entry".into()
+            }
             [] => format!("no input file defines the entry function `{name}`"),
             [first, second, ..] => {
-                format!("the entry `{name}` is defined at both {} and {}", self.place_of(first), self.place_of(second))
+                format!(
+                    "the entry `{name}` is defined at both {} and {}",
+                    self.place_of(first),
+                    self.place_of(second)
+                )
             }
         }))
     }
@@ -193,12 +210,17 @@ impl Linker {
 
     /// Why a weak name may stand for something else, if a file that was left out may define it.
     pub fn doubt_of_weak(&self, symbol: &str) -> Option<Rc<str>> {
-        if !self.policy.checks_all || self.externals.get(symbol).is_some_and(|known| known.1 > Strength::Weak) {
+        if !self.policy.checks_all
+            || self.externals.get(symbol).is_some_and(|known| known.1 > Strength::Weak)
+        {
             return None;
         }
         let file = self.left_out.iter().find(|file| file.may_define(symbol))?.name.display();
         let advice = "If it does not, keep only the other commands with --only-commands";
-        Some(format!("`{symbol}` is weak, and {file}, which is not C, may define it. {advice}").into())
+        Some(
+            format!("`{symbol}` is weak, and {file}, which is not C, may define it. {advice}")
+                .into(),
+        )
     }
 
     /// The same for a function, under any of its names.
@@ -214,11 +236,16 @@ impl Linker {
         let name = library::plain_name(name);
         let Some(path) = library::file_defining(name) else { return Linked::Bodiless(name.into()) };
         if !self.library_units.contains_key(path) {
-            let unit = self.parse(path, &Options::for_library(self.target)).expect("the library is valid C");
+            let unit = self
+                .parse(path, &Options::for_library(self.target))
+                .expect("the library is valid C");
             self.library_units.insert(path, unit.id);
         }
         let unit = self.library_units[path];
-        Linked::Defined(Definition { unit, decl: self.units[unit.0].find(name).expect("the file defines it") })
+        Linked::Defined(Definition {
+            unit,
+            decl: self.units[unit.0].find(name).expect("the file defines it"),
+        })
     }
 
     pub fn is_harmless(&self, name: &str) -> bool {

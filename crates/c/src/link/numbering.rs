@@ -1,6 +1,7 @@
 //! The ids of all that the engine asks about.
 //!
-//! Everything gets its id when translated code first mentions it, so what no path reaches costs nothing.
+//! Everything gets its id when translated code first mentions it, so what no path reaches costs
+//! nothing.
 
 use super::{Definition, Linked, Linker, UnitId};
 use crate::{
@@ -11,7 +12,10 @@ use crate::{
     syntax::{Family, TypeRef},
     tree::Signature,
 };
-use allpaths_ir::{Callee, CheckId, ClassId, FileId, FunctionId, Location, NativeId, ObjectId, RegionId, Type, TypeId};
+use allpaths_ir::{
+    Callee, CheckId, ClassId, FileId, FunctionId, Location, NativeId, ObjectId, RegionId, Type,
+    TypeId,
+};
 use std::rc::Rc;
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -19,7 +23,8 @@ pub enum Callable {
     /// Sets the program up and calls this function.
     Start(Definition),
     Defined(Definition),
-    /// The same for a call with an argument that has no value. Only this copy tests its parameters where it uses them.
+    /// The same for a call with an argument that has no value. Only this copy tests its parameters
+    /// where it uses them.
     Wary(Definition),
     /// Stands between a call through a pointer and a target with another signature.
     Adapter(Linked, Rc<Signature>),
@@ -79,9 +84,11 @@ pub enum Area {
 }
 
 impl Linker {
-    /// Forgets what has been numbered for one entry, so that the next costs no more and means the same as if it were first.
+    /// Forgets what has been numbered for one entry, so that the next costs no more and means the
+    /// same as if it were first.
     pub fn start_at(&mut self, entry: Definition, loops: Loops) -> FunctionId {
-        (self.functions, self.globals, self.natives, self.checks, self.classes, self.assumptions) = Default::default();
+        (self.functions, self.globals, self.natives, self.checks, self.classes, self.assumptions) =
+            Default::default();
         self.contracts.run = Default::default();
         (self.contracts.run.verified, self.contracts.run.loops) = (Some(entry), loops);
         self.function(Callable::Start(entry))

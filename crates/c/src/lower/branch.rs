@@ -1,8 +1,9 @@
 //! Conditions.
 //!
-//! Every branch on a symbol forks, so `a && b` and `c ? x : y` are computed without one when evaluating both sides can
-//! neither fail nor change anything. A read that the condition makes anyway cannot fail a second time, so
-//! `*p == ' ' || *p == '\t'` is such a case. All other conditions become jumps.
+//! Every branch on a symbol forks, so `a && b` and `c ? x : y` are computed without one when
+//! evaluating both sides can neither fail nor change anything. A read that the condition makes
+//! anyway cannot fail a second time, so `*p == ' ' || *p == '\t'` is such a case. All other
+//! conditions become jumps.
 
 use super::Lowering;
 use crate::tree::{Case, Expr, Label, Node, Place, Repr, Storage};
@@ -35,7 +36,9 @@ impl Lowering<'_> {
             }
             Node::Conditional(parts) if !self.can_flatten(condition) => {
                 let ([test, then, otherwise], end) = (&**parts, self.builder.label());
-                let exit = |side: &Expr| side.as_constant().map(|bits| if (bits != 0) == when { target } else { end });
+                let exit = |side: &Expr| {
+                    side.as_constant().map(|bits| if (bits != 0) == when { target } else { end })
+                };
                 match (exit(then), exit(otherwise)) {
                     (_, Some(exit)) => {
                         self.branch(test, false, exit);
@@ -57,7 +60,11 @@ impl Lowering<'_> {
     }
 
     /// Lowers the side that the condition picks.
-    pub(super) fn either(&mut self, [test, then, otherwise]: &[Expr; 3], mut side: impl FnMut(&mut Self, &Expr)) {
+    pub(super) fn either(
+        &mut self,
+        [test, then, otherwise]: &[Expr; 3],
+        mut side: impl FnMut(&mut Self, &Expr),
+    ) {
         let (second, end) = (self.builder.label(), self.builder.label());
         self.branch(test, false, second);
         side(self, then);
@@ -78,7 +85,8 @@ impl Lowering<'_> {
         if doubtful.is_empty() {
             return self.select(expr, parts, Self::flat_chain);
         }
-        // A variable that has no value may be read only where C reads it, so such a run takes the jumps.
+        // A variable that has no value may be read only where C reads it, so such a run takes the
+        // jumps.
         let dst = self.temporary();
         let flat = |this: &mut Self| {
             let src = this.select(expr, parts, Self::flat_chain);
@@ -101,7 +109,8 @@ impl Lowering<'_> {
         });
     }
 
-    /// Lists the variables that may be indeterminate, and that the sides of a flat conditional read.
+    /// Lists the variables that may be indeterminate, and that the sides of a flat conditional
+    /// read.
     fn doubtful_reads(&self, expr: &Expr, found: &mut Vec<Reg>) {
         let links = std::iter::successors(parts_of(expr), |[test, ..]| parts_of(test));
         let mut pending: Vec<&Expr> = links.flat_map(|[_, sides @ ..]| sides).collect();
@@ -128,10 +137,15 @@ impl Lowering<'_> {
         self.emit(Instr::Assume { condition });
     }
 
-    /// Whether a conditional needs no jump, nor do those that are its test, the test of that, and so on.
+    /// Whether a conditional needs no jump, nor do those that are its test, the test of that, and
+    /// so on.
     fn can_flatten(&self, expr: &Expr) -> bool {
-        let chain = || std::iter::successors(Some(expr), |link| parts_of(link).map(|[test, ..]| test));
-        let Some(first) = chain().take(LONGEST_FLAT_CHAIN).find(|link| parts_of(link).is_none()) else { return false };
+        let chain =
+            || std::iter::successors(Some(expr), |link| parts_of(link).map(|[test, ..]| test));
+        let Some(first) = chain().take(LONGEST_FLAT_CHAIN).find(|link| parts_of(link).is_none())
+        else {
+            return false;
+        };
         if !self.may_flatten || first.as_constant().is_some() || !first.is_read_only() {
             return false;
         }
@@ -139,7 +153,9 @@ impl Lowering<'_> {
         always_evaluated(first, &mut certain);
         chain().all(|link| {
             parts_of(link).is_none_or(|[_, then, otherwise]| {
-                !is_pointer(link) && self.is_harmless(then, &certain) && self.is_harmless(otherwise, &certain)
+                !is_pointer(link)
+                    && self.is_harmless(then, &certain)
+                    && self.is_harmless(otherwise, &certain)
             })
         })
     }
@@ -152,12 +168,14 @@ impl Lowering<'_> {
         }
     }
 
-    /// Whether evaluating all of it can neither fail, fork nor change anything, once `certain` have been evaluated.
+    /// Whether evaluating all of it can neither fail, fork nor change anything, once `certain` have
+    /// been evaluated.
     fn is_harmless(&self, expr: &Expr, certain: &[&Expr]) -> bool {
         let is_harmless_itself = match &expr.node {
             _ if certain.contains(&expr) => return true,
             Node::Read(Place::Local(id)) => {
-                self.body.locals[id.0].storage == Storage::Register && self.changes_of(*id).is_none()
+                self.body.locals[id.0].storage == Storage::Register
+                    && self.changes_of(*id).is_none()
             }
             Node::Read(Place::Memory { address, offset: 0, bits: None }) => {
                 matches!(address.node, Node::Global(object, 0) if self.linker.is_scalar_variable(object, expr.repr))
@@ -170,12 +188,17 @@ impl Lowering<'_> {
             | Node::Demand(..) => false,
             Node::Binary(_, checks, _) => *checks == Checks::None,
             // The order of two pointers may depend on their addresses.
-            Node::Compare(op, pair) => matches!(op, CompareOp::Eq | CompareOp::Ne) || !is_pointer(&pair[0]),
+            Node::Compare(op, pair) => {
+                matches!(op, CompareOp::Eq | CompareOp::Ne) || !is_pointer(&pair[0])
+            }
             Node::Conditional(_) => !is_pointer(expr),
             Node::Reinterpret(inner) => is_pointer(inner) == is_pointer(expr),
             _ => true,
         };
-        is_harmless_itself && expr.operands().is_some_and(|all| all.iter().all(|each| self.is_harmless(each, certain)))
+        is_harmless_itself
+            && expr
+                .operands()
+                .is_some_and(|all| all.iter().all(|each| self.is_harmless(each, certain)))
     }
 
     /// Lowers a harmless expression without a jump.
@@ -189,12 +212,22 @@ impl Lowering<'_> {
     }
 
     /// Evaluates the condition with `test`, and then both sides.
-    fn select(&mut self, expr: &Expr, parts: &[Expr; 3], test: fn(&mut Self, &Expr) -> Operand) -> Operand {
+    fn select(
+        &mut self,
+        expr: &Expr,
+        parts: &[Expr; 3],
+        test: fn(&mut Self, &Expr) -> Operand,
+    ) -> Operand {
         let (mark, width, checks) = (self.temporaries_in_use, Width::W1, Checks::None);
-        let [lhs, then, otherwise] = [test(self, &parts[0]), self.flat(&parts[1]), self.flat(&parts[2])];
+        let [lhs, then, otherwise] =
+            [test(self, &parts[0]), self.flat(&parts[1]), self.flat(&parts[2])];
         self.result(mark, |dst| match (expr.repr, parts[1].as_constant(), parts[2].as_constant()) {
-            (Repr::TRUTH, _, Some(0)) => Instr::Binary { op: BinaryOp::And, width, checks, dst, lhs, rhs: then },
-            (Repr::TRUTH, Some(1), _) => Instr::Binary { op: BinaryOp::Or, width, checks, dst, lhs, rhs: otherwise },
+            (Repr::TRUTH, _, Some(0)) => {
+                Instr::Binary { op: BinaryOp::And, width, checks, dst, lhs, rhs: then }
+            }
+            (Repr::TRUTH, Some(1), _) => {
+                Instr::Binary { op: BinaryOp::Or, width, checks, dst, lhs, rhs: otherwise }
+            }
             _ => Instr::Select { dst, condition: lhs, then, otherwise },
         })
     }
@@ -209,13 +242,25 @@ impl Lowering<'_> {
         };
         let mut listed = Vec::new();
         for case in cases {
-            let (target, span) = (route(self, case.target), case.high.wrapping_sub(case.low) & width.mask());
+            let (target, span) =
+                (route(self, case.target), case.high.wrapping_sub(case.low) & width.mask());
             if span < LONGEST_LISTED_RANGE && width <= Width::W64 {
-                listed.extend((0..=span).map(|further| (((case.low + further) & width.mask()) as u64, target)));
+                listed.extend(
+                    (0..=span)
+                        .map(|further| (((case.low + further) & width.mask()) as u64, target)),
+                );
                 continue;
             }
-            let (low, rhs, dst) = (self.constant(width, case.low), self.constant(width, span), self.temporary());
-            self.emit(Instr::Binary { op: BinaryOp::Sub, width, checks: Checks::None, dst, lhs: operand, rhs: low });
+            let (low, rhs, dst) =
+                (self.constant(width, case.low), self.constant(width, span), self.temporary());
+            self.emit(Instr::Binary {
+                op: BinaryOp::Sub,
+                width,
+                checks: Checks::None,
+                dst,
+                lhs: operand,
+                rhs: low,
+            });
             self.emit(Instr::Branch { op: CompareOp::ULe, width, lhs: dst.into(), rhs, target });
         }
         let default = route(self, default);
@@ -248,7 +293,8 @@ fn always_evaluated<'a>(expr: &'a Expr, parts: &mut Vec<&'a Expr>) {
     // An expression with a condition inside it may not be evaluated again without its jumps.
     let start = parts.len();
     operands.iter().for_each(|operand| always_evaluated(operand, parts));
-    if operands.iter().all(|operand| parts[start..].iter().any(|part| std::ptr::eq(*part, operand))) {
+    if operands.iter().all(|operand| parts[start..].iter().any(|part| std::ptr::eq(*part, operand)))
+    {
         parts.push(expr);
     }
 }

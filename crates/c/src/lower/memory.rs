@@ -18,11 +18,13 @@ impl Lowering<'_> {
         };
         let Some(bits) = bits else {
             let stored = Width::new(8 * width.bytes());
-            let loaded = self.result(mark, |dst| Instr::Load { dst, width: stored, raw, pointer, offset });
+            let loaded =
+                self.result(mark, |dst| Instr::Load { dst, width: stored, raw, pointer, offset });
             return self.resize(loaded, stored, width, false);
         };
         self.temporaries_in_use = mark;
-        let (field, callee) = (self.temporary(), self.linker.native(Native::ReadBits { offset, bits }));
+        let (field, callee) =
+            (self.temporary(), self.linker.native(Native::ReadBits { offset, bits }));
         self.builder.call(callee, &[pointer], Some(field));
         self.resize(field.into(), Width::new(bits.count), width, repr.is_signed())
     }
@@ -30,7 +32,8 @@ impl Lowering<'_> {
     fn read_register(&mut self, id: LocalId, raw: bool) -> Operand {
         self.check_not_clobbered(id);
         let (local, reg) = (&self.body.locals[id.0], self.homes[id.0]);
-        if let (Some(variable), Some(scalar), true) = (&local.variable, local.repr.scalar(), local.is_doubtful && !raw)
+        if let (Some(variable), Some(scalar), true) =
+            (&local.variable, local.repr.scalar(), local.is_doubtful && !raw)
         {
             let input = self.builder.input(InputInfo {
                 name: variable.name.clone(),

@@ -1,7 +1,8 @@
 //! From a function's tree to the IR.
 //!
-//! A scalar whose address is never taken lives in a register, and every other local in a block. Temporaries are taken
-//! from a stack of registers, and given back at the end of the node that asked for them.
+//! A scalar whose address is never taken lives in a register, and every other local in a block.
+//! Temporaries are taken from a stack of registers, and given back at the end of the node that
+//! asked for them.
 
 mod branch;
 mod jump;
@@ -14,7 +15,8 @@ use crate::{
     tree::{Body, Expr, Node, Repr, ScopeId},
 };
 use allpaths_ir::{
-    Builder, Callee, Function, InputInfo, InputSource, Instr, Operand, Optimise, Pc, Reg, Value, VariableId, Width,
+    Builder, Callee, Function, InputInfo, InputSource, Instr, Operand, Optimise, Pc, Reg, Value,
+    VariableId, Width,
 };
 
 struct Lowering<'a> {
@@ -130,13 +132,19 @@ impl Lowering<'_> {
                 self.indeterminate(width)
             }
             Node::Constant(bits) => self.constant(width, *bits),
-            Node::Indeterminate => match expr.repr.scalar().filter(|_| !self.linker.policy.checks_all) {
-                Some(scalar) => {
-                    self.input(InputInfo { name: "a missing value".into(), scalar, source: InputSource::Indeterminate })
+            Node::Indeterminate => {
+                match expr.repr.scalar().filter(|_| !self.linker.policy.checks_all) {
+                    Some(scalar) => self.input(InputInfo {
+                        name: "a missing value".into(),
+                        scalar,
+                        source: InputSource::Indeterminate,
+                    }),
+                    None => self.indeterminate(width),
                 }
-                None => self.indeterminate(width),
-            },
-            Node::Global(object, offset) => self.builder.constant(Value::pointer(width, *object, *offset)),
+            }
+            Node::Global(object, offset) => {
+                self.builder.constant(Value::pointer(width, *object, *offset))
+            }
             Node::AddressOf(local) => self.homes[local.0].into(),
             Node::Read(place) => self.read(place, expr.repr, false),
             Node::ReadRaw(place) => self.read(place, expr.repr, true),
@@ -148,15 +156,18 @@ impl Lowering<'_> {
             Node::Alloca(size) => self.alloca(size),
             Node::SetJump(buffer) => self.set_jump(buffer),
             Node::Sequence(steps) => {
-                let (last, others) = steps.split_last().expect("a sequence with a value has a step");
+                let (last, others) =
+                    steps.split_last().expect("a sequence with a value has a step");
                 others.iter().for_each(|step| self.effect(step));
                 self.value(last)
             }
             Node::Scoped(scope, inner) => self.in_scope(*scope, |this| {
                 // The value may be in the register of one of the scope's own locals.
                 let src = this.value(inner);
-                let is_at_risk =
-                    this.body.scopes[scope.0].locals.iter().any(|local| src.reg() == Some(this.homes[local.0]));
+                let is_at_risk = this.body.scopes[scope.0]
+                    .locals
+                    .iter()
+                    .any(|local| src.reg() == Some(this.homes[local.0]));
                 if is_at_risk { this.result(mark, |dst| Instr::Move { dst, src }) } else { src }
             }),
             _ => self.operator(expr, Self::value),
@@ -165,7 +176,8 @@ impl Lowering<'_> {
 
     fn call(&mut self, callee: Callee, arguments: &[Expr], has_result: bool) -> Operand {
         let mark = self.temporaries_in_use;
-        let mut operands: Vec<Operand> = arguments.iter().rev().map(|argument| self.value(argument)).collect();
+        let mut operands: Vec<Operand> =
+            arguments.iter().rev().map(|argument| self.value(argument)).collect();
         operands.reverse();
         self.temporaries_in_use = mark;
         let result = self.temporary();
@@ -196,7 +208,8 @@ impl Lowering<'_> {
         }
     }
 
-    /// Lowers the usual code, and other code for the runs in which one of the registers is indeterminate.
+    /// Lowers the usual code, and other code for the runs in which one of the registers is
+    /// indeterminate.
     fn unless_unwritten(
         &mut self,
         registers: &[Reg],

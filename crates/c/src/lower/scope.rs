@@ -1,7 +1,8 @@
 //! Where locals live, and for how long (C17 6.2.4p6).
 //!
-//! A scope's blocks are allocated on every way into it, a jump's included, and released on every way out. A function
-//! that calls `setjmp` can be entered anywhere, so all of its locals live as long as it does.
+//! A scope's blocks are allocated on every way into it, a jump's included, and released on every
+//! way out. A function that calls `setjmp` can be entered anywhere, so all of its locals live as
+//! long as it does.
 
 use super::Lowering;
 use crate::{
@@ -17,7 +18,11 @@ pub(super) fn assign_registers(body: &Body, builder: &mut Builder) -> Vec<Reg> {
     let mut homes: Vec<Reg> = (0..body.locals.len()).map(Reg::at).collect();
     let (mut pool, mut ends) = (Vec::new(), Vec::<usize>::with_capacity(body.scopes.len()));
     for scope in &body.scopes {
-        let mut next = if body.calls_setjmp { pool.len() } else { scope.parent.map_or(0, |parent| ends[parent.0]) };
+        let mut next = if body.calls_setjmp {
+            pool.len()
+        } else {
+            scope.parent.map_or(0, |parent| ends[parent.0])
+        };
         for local in &scope.locals {
             if local.0 >= body.parameters || body.locals[local.0].storage != Storage::Register {
                 pool.extend((next == pool.len()).then(|| builder.reg()));
@@ -47,7 +52,10 @@ impl<'a> Lowering<'a> {
         }
     }
 
-    fn locals_of(&self, scope: ScopeId) -> impl DoubleEndedIterator<Item = (LocalId, &'a Local)> + use<'a> {
+    fn locals_of(
+        &self,
+        scope: ScopeId,
+    ) -> impl DoubleEndedIterator<Item = (LocalId, &'a Local)> + use<'a> {
         let body = self.body;
         body.scopes[scope.0].locals.iter().map(|id| (*id, &body.locals[id.0]))
     }
@@ -68,7 +76,8 @@ impl<'a> Lowering<'a> {
     /// Whether a local's register could be read while it still holds another's value.
     fn needs_clearing(&self, id: LocalId) -> bool {
         let local = &self.body.locals[id.0];
-        id.0 >= self.body.parameters && (local.is_doubtful || local.storage == Storage::VariableLength)
+        id.0 >= self.body.parameters
+            && (local.is_doubtful || local.storage == Storage::VariableLength)
     }
 
     fn clear(&mut self, local: LocalId) {
@@ -90,7 +99,8 @@ impl<'a> Lowering<'a> {
     }
 
     pub(super) fn alloca(&mut self, size: &Expr) -> Operand {
-        let (mark, size, class) = (self.temporaries_in_use, self.value(size), self.linker.class(Class::From("alloca")));
+        let (mark, size, class) =
+            (self.temporaries_in_use, self.value(size), self.linker.class(Class::From("alloca")));
         self.result(mark, |dst| Instr::Allocate { dst, class, size })
     }
 
@@ -100,7 +110,8 @@ impl<'a> Lowering<'a> {
             Storage::Register => self.clear(id),
             // Where unwritten memory is an input, what the block holds is as good as any other.
             Storage::Block(size) if self.body.has_gotos && self.linker.policy.checks_all => {
-                let (byte, size) = (self.indeterminate(Width::W8), self.builder.int(self.pointer_width, size));
+                let (byte, size) =
+                    (self.indeterminate(Width::W8), self.builder.int(self.pointer_width, size));
                 self.emit(Instr::FillBytes { to: self.homes[id.0].into(), byte, size });
             }
             _ => {}
@@ -119,9 +130,15 @@ impl<'a> Lowering<'a> {
         self.set_read_only(id, true);
         let (local, home) = (&self.body.locals[id.0], self.homes[id.0]);
         let Some(variable) = &local.variable else { return };
-        let place = if local.storage == Storage::Register { Place::Register(home) } else { Place::Block(home) };
+        let place = if local.storage == Storage::Register {
+            Place::Register(home)
+        } else {
+            Place::Block(home)
+        };
         let may_hold_pointer = match local.repr {
-            Repr::Int { width, signed } => width == self.pointer_width && (!signed || width == Width::W64),
+            Repr::Int { width, signed } => {
+                width == self.pointer_width && (!signed || width == Width::W64)
+            }
             repr => !matches!(repr, Repr::Float(_)),
         };
         let declared = self.builder.declare(variable.name.clone(), variable.ty, place);
@@ -157,7 +174,10 @@ impl<'a> Lowering<'a> {
     }
 
     fn clean_up(&mut self, scope: ScopeId) {
-        self.locals_of(scope).rev().filter_map(|(_, local)| local.cleanup.as_ref()).for_each(|call| self.effect(call));
+        self.locals_of(scope)
+            .rev()
+            .filter_map(|(_, local)| local.cleanup.as_ref())
+            .for_each(|call| self.effect(call));
     }
 
     /// Whether leaving the scope takes no instruction.
@@ -172,7 +192,8 @@ impl<'a> Lowering<'a> {
 
     /// The scopes that a jump leaves and those that it enters, each from the innermost.
     fn crossing(&self, label: Label) -> (Vec<ScopeId>, Vec<ScopeId>) {
-        let (mut left, mut entered) = (self.enclosing(self.scope), self.enclosing(self.body.labels[label.0]));
+        let (mut left, mut entered) =
+            (self.enclosing(self.scope), self.enclosing(self.body.labels[label.0]));
         while left.last().is_some_and(|outermost| entered.last() == Some(outermost)) {
             left.pop();
             entered.pop();

@@ -1,8 +1,9 @@
 //! The bounds that `--entry` chooses for itself, and what lies beyond them.
 //!
-//! Arguments that can be replayed are bounded: their pointers end, their padding is zero, and the call is the first.
-//! So the search splits at its start. On the other side all that has any value, which covers every caller and more.
-//! A proof needs both sides. A fault on the other side is only a suspicion.
+//! Arguments that can be replayed are bounded: their pointers end, their padding is zero, and the
+//! call is the first. So the search splits at its start. On the other side all that has any value,
+//! which covers every caller and more. A proof needs both sides. A fault on the other side is only
+//! a suspicion.
 
 use crate::{
     library::{Native, Word},
@@ -44,10 +45,13 @@ impl Bounds {
             Bound::Padding => "padding is not zero".into(),
         });
         let causes = causes.collect::<Vec<_>>().join(", or ");
-        Stop::unsupported(format!("a violation ({kind}) is suspected if {causes}: write a harness or a contract"))
+        Stop::unsupported(format!(
+            "a violation ({kind}) is suspected if {causes}: write a harness or a contract"
+        ))
     }
 
-    /// Turns a violation into a suspicion, if the path is beyond the bounds or the library has guessed an answer.
+    /// Turns a violation into a suspicion, if the path is beyond the bounds or the library has
+    /// guessed an answer.
     pub fn doubt(program: &Program, machine: &mut Machine, violation: &Violation) -> Step<()> {
         if !program.linker.borrow().may_doubt() || machine.would_accept(violation) {
             return Ok(());
@@ -58,8 +62,9 @@ impl Bounds {
         if Word::HasGuessed.is_raised(program, machine)? {
             let ViolationKind(kind) = violation.kind;
             return Err(Stop::unsupported(format!(
-                "a violation ({kind}) is suspected if a file's position, or text that is read again, disagrees with \
-                 what came before: read the file once, or verify the code on text in memory"
+                "a violation ({kind}) is suspected if a file's position, or text that is read \
+                 again, disagrees with what came before: read the file once, or verify the code \
+                 on text in memory"
             )));
         }
         Ok(())
@@ -80,7 +85,9 @@ pub(super) fn doubt_fault(program: &Program, machine: &mut Machine, fault: &Faul
             None => access == Access::Read && linker.contracts.run.bounds.strings.contains(&name),
         };
         if !has_true_size {
-            let what = format!("an access leaves `{name}`, whose size was guessed: write a harness or a contract");
+            let what = format!(
+                "an access leaves `{name}`, whose size was guessed: write a harness or a contract"
+            );
             return Err(Stop::unsupported(what));
         }
     }
@@ -118,13 +125,19 @@ impl Draft<'_> {
 
     /// Gives any value to each global that the entry can get at and that some function changes.
     pub(super) fn forget_earlier_calls(&mut self, code: &mut Vec<Expr>, entry: Definition) {
-        if self.linker.defers_arguments || !self.linker.policy.checks_all || self.linker.has_x_file() {
+        if self.linker.defers_arguments
+            || !self.linker.policy.checks_all
+            || self.linker.has_x_file()
+        {
             return;
         }
         for variable in self.linker.changing_variables_reached(entry) {
             let mut forgetting = Vec::new();
             self.forget_global(&mut forgetting, variable);
-            code.push(self.beyond(Bound::Global(self.linker.name_of(&Linked::Defined(variable))), forgetting));
+            code.push(self.beyond(
+                Bound::Global(self.linker.name_of(&Linked::Defined(variable))),
+                forgetting,
+            ));
         }
         if let Some(errno) = self.errno() {
             let forgetting = errno.store(self.input("errno", Repr::INT, InputSource::Environment));
@@ -138,10 +151,13 @@ impl Linker {
         !self.contracts.run.bounds.chosen.is_empty() || self.follows_positions()
     }
 
-    /// Whether the type is a struct that ends in an array which is not meant to be allocated longer.
+    /// Whether the type is a struct that ends in an array which is not meant to be allocated
+    /// longer.
     fn ends_in_array(&mut self, ty: TypeId) -> bool {
         let Shape::Record(fields) = &self.describe(ty).shape else { return false };
-        fields.last().is_some_and(|last| matches!(self.describe(last.ty).shape, Shape::Array { length: Some(2..), .. }))
+        fields.last().is_some_and(|last| {
+            matches!(self.describe(last.ty).shape, Shape::Array { length: Some(2..), .. })
+        })
     }
 
     /// The globals that some function may change.
@@ -167,14 +183,19 @@ impl Linker {
                         self.unit(it.unit).body(self, it.decl, false);
                     }
                     Callable::StandIn(contract) => {
-                        self.contracts.get(contract).body.map(|body| self.function(Callable::Defined(body)));
+                        self.contracts
+                            .get(contract)
+                            .body
+                            .map(|body| self.function(Callable::Defined(body)));
                     }
                     _ => {}
                 }
             } else if let Some(global) = self.globals.get_index(globals).cloned() {
                 globals += 1;
                 match global {
-                    Global::Function(Linked::Defined(function)) => _ = self.function(Callable::Defined(function)),
+                    Global::Function(Linked::Defined(function)) => {
+                        _ = self.function(Callable::Defined(function))
+                    }
                     Global::Variable(variable) => {
                         _ = self.unit(variable.unit).image(self, variable.decl);
                         reached.extend(changing.get(&variable));

@@ -1,11 +1,12 @@
 //! `argc`, `argv` and `envp`.
 //!
-//! The number of arguments is an input. The vector starts empty, so looking at an element is a fault. The answer to
-//! that fault makes the strings up to that one, and runs the instruction again.
+//! The number of arguments is an input. The vector starts empty, so looking at an element is a
+//! fault. The answer to that fault makes the strings up to that one, and runs the instruction
+//! again.
 //!
-//! That cannot prove a loop over all arguments. So in a first attempt, each string after the first few starts anywhere
-//! in one text that never changes. A real run has such a layout. So has one that reads past a string's end: there that
-//! string is the last.
+//! That cannot prove a loop over all arguments. So in a first attempt, each string after the first
+//! few starts anywhere in one text that never changes. A real run has such a layout. So has one
+//! that reads past a string's end: there that string is the last.
 
 use crate::{
     conduct::STACK_SIZE,
@@ -14,10 +15,15 @@ use crate::{
     program::Program,
     tree::{Draft, Expr, Repr},
 };
-use allpaths_engine::{Blank, Effect, Machine, Object, Step, Stop, Storage, Violation, ViolationKind};
-use allpaths_ir::{BinaryOp, CompareOp, InputInfo, InputSource, Instr, ObjectId, Scalar, Value, Width};
+use allpaths_engine::{
+    Blank, Effect, Machine, Object, Step, Stop, Storage, Violation, ViolationKind,
+};
+use allpaths_ir::{
+    BinaryOp, CompareOp, InputInfo, InputSource, Instr, ObjectId, Scalar, Value, Width,
+};
 
-/// Linux gives the strings and the pointers to them a quarter of the stack's limit, between 128 KB and this.
+/// Linux gives the strings and the pointers to them a quarter of the stack's limit, between 128 KB
+/// and this.
 const MOST_BYTES: u64 = 6 << 20;
 /// The bits of an offset into the text, which has room for that many bytes.
 const TEXT_BITS: u32 = MOST_BYTES.next_power_of_two().ilog2();
@@ -37,10 +43,13 @@ pub enum List {
 }
 
 impl Draft<'_> {
-    /// The arguments of `main`. What it never mentions is no input, and under SV-COMP's rules nothing is.
+    /// The arguments of `main`. What it never mentions is no input, and under SV-COMP's rules
+    /// nothing is.
     pub(super) fn command_line(&mut self, code: &mut Vec<Expr>, main: Definition) -> Vec<Expr> {
-        let (unit, pointer, checks_all) = (self.linker.unit(main.unit), self.pointer(), self.linker.policy.checks_all);
-        let is_input: Vec<_> = unit.parameters(main.decl).map(|it| checks_all && unit.is_mentioned(it)).collect();
+        let (unit, pointer, checks_all) =
+            (self.linker.unit(main.unit), self.pointer(), self.linker.policy.checks_all);
+        let is_input: Vec<_> =
+            unit.parameters(main.decl).map(|it| checks_all && unit.is_mentioned(it)).collect();
         if is_input.is_empty() {
             return Vec::new();
         }
@@ -59,7 +68,8 @@ impl Draft<'_> {
     /// The number of strings, and the vector.
     fn open_list(&mut self, code: &mut Vec<Expr>, list: List) -> [Expr; 2] {
         let count = self.native(Native::OpenList(list), Vec::new(), Repr::INT);
-        let (count, vector) = (self.keep(code, count), self.address_of_word(Word::Vector(list)).load(self.pointer()));
+        let (count, vector) =
+            (self.keep(code, count), self.address_of_word(Word::Vector(list)).load(self.pointer()));
         [count, self.keep(code, vector)]
     }
 
@@ -69,18 +79,27 @@ impl Draft<'_> {
         let vector = self.temporary(Repr::Aggregate(size));
         let vector = self.address_of(vector);
         let name = self.lend(code, Class::Library("argv[0]".into()), self.size().constant(8));
-        code.push(name.clone().store(Repr::unsigned(Width::W64).constant(u64::from_le_bytes(*b"program\0").into())));
-        code.extend([self.fill(vector.clone(), Repr::BYTE.constant(0), size), vector.clone().store(name)]);
+        code.push(
+            name.clone().store(
+                Repr::unsigned(Width::W64).constant(u64::from_le_bytes(*b"program\0").into()),
+            ),
+        );
+        code.extend([
+            self.fill(vector.clone(), Repr::BYTE.constant(0), size),
+            vector.clone().store(name),
+        ]);
         vector
     }
 }
 
 impl Linker {
-    /// Whether the program may get strings that are inputs, under the rules that allow a summary of them.
+    /// Whether the program may get strings that are inputs, under the rules that allow a summary of
+    /// them.
     pub fn has_input_strings(&self) -> bool {
         let is_open = |list: &List| self.globals.contains(&Global::Word(Word::Vector(*list)));
         let has_list = [List::Arguments, List::Environment].iter().any(is_open);
-        self.policy.checks_all && (has_list || !self.starts_program() || self.uses(Feature::Environment))
+        self.policy.checks_all
+            && (has_list || !self.starts_program() || self.uses(Feature::Environment))
     }
 }
 
@@ -89,17 +108,26 @@ impl List {
         if self == List::Arguments { "argv" } else { "envp" }
     }
 
-    pub(super) fn held_by(program: &Program, machine: &mut Machine, id: ObjectId) -> Step<Option<List>> {
-        let Class::Library(name) = program.class(machine.object(id)?.class) else { return Ok(None) };
+    pub(super) fn held_by(
+        program: &Program,
+        machine: &mut Machine,
+        id: ObjectId,
+    ) -> Step<Option<List>> {
+        let Class::Library(name) = program.class(machine.object(id)?.class) else {
+            return Ok(None);
+        };
         Ok([List::Arguments, List::Environment].into_iter().find(|list| list.name() == &*name))
     }
 
     /// Makes the empty vector, and gives the number of its strings.
     pub fn open(self, program: &Program, machine: &mut Machine) -> Step<Value> {
-        let (width, class) = (machine.rules.pointer_width, |name: &str| library_class(program, name));
-        let (name, least) = if self == List::Arguments { ("argc - 1", 1) } else { ("the length of envp", 0) };
+        let (width, class) =
+            (machine.rules.pointer_width, |name: &str| library_class(program, name));
+        let (name, least) =
+            if self == List::Arguments { ("argc - 1", 1) } else { ("the length of envp", 0) };
         let more = machine.input_length(name.into(), InputSource::Parameter);
-        let most = (u64::from(machine.stack_limit().unwrap_or(STACK_SIZE)) / 4).clamp(1 << LENGTH_BITS, MOST_BYTES)
+        let most = (u64::from(machine.stack_limit().unwrap_or(STACK_SIZE)) / 4)
+            .clamp(1 << LENGTH_BITS, MOST_BYTES)
             / (u64::from(width.bytes()) + 1);
         let fits = machine.compare_with(CompareOp::ULt, more, most)?;
         machine.assume(fits)?;
@@ -111,18 +139,34 @@ impl List {
         Word::Vector(self).set(program, machine, machine.pointer_to(vector))?;
         Word::End(self).set(program, machine, end)?;
         if !machine.is_concrete() {
-            // It is made now, so that all paths have the same one and no invariant forgets the terminator.
+            // It is made now, so that all paths have the same one and no invariant forgets the
+            // terminator.
             let size = Value::int(width, 1 << TEXT_BITS);
-            let text = machine.allocate(Object::block(class("a later argument"), Storage::Managed, size, Blank::Zero));
+            let text = machine.allocate(Object::block(
+                class("a later argument"),
+                Storage::Managed,
+                size,
+                Blank::Zero,
+            ));
             machine.fill_with_unknown(text, Width::W8)?;
             Word::Text(self).set(program, machine, machine.pointer_to(text))?;
-            machine.write_at(text, Value::int(Width::W64, (1 << TEXT_BITS) - 1), Value::int(Width::W8, 0))?;
+            machine.write_at(
+                text,
+                Value::int(Width::W64, (1 << TEXT_BITS) - 1),
+                Value::int(Width::W8, 0),
+            )?;
         }
         Ok(count)
     }
 
     /// Answers an access to elements that have not been made.
-    pub(super) fn access(self, program: &Program, machine: &mut Machine, offset: Value, size: Value) -> Step<Effect> {
+    pub(super) fn access(
+        self,
+        program: &Program,
+        machine: &mut Machine,
+        offset: Value,
+        size: Value,
+    ) -> Step<Effect> {
         let (width, end) = (machine.rules.pointer_width, Word::End(self).get(program, machine)?);
         let element = u64::from(width.bytes());
         let instr = machine.function().code[machine.state.stack.top().pc.index()];
@@ -134,25 +178,44 @@ impl List {
         }
         let room = machine.binary(BinaryOp::Sub, end, offset)?;
         let room = machine.binary_with(BinaryOp::Add, room, element)?;
-        if machine.holds(CompareOp::ULt, end, offset)? || machine.holds(CompareOp::ULt, room, size)? {
+        if machine.holds(CompareOp::ULt, end, offset)?
+            || machine.holds(CompareOp::ULt, room, size)?
+        {
             let count = machine.example(end) / u128::from(element);
-            let message = format!("the access is outside `{}`, whose null pointer is at index {count}", self.name());
+            let message = format!(
+                "the access is outside `{}`, whose null pointer is at index {count}",
+                self.name()
+            );
             let violation = Violation::new(ViolationKind::OUT_OF_BOUNDS, message);
-            return Err(program.policy.judge(Violation { rule: Some("C17 5.1.2.2.1p2"), ..violation }));
+            return Err(program
+                .policy
+                .judge(Violation { rule: Some("C17 5.1.2.2.1p2"), ..violation }));
         }
-        let is_late = machine.holds(CompareOp::ULe, Value::int(width, FIRST_FEW * element), offset)?;
-        let has_fixed_index =
-            matches!(instr, Instr::Load { offset: fixed, .. } if offset.as_number() == Some(fixed.into()));
-        let is_one_of_few = has_fixed_index || machine.bounds(end)?.unsigned.1 <= (SHORT_LIST * element).into();
+        let is_late =
+            machine.holds(CompareOp::ULe, Value::int(width, FIRST_FEW * element), offset)?;
+        let has_fixed_index = matches!(instr, Instr::Load { offset: fixed, .. } if offset.as_number() == Some(fixed.into()));
+        let is_one_of_few =
+            has_fixed_index || machine.bounds(end)?.unsigned.1 <= (SHORT_LIST * element).into();
         let is_summarised = !Word::IsSummarised(self).get(program, machine)?.is_null();
-        if loads_element && is_late && (is_summarised || !is_one_of_few) && machine.may_approximate() {
-            return self.summarised_string(program, machine, offset).map(|string| Effect::Return(Some(string)));
+        if loads_element
+            && is_late
+            && (is_summarised || !is_one_of_few)
+            && machine.may_approximate()
+        {
+            return self
+                .summarised_string(program, machine, offset)
+                .map(|string| Effect::Return(Some(string)));
         }
         let needed = machine.binary(BinaryOp::Add, offset, size)?;
         self.make_strings(program, machine, needed, end).map(|()| Effect::Retry)
     }
 
-    fn summarised_string(self, program: &Program, machine: &mut Machine, offset: Value) -> Step<Value> {
+    fn summarised_string(
+        self,
+        program: &Program,
+        machine: &mut Machine,
+        offset: Value,
+    ) -> Step<Value> {
         let (width, offset) = (offset.width(), machine.term(offset)?);
         let start = machine.terms.opaque(self.name(), &[offset], Width::new(TEXT_BITS));
         let start = machine.resize(machine.value(start), width, false)?;
@@ -162,12 +225,21 @@ impl List {
     }
 
     /// Grows the vector to at least `needed` bytes. Its null pointer is at `end`.
-    fn make_strings(self, program: &Program, machine: &mut Machine, needed: Value, end: Value) -> Step<()> {
+    fn make_strings(
+        self,
+        program: &Program,
+        machine: &mut Machine,
+        needed: Value,
+        end: Value,
+    ) -> Step<()> {
         let (width, element) = (end.width(), u64::from(end.width().bytes()));
         let is_summarised = !Word::IsSummarised(self).get(program, machine)?.is_null();
         let most = Value::int(width, element * if is_summarised { FIRST_FEW } else { MOST_MADE });
         if !machine.is_concrete() && machine.holds(CompareOp::ULt, most, needed)? {
-            let what = format!("runs that use more than {MOST_MADE} strings of `{}` are not covered", self.name());
+            let what = format!(
+                "runs that use more than {MOST_MADE} strings of `{}` are not covered",
+                self.name()
+            );
             return Err(Stop::unsupported(what));
         }
         let size = machine.concretise(needed)?.next_multiple_of(element);
@@ -189,13 +261,22 @@ fn library_class(program: &Program, name: &str) -> allpaths_ir::ClassId {
 }
 
 fn any_string(program: &Program, machine: &mut Machine, name: &str) -> Step<Value> {
-    let info = |name: String, scalar| InputInfo { name: name.into(), scalar, source: InputSource::Parameter };
-    let length = machine.input(&info(format!("the size of {name}"), Scalar::Unsigned(Width::new(LENGTH_BITS))));
+    let info = |name: String, scalar| InputInfo {
+        name: name.into(),
+        scalar,
+        source: InputSource::Parameter,
+    };
+    let length = machine
+        .input(&info(format!("the size of {name}"), Scalar::Unsigned(Width::new(LENGTH_BITS))));
     let length = machine.resize(length, machine.rules.pointer_width, false)?;
-    let (class, size) = (library_class(program, name), machine.binary_with(BinaryOp::Add, length, 1)?);
-    let [string, characters] =
-        [size, length].map(|size| machine.allocate(Object::block(class, Storage::Managed, size, Blank::Zero)));
-    machine.fill_with_input(characters, &info(name.into(), Scalar::Character { width: Width::W8, signed: false }))?;
+    let (class, size) =
+        (library_class(program, name), machine.binary_with(BinaryOp::Add, length, 1)?);
+    let [string, characters] = [size, length]
+        .map(|size| machine.allocate(Object::block(class, Storage::Managed, size, Blank::Zero)));
+    machine.fill_with_input(
+        characters,
+        &info(name.into(), Scalar::Character { width: Width::W8, signed: false }),
+    )?;
     let (start, length) = (Value::int(Width::W64, 0), machine.size_of(characters)?);
     machine.copy_at((string, start), (characters, start), length)?;
     machine.write_at(string, length, Value::int(Width::W8, 0))?;

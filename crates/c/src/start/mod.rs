@@ -21,14 +21,18 @@ pub fn body(linker: &mut Linker, entry: Definition) -> Body {
     let mut draft = Draft::new(linker, "<start>".into(), at, true);
     let (mut code, mut making) = (draft.hooks(Moment::Start), Vec::new());
     let is_main = &*draft.linker.name_of(&Linked::Defined(entry)) == "main";
-    let arguments =
-        if is_main { draft.command_line(&mut making, entry) } else { draft.any_arguments(&mut making, entry) };
+    let arguments = if is_main {
+        draft.command_line(&mut making, entry)
+    } else {
+        draft.any_arguments(&mut making, entry)
+    };
     if !draft.linker.starts_program() {
         draft.forget_earlier_calls(&mut making, entry);
     }
     code.push(draft.split_at_bounds());
     code.extend(making);
-    // What the arguments point to, and what the entry function returns, are the caller's and stay reachable.
+    // What the arguments point to, and what the entry function returns, are the caller's and stay
+    // reachable.
     let is_pointer = |argument: &&Expr| !is_main && matches!(argument.repr, Repr::Pointer(_));
     let mut kept: Vec<_> = arguments.iter().filter(is_pointer).cloned().collect();
     let result = draft.linker.signature_of(entry).result;
@@ -43,8 +47,13 @@ pub fn body(linker: &mut Linker, entry: Definition) -> Body {
     draft.finish(code)
 }
 
-/// Deals with a fault that comes from how the entry's arguments were made, and not from the program.
-pub fn answer_fault(program: &Program, machine: &mut Machine, fault: &Fault) -> Step<Option<Effect>> {
+/// Deals with a fault that comes from how the entry's arguments were made, and not from the
+/// program.
+pub fn answer_fault(
+    program: &Program,
+    machine: &mut Machine,
+    fault: &Fault,
+) -> Step<Option<Effect>> {
     if let Fault::OutOfBounds { object, offset, size, .. } = *fault
         && let Some(list) = List::held_by(program, machine, object)?
     {
@@ -54,11 +63,13 @@ pub fn answer_fault(program: &Program, machine: &mut Machine, fault: &Fault) -> 
 }
 
 impl Linker {
-    /// Whether the entry stands for a whole program, as `main` and a harness do, and not for a call within one.
+    /// Whether the entry stands for a whole program, as `main` and a harness do, and not for a call
+    /// within one.
     pub fn starts_program(&self) -> bool {
         let Some(entry) = self.contracts.run.verified else { return true };
         let unit = self.unit(entry.unit);
-        self.contracts.current().is_none() && (&*unit.name(entry.decl) == "main" || unit.is_harness())
+        self.contracts.current().is_none()
+            && (&*unit.name(entry.decl) == "main" || unit.is_harness())
     }
 }
 
@@ -74,15 +85,18 @@ impl Draft<'_> {
         let mut hooks = Vec::new();
         for unit in self.linker.user_units() {
             let rank = |ranks: [Option<u32>; 2]| ranks[moment as usize];
-            hooks.extend(
-                unit.hooks().filter_map(|(decl, ranks)| Some((rank(ranks)?, Definition { unit: unit.id, decl }))),
-            );
+            hooks.extend(unit.hooks().filter_map(|(decl, ranks)| {
+                Some((rank(ranks)?, Definition { unit: unit.id, decl }))
+            }));
         }
         hooks.sort_by_key(|(rank, _)| *rank);
         if moment == Moment::End {
             hooks.reverse();
         }
-        hooks.into_iter().map(|(_, hook)| self.call(&Linked::Defined(hook), Vec::new(), Repr::Void)).collect()
+        hooks
+            .into_iter()
+            .map(|(_, hook)| self.call(&Linked::Defined(hook), Vec::new(), Repr::Void))
+            .collect()
     }
 
     /// Runs what `atexit` has registered and the destructors, and ends the program.
@@ -103,15 +117,20 @@ impl Draft<'_> {
 
     fn any_arguments(&mut self, code: &mut Vec<Expr>, entry: Definition) -> Vec<Expr> {
         let (unit, signature) = (self.linker.unit(entry.unit), self.linker.signature_of(entry));
-        let pointers = if self.linker.defers_arguments { Pointers::Deferred(0) } else { Pointers::Made(0) };
+        let pointers =
+            if self.linker.defers_arguments { Pointers::Deferred(0) } else { Pointers::Made(0) };
         let is_length = |repr: &Repr| matches!(repr, Repr::Int { width, .. } if width.bits() > 8);
-        self.linker.contracts.run.bounds.may_have_length = signature.parameters.iter().any(is_length);
+        self.linker.contracts.run.bounds.may_have_length =
+            signature.parameters.iter().any(is_length);
         let looks_for_null_tests = self.linker.policy.checks_all && !self.linker.defers_arguments;
         let argument = |(index, (decl, repr))| {
-            let (local, ty) = (self.temporary(repr), self.linker.type_of(Definition { decl, ..entry }));
+            let (local, ty) =
+                (self.temporary(repr), self.linker.type_of(Definition { decl, ..entry }));
             let place = self.place_of(local);
             match self.linker.describe(ty).shape {
-                Shape::Pointer(pointee) if looks_for_null_tests && self.linker.expects_null(entry, index) => {
+                Shape::Pointer(pointee)
+                    if looks_for_null_tests && self.linker.expects_null(entry, index) =>
+                {
                     self.make_optional(code, place, &unit.name(decl), pointee)
                 }
                 _ => self.make_arbitrary(code, place, &unit.name(decl), ty, pointers),

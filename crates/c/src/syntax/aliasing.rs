@@ -1,4 +1,5 @@
-//! The types through which an object may be accessed (C17 6.5p7), and the alignment that they need (6.3.2.3p7).
+//! The types through which an object may be accessed (C17 6.5p7), and the alignment that they need
+//! (6.3.2.3p7).
 
 use super::{Translator, TypeRef, Unit};
 use crate::{
@@ -11,7 +12,8 @@ use rucc_sema::{DeclFlags, ExprId};
 use rucc_types::{IntKind, RecordKind, TypeId, TypeKind};
 use std::rc::Rc;
 
-/// The types that may alias each other, named alike in every unit. An array is in the family of its elements.
+/// The types that may alias each other, named alike in every unit. An array is in the family of its
+/// elements.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Family {
     /// Characters, and whatever else may alias anything.
@@ -32,14 +34,21 @@ impl Unit {
             TypeKind::Bool => Family::Bool,
             TypeKind::Int(IntKind::Char | IntKind::SChar | IntKind::UChar) => Family::Any,
             TypeKind::Int(kind) => Family::Integer(kind.rank()),
-            TypeKind::Enum(id) => self.types.enum_info(id).underlying.map_or(Family::Any, |ty| self.family(ty)),
+            TypeKind::Enum(id) => {
+                self.types.enum_info(id).underlying.map_or(Family::Any, |ty| self.family(ty))
+            }
             TypeKind::Float(_) => Family::Float(self.size(ty).unwrap_or(0)),
             TypeKind::Pointer(_) => Family::Pointer,
-            TypeKind::Array { elem, .. } | TypeKind::Vector { elem, .. } | TypeKind::Complex(elem) => self.family(elem),
+            TypeKind::Array { elem, .. }
+            | TypeKind::Vector { elem, .. }
+            | TypeKind::Complex(elem) => self.family(elem),
             TypeKind::Record(record) => {
                 let info = self.types.record_info(record);
                 let name = info.tag.or(info.fields.iter().find_map(|field| field.name));
-                Family::Record(self.size(ty).unwrap_or(0), name.map_or("", |name| self.names.resolve(name)).into())
+                Family::Record(
+                    self.size(ty).unwrap_or(0),
+                    name.map_or("", |name| self.names.resolve(name)).into(),
+                )
             }
             _ => Family::Any,
         }
@@ -49,7 +58,11 @@ impl Unit {
     pub(super) fn families_within(&self, ty: TypeId, visit: &mut impl FnMut(Family)) {
         visit(self.family(ty));
         if let TypeKind::Record(record) = self.kind(self.innermost_element(ty)) {
-            self.types.record_info(record).fields.iter().for_each(|field| self.families_within(field.ty, visit));
+            self.types
+                .record_info(record)
+                .fields
+                .iter()
+                .for_each(|field| self.families_within(field.ty, visit));
         }
     }
 
@@ -61,14 +74,19 @@ impl Unit {
     }
 
     pub(super) fn innermost_element(&self, ty: TypeId) -> TypeId {
-        if let TypeKind::Array { elem, .. } = self.kind(ty) { self.innermost_element(elem) } else { ty }
+        if let TypeKind::Array { elem, .. } = self.kind(ty) {
+            self.innermost_element(elem)
+        } else {
+            ty
+        }
     }
 
     pub(super) fn is_union(&self, ty: TypeId) -> bool {
         matches!(self.kind(ty), TypeKind::Record(record) if self.types.record_info(record).kind == RecordKind::Union)
     }
 
-    /// Whether an access through the type, or through one of its members, is allowed whatever the object is.
+    /// Whether an access through the type, or through one of its members, is allowed whatever the
+    /// object is.
     pub(super) fn may_alias_anything(&self, ty: TypeId) -> bool {
         let is_exempt = match (self.kind(ty), self.family(ty)) {
             // The interface of sockets is built on such casts.
@@ -82,9 +100,11 @@ impl Unit {
 
     /// Where the area lies in a variable of the type.
     pub fn region(&self, TypeRef(ty): TypeRef, area: &Area) -> Region {
-        // A struct may access the scalars that are of its members' types, unless they belong to another struct.
-        let is_loose_scalar =
-            |members: &[Family]| !matches!(self.family(ty), Family::Record(..)) && members.contains(&self.family(ty));
+        // A struct may access the scalars that are of its members' types, unless they belong to
+        // another struct.
+        let is_loose_scalar = |members: &[Family]| {
+            !matches!(self.family(ty), Family::Record(..)) && members.contains(&self.family(ty))
+        };
         match area {
             Area::Forbidding { members, .. } if is_loose_scalar(members) => Region::Nowhere,
             Area::MadeOf(family) if self.family(ty) != *family => Region::Nowhere,
@@ -95,7 +115,9 @@ impl Unit {
     fn region_in(&self, ty: TypeId, area: &Area) -> Region {
         let (family, if_found, otherwise) = match area {
             Area::Forbidding { family, .. } => (family, Region::Nowhere, Region::Everywhere),
-            Area::Holding(family) | Area::MadeOf(family) => (family, Region::Everywhere, Region::Nowhere),
+            Area::Holding(family) | Area::MadeOf(family) => {
+                (family, Region::Everywhere, Region::Nowhere)
+            }
         };
         if self.may_alias_anything(ty) {
             return Region::Nowhere;
@@ -110,8 +132,15 @@ impl Unit {
             TypeKind::Record(_) if self.size(ty).is_none() => Region::Nowhere,
             TypeKind::Record(record) => {
                 let mut members = Vec::new();
-                for field in self.types.record_info(record).fields.iter().filter(|field| field.bits.is_none()) {
-                    let end = self.size(field.ty).map_or(u32::MAX.into(), |size| field.offset + size);
+                for field in self
+                    .types
+                    .record_info(record)
+                    .fields
+                    .iter()
+                    .filter(|field| field.bits.is_none())
+                {
+                    let end =
+                        self.size(field.ty).map_or(u32::MAX.into(), |size| field.offset + size);
                     members.push((field.offset..end, self.region_in(field.ty, area)));
                 }
                 members.retain(|(_, inner)| *inner != Region::Nowhere);
@@ -123,7 +152,8 @@ impl Unit {
 }
 
 impl Translator<'_> {
-    /// The place, checked for an access through the pointer's type. With `is_typed`, the object must have that type too.
+    /// The place, checked for an access through the pointer's type. With `is_typed`, the object
+    /// must have that type too.
     pub(super) fn accessed_as(&mut self, place: Place, pointer: ExprId, is_typed: bool) -> Place {
         let unit = self.unit;
         let pointee = rucc_types::pointee_as_written(&unit.types, unit.tast[pointer].ty);
@@ -135,10 +165,12 @@ impl Translator<'_> {
         let (linker, name) = (&mut *self.draft.linker, Rc::<str>::from(unit.spell(ty)));
         let (alignment, mut demands) = (unit.alignment(ty), Demands::default());
         if alignment > 1 && linker.is_checked(ViolationKind::MISALIGNED) {
-            demands.alignment = Some((alignment as u32, linker.check(Check::Alignment(name.clone(), alignment))));
+            demands.alignment =
+                Some((alignment as u32, linker.check(Check::Alignment(name.clone(), alignment))));
         }
         let is_lax = unit.no_strict_aliasing || self.flags.contains(DeclFlags::NO_STRICT_ALIASING);
-        let is_exempt = unit.may_alias_anything(ty) || unit.may_alias_anything(unit.innermost_element(ty));
+        let is_exempt =
+            unit.may_alias_anything(ty) || unit.may_alias_anything(unit.innermost_element(ty));
         if is_typed && !is_lax && !is_exempt && linker.is_checked(ViolationKind::ALIASING) {
             let mut members = Vec::new();
             unit.families_within(ty, &mut |member| {

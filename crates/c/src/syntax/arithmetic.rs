@@ -64,7 +64,11 @@ impl Translator<'_> {
             Repr::Pointer(_) => (Repr::INT.constant(1), int),
             _ => (self.convert(Repr::INT.constant(1), int, computation)?, computation),
         };
-        let operator = if matches!(op, UnaryOp::PreInc | UnaryOp::PostInc) { Operator::Add } else { Operator::Sub };
+        let operator = if matches!(op, UnaryOp::PreInc | UnaryOp::PostInc) {
+            Operator::Add
+        } else {
+            Operator::Sub
+        };
         let stored = self.modify(place, (old.clone(), ty), operator, one, computation)?;
         steps.push(stored);
         Ok(if is_postfix { old.after(steps) } else { Node::Sequence(steps).of(repr) })
@@ -79,7 +83,13 @@ impl Translator<'_> {
     }
 
     /// `lhs op= rhs`. gcc evaluates the effects of the right side first.
-    pub(super) fn update(&mut self, op: Operator, computation: TypeId, lhs: ExprId, rhs: ExprId) -> Translated {
+    pub(super) fn update(
+        &mut self,
+        op: Operator,
+        computation: TypeId,
+        lhs: ExprId,
+        rhs: ExprId,
+    ) -> Translated {
         let (before, mut steps) = (self.effects.mark(), Vec::new());
         let (mut operand, operand_type) = self.typed(rhs);
         if !self.only_reads(&operand) {
@@ -93,7 +103,14 @@ impl Translator<'_> {
         Ok(self.modify(place, old, op, (operand, operand_type), computation)?.after(steps))
     }
 
-    fn modify(&mut self, place: Place, (old, ty): Typed, op: Operator, rhs: Typed, computation: TypeId) -> Translated {
+    fn modify(
+        &mut self,
+        place: Place,
+        (old, ty): Typed,
+        op: Operator,
+        rhs: Typed,
+        computation: TypeId,
+    ) -> Translated {
         let lhs = self.convert(old, ty, computation)?;
         let result = self.operate(op, (lhs, computation), rhs, computation)?;
         let result = self.without_narrowing(result, self.unit.repr(ty));
@@ -101,7 +118,13 @@ impl Translator<'_> {
         Ok(self.draft.assign(place, self.stored(result)))
     }
 
-    pub(super) fn binary(&mut self, op: Operator, lhs: ExprId, rhs: ExprId, ty: TypeId) -> Translated {
+    pub(super) fn binary(
+        &mut self,
+        op: Operator,
+        lhs: ExprId,
+        rhs: ExprId,
+        ty: TypeId,
+    ) -> Translated {
         if matches!(op, Operator::LogAnd | Operator::LogOr) {
             let left = self.sequenced(|this| this.value(lhs)).convert(Repr::TRUTH);
             let right = self.apart(|this| this.value(rhs)).convert(Repr::TRUTH);
@@ -111,10 +134,17 @@ impl Translator<'_> {
         let (left, mut right) = ((left, self.unit.tast[lhs].ty), (right, self.unit.tast[rhs].ty));
         // gcc moves a plain variable to the right of a symmetric operator, so that it is read last.
         let mut steps = Vec::new();
-        let is_symmetric = !matches!(op, Operator::Sub | Operator::Div | Operator::Rem | Operator::Shl | Operator::Shr);
+        let is_symmetric = !matches!(
+            op,
+            Operator::Sub | Operator::Div | Operator::Rem | Operator::Shl | Operator::Shr
+        );
         let is_variable = matches!(self.unit.tast[lhs].kind,
             ExprKind::Convert { operand, .. } if matches!(self.unit.tast[operand].kind, ExprKind::Decl(_)));
-        if is_symmetric && is_variable && matches!(left.0.node, Node::Read(_)) && !self.only_reads(&right.0) {
+        if is_symmetric
+            && is_variable
+            && matches!(left.0.node, Node::Read(_))
+            && !self.only_reads(&right.0)
+        {
             right.0 = self.draft.keep(&mut steps, right.0);
         }
         Ok(self.operate(op, left, right, ty)?.after(steps))
@@ -123,7 +153,9 @@ impl Translator<'_> {
     fn operate(&mut self, op: Operator, lhs: Typed, rhs: Typed, ty: TypeId) -> Translated {
         let unit = self.unit;
         match (op, unit.kind(lhs.1), unit.kind(rhs.1)) {
-            _ if lhs.0.repr.width().is_none() || rhs.0.repr.width().is_none() => self.binary_on_lanes(op, lhs, rhs, ty),
+            _ if lhs.0.repr.width().is_none() || rhs.0.repr.width().is_none() => {
+                self.binary_on_lanes(op, lhs, rhs, ty)
+            }
             (Operator::Sub, TypeKind::Pointer(element), TypeKind::Pointer(_)) => {
                 let difference = unit.repr(ty);
                 let bytes = lhs.0.binary(BinaryOp::Sub, rhs.0).reinterpret(difference);
@@ -133,7 +165,9 @@ impl Translator<'_> {
                 let op = if op == Operator::Add { BinaryOp::Add } else { BinaryOp::Sub };
                 self.advance(op, lhs.0, rhs.0, element)
             }
-            (Operator::Add, _, TypeKind::Pointer(element)) => self.advance(BinaryOp::Add, rhs.0, lhs.0, element),
+            (Operator::Add, _, TypeKind::Pointer(element)) => {
+                self.advance(BinaryOp::Add, rhs.0, lhs.0, element)
+            }
             _ => Ok(self.on_scalars(op, lhs.0, rhs.0)),
         }
     }
@@ -168,8 +202,11 @@ impl Translator<'_> {
         let is_defined = self.unit.wraps && !matches!(op, BinaryOp::SDiv | BinaryOp::SRem);
         // Only the lanes of a vector are narrower than `int`, and they wrap.
         let can_overflow = lhs.repr.is_signed() && lhs.repr.size() >= 4 && !is_defined;
-        let checks =
-            if can_overflow && self.draft.linker.policy.checks_overflow { Checks::Overflow } else { Checks::Operands };
+        let checks = if can_overflow && self.draft.linker.policy.checks_overflow {
+            Checks::Overflow
+        } else {
+            Checks::Operands
+        };
         lhs.checked(op, checks, rhs)
     }
 
@@ -179,7 +216,10 @@ impl Translator<'_> {
         if count.repr.width() > lhs.repr.width() {
             count = self.draft.share(&mut steps, count);
             let width = lhs.repr.width().map_or(0, |width| width.bits());
-            steps.push(self.draft.check(count.clone().compare_with(CompareOp::ULt, width.into()), Check::Shift));
+            steps.push(
+                self.draft
+                    .check(count.clone().compare_with(CompareOp::ULt, width.into()), Check::Shift),
+            );
         }
         let count = count.convert(lhs.repr).after(steps);
         self.checked(op, lhs, count)
@@ -188,7 +228,8 @@ impl Translator<'_> {
     fn compare(&mut self, op: Operator, lhs: Expr, rhs: Expr) -> Expr {
         let ([mut lhs, mut rhs], mut steps) = (self.compared([lhs, rhs]), Vec::new());
         if matches!(op, Operator::Gt | Operator::Ge) {
-            let is_order_free = lhs.is_fixed() || rhs.is_fixed() || (lhs.is_read_only() && rhs.is_read_only());
+            let is_order_free =
+                lhs.is_fixed() || rhs.is_fixed() || (lhs.is_read_only() && rhs.is_read_only());
             if !is_order_free {
                 lhs = self.draft.keep(&mut steps, lhs);
             }
@@ -197,12 +238,16 @@ impl Translator<'_> {
         let signed = lhs.repr.is_signed();
         let (integer, float) = match op {
             Operator::Eq | Operator::Ne => (CompareOp::Eq, FloatCompareOp::Eq),
-            Operator::Lt | Operator::Gt => (if signed { CompareOp::SLt } else { CompareOp::ULt }, FloatCompareOp::Lt),
+            Operator::Lt | Operator::Gt => {
+                (if signed { CompareOp::SLt } else { CompareOp::ULt }, FloatCompareOp::Lt)
+            }
             _ => (if signed { CompareOp::SLe } else { CompareOp::ULe }, FloatCompareOp::Le),
         };
         let holds = match lhs.repr {
             Repr::Float(_) => lhs.float_compare(float, rhs),
-            _ if integer == CompareOp::Eq && rhs.as_constant() == Some(0) => lhs.convert(Repr::TRUTH).negated(),
+            _ if integer == CompareOp::Eq && rhs.as_constant() == Some(0) => {
+                lhs.convert(Repr::TRUTH).negated()
+            }
             _ => lhs.compare(integer, rhs),
         };
         (if op == Operator::Ne { holds.negated() } else { holds }).after(steps)

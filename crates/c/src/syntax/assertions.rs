@@ -12,7 +12,8 @@ impl Unit {
             return Vec::new();
         }
         let is_removed = |id: &ExprId| {
-            let (ExprKind::Cast(operand) | ExprKind::Convert { operand, .. }) = self.tast[*id].kind else {
+            let (ExprKind::Cast(operand) | ExprKind::Convert { operand, .. }) = self.tast[*id].kind
+            else {
                 return false;
             };
             rucc_types::is_void(&self.types, self.tast[*id].ty)
@@ -20,7 +21,8 @@ impl Unit {
                 && self.is_at_word(*id, "assert")
         };
         let removed = (0..self.tast.counts().exprs).map(ExprId::from_usize).filter(is_removed);
-        let mut places: Vec<_> = removed.map(|id| self.location(linker, self.tast.expr_span(id))).collect();
+        let mut places: Vec<_> =
+            removed.map(|id| self.location(linker, self.tast.expr_span(id))).collect();
         places.dedup();
         places
     }

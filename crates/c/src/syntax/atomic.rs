@@ -29,10 +29,14 @@ impl Translator<'_> {
         let old = self.draft.keep(&mut steps, operand(0).load(repr));
         let equals = |expected: Expr| {
             let bits = Repr::unsigned(repr.width().expect("it is a scalar"));
-            old.clone().reinterpret(bits).compare(CompareOp::Eq, expected.convert(repr).reinterpret(bits))
+            old.clone()
+                .reinterpret(bits)
+                .compare(CompareOp::Eq, expected.convert(repr).reinterpret(bits))
         };
         let (effect, result) = match op {
-            AtomicOp::Load | AtomicOp::Store | AtomicOp::Fence | AtomicOp::SignalFence => (Expr::NOTHING, old),
+            AtomicOp::Load | AtomicOp::Store | AtomicOp::Fence | AtomicOp::SignalFence => {
+                (Expr::NOTHING, old)
+            }
             AtomicOp::LoadInto => (operand(1).store(old), Expr::NOTHING),
             AtomicOp::Exchange => (store(operand(1)), old),
             AtomicOp::ExchangeInto => (store(operand(1)), operand(2).store(old)),
@@ -43,8 +47,12 @@ impl Translator<'_> {
                 let matches = self.draft.keep(&mut steps, equals(operand(1).load(repr)));
                 (matches.clone().choose(store(operand(2)), operand(1).store(old)), matches)
             }
-            AtomicOp::Fetch(how) => (store(combine(how, old.clone(), operand(1).convert(repr))), old),
-            AtomicOp::Update(how) => (Expr::NOTHING, store(combine(how, old, operand(1).convert(repr)))),
+            AtomicOp::Fetch(how) => {
+                (store(combine(how, old.clone(), operand(1).convert(repr))), old)
+            }
+            AtomicOp::Update(how) => {
+                (Expr::NOTHING, store(combine(how, old, operand(1).convert(repr))))
+            }
         };
         steps.push(effect);
         Ok(result.after(steps))

@@ -17,8 +17,8 @@ const STACK_FOR_A_TOKEN: usize = 10_000;
 const MOST_INCLUSIONS: u32 = 10_000;
 const DEEPEST_CONDITIONAL: usize = 10_000;
 
-/// A limit on depth does not stop a file that includes itself twice. A header with a guard is opened and then skipped, so
-/// this never refuses one.
+/// A limit on depth does not stop a file that includes itself twice. A header with a guard is
+/// opened and then skipped, so this never refuses one.
 #[derive(Debug)]
 pub struct Counted<'f> {
     files: &'f dyn FileSystem,
@@ -39,9 +39,13 @@ impl FileSystem for Counted<'_> {
         let count = openings.entry(path.file_name().unwrap_or_default().into()).or_default();
         *count += 1;
         if *count > MOST_INCLUSIONS {
-            return Ok(refusal(0, format!("this file is included more than {MOST_INCLUSIONS} times")));
+            return Ok(refusal(
+                0,
+                format!("this file is included more than {MOST_INCLUSIONS} times"),
+            ));
         }
-        let too_deep = |line| refusal(line, format!("`#if` is nested more than {DEEPEST_CONDITIONAL} deep"));
+        let too_deep =
+            |line| refusal(line, format!("`#if` is nested more than {DEEPEST_CONDITIONAL} deep"));
         Ok(first_too_deep(text.as_slice()).map_or(text, too_deep))
     }
 
@@ -55,14 +59,16 @@ fn refusal(lines: usize, message: String) -> SourceBytes {
     SourceBytes::new(format!("{}#error {message}\n", "\n".repeat(lines)))
 }
 
-/// The index of the line whose `#if` is past the limit. Among a macro's arguments, each one has them all read again.
+/// The index of the line whose `#if` is past the limit. Among a macro's arguments, each one has
+/// them all read again.
 fn first_too_deep(text: &[u8]) -> Option<usize> {
     if text.len() < DEEPEST_CONDITIONAL * "#if 1\n".len() {
         return None;
     }
     let mut depth = 0usize;
     text.split(|byte| *byte == b'\n').position(|line| {
-        let directive = line.trim_ascii_start().strip_prefix(b"#").unwrap_or_default().trim_ascii_start();
+        let directive =
+            line.trim_ascii_start().strip_prefix(b"#").unwrap_or_default().trim_ascii_start();
         depth += usize::from(directive.starts_with(b"if"));
         depth = depth.saturating_sub(directive.starts_with(b"endif").into());
         depth > DEEPEST_CONDITIONAL
@@ -76,12 +82,14 @@ struct Level {
     /// The tokens of the unfinished statement or list item, and the deepest brackets in it.
     chain: usize,
     inner: usize,
-    /// The items before it. They are operands of commas if a semicolon follows, and else an initialiser's, side by side.
+    /// The items before it. They are operands of commas if a semicolon follows, and else an
+    /// initialiser's, side by side.
     items: usize,
     deepest: usize,
 }
 
-/// Brackets are not the only way to nest: `a + b + ...`, `!!...` and `else if` do too, and every pass recurses on them.
+/// Brackets are not the only way to nest: `a + b + ...`, `!!...` and `else if` do too, and every
+/// pass recurses on them.
 pub fn check_chains(tokens: &[PpToken], else_word: Option<Symbol>) -> Result<(), Diagnostic> {
     let (mut level, mut outer) = (Level::default(), Vec::new());
     let longest = LONGEST_CHAIN.min(crate::stack_size() / STACK_FOR_A_TOKEN);
@@ -99,7 +107,8 @@ pub fn check_chains(tokens: &[PpToken], else_word: Option<Symbol>) -> Result<(),
             PpTokenKind::Punct(close @ (Punct::RParen | Punct::RBracket | Punct::RBrace)) => {
                 let closed = std::mem::replace(&mut level, outer.pop().unwrap_or_default());
                 level.inner = level.inner.max(closed.deepest);
-                let starts_statement = matches!(next.kind, PpTokenKind::Ident | PpTokenKind::Punct(Punct::LBrace));
+                let starts_statement =
+                    matches!(next.kind, PpTokenKind::Ident | PpTokenKind::Punct(Punct::LBrace));
                 ends_chain = close == Punct::RBrace && starts_statement && !is_else_next;
             }
             PpTokenKind::Punct(Punct::Comma) if level.is_in_braces => {
@@ -115,7 +124,8 @@ pub fn check_chains(tokens: &[PpToken], else_word: Option<Symbol>) -> Result<(),
         level.chain += 1;
         level.deepest = level.deepest.max(level.chain + level.inner);
         if level.deepest > longest {
-            let message = format!("an expression or a statement is a chain of more than {longest} tokens");
+            let message =
+                format!("an expression or a statement is a chain of more than {longest} tokens");
             return Err(Diagnostic::error(message, token.span));
         } else if ends_chain {
             (level.chain, level.inner) = (0, 0);

@@ -1,4 +1,5 @@
-//! The builtins that the type checker turns into nodes of their own. The others are calls to the library.
+//! The builtins that the type checker turns into nodes of their own. The others are calls to the
+//! library.
 
 use super::{Translated, Translator, text, unsupported};
 use crate::{
@@ -33,7 +34,10 @@ impl Translator<'_> {
             }
             ExprKind::FpClassify { value, answers } => {
                 let value = self.float(&mut steps, value)?;
-                let answers = unit.tast[answers].iter().map(|&answer| self.value(answer).convert(Repr::INT)).collect();
+                let answers = unit.tast[answers]
+                    .iter()
+                    .map(|&answer| self.value(answer).convert(Repr::INT))
+                    .collect();
                 floats::by_class(&value, answers)
             }
             ExprKind::Sign { lhs, rhs, .. } => {
@@ -53,20 +57,29 @@ impl Translator<'_> {
             ExprKind::Overflow { op, at, args, stores } => self.overflow(op, at, args, stores)?,
             ExprKind::Atomic { op, args, .. } => self.atomic(op, args)?,
             ExprKind::Expect { value, hint, .. } => {
-                steps.extend((!matches!(unit.tast[hint].kind, ExprKind::Const(_))).then(|| self.effect(hint)));
+                steps.extend(
+                    (!matches!(unit.tast[hint].kind, ExprKind::Const(_)))
+                        .then(|| self.effect(hint)),
+                );
                 self.value(value)
             }
             ExprKind::Prefetch { address, .. } => self.effect(address),
             ExprKind::Unreachable => self.draft.fail(Check::Unreachable, repr),
             ExprKind::Trap => self.draft.call_library("abort", Vec::new(), repr),
-            ExprKind::ObjectSize { kind, .. } => repr.constant(if kind & 2 == 0 { u128::MAX } else { 0 }),
+            ExprKind::ObjectSize { kind, .. } => {
+                repr.constant(if kind & 2 == 0 { u128::MAX } else { 0 })
+            }
             ExprKind::ConstantP { .. } => repr.constant(0),
             ExprKind::Alloca { size } => Node::Alloca(Box::new(self.value(size))).of(repr),
             ExprKind::Jump { ask, buffer } => {
                 // The compiler saves the variables around its own `__builtin_setjmp`.
                 self.draft.body.locals.iter_mut().for_each(|local| local.may_be_clobbered = false);
                 let arguments = vec![self.value(buffer), Repr::INT.constant(1)];
-                self.draft.call_library(if ask == JumpAsk::Save { "setjmp" } else { "longjmp" }, arguments, repr)
+                self.draft.call_library(
+                    if ask == JumpAsk::Save { "setjmp" } else { "longjmp" },
+                    arguments,
+                    repr,
+                )
             }
             ExprKind::Complex { real, imag } => {
                 let parts = vec![self.value(real), self.value(imag)];
@@ -78,7 +91,8 @@ impl Translator<'_> {
                 self.gather(Vec::new(), unit.tast[id].ty, lanes)?
             }
             _ => {
-                let name = text(&unit.sources, unit.tast.expr_span(id)).and_then(|text| text.split('(').next());
+                let name = text(&unit.sources, unit.tast.expr_span(id))
+                    .and_then(|text| text.split('(').next());
                 return unsupported(format!("the builtin `{}`", name.unwrap_or("here")));
             }
         };
@@ -111,17 +125,34 @@ impl Translator<'_> {
             return unsupported("counting more than 64 bits");
         };
         let bits = value.reinterpret(Repr::unsigned(width)).convert(Repr::unsigned(Width::W64));
-        Ok(self.draft.call_library(name, vec![bits, Repr::INT.constant(width.bits().into())], Repr::INT))
+        Ok(self.draft.call_library(
+            name,
+            vec![bits, Repr::INT.constant(width.bits().into())],
+            Repr::INT,
+        ))
     }
 
-    /// `__builtin_add_overflow` and its kin, done in the type `exact`, which holds the operands and the result.
-    fn overflow(&mut self, op: rucc_sema::OverflowOp, exact: TypeId, arguments: ExprList, stores: bool) -> Translated {
+    /// `__builtin_add_overflow` and its kin, done in the type `exact`, which holds the operands and
+    /// the result.
+    fn overflow(
+        &mut self,
+        op: rucc_sema::OverflowOp,
+        exact: TypeId,
+        arguments: ExprList,
+        stores: bool,
+    ) -> Translated {
         let (unit, mut steps) = (self.unit, Vec::new());
-        let &[lhs, rhs, result] = &unit.tast[arguments] else { unreachable!("there are three operands") };
+        let &[lhs, rhs, result] = &unit.tast[arguments] else {
+            unreachable!("there are three operands")
+        };
         let exact = unit.repr(exact);
-        let target = unit.repr(unit.pointee(unit.tast[result].ty).filter(|_| stores).unwrap_or(unit.tast[result].ty));
+        let target = unit.repr(
+            unit.pointee(unit.tast[result].ty).filter(|_| stores).unwrap_or(unit.tast[result].ty),
+        );
         let reprs = [self.repr_of(lhs), self.repr_of(rhs), target];
-        if exact.width().is_none() || reprs.iter().any(|repr| repr.width() == exact.width() && *repr != exact) {
+        if exact.width().is_none()
+            || reprs.iter().any(|repr| repr.width() == exact.width() && *repr != exact)
+        {
             return unsupported("an overflow builtin on 128 bits of mixed signedness");
         }
         let [lhs, rhs] = [lhs, rhs].map(|operand| self.kept(&mut steps, operand).convert(exact));
@@ -132,18 +163,26 @@ impl Translator<'_> {
         };
         let value = self.draft.keep(&mut steps, lhs.clone().binary(op, rhs.clone()));
         let narrowed = value.clone().convert(target);
-        steps.push(if stores { self.value(result).store(narrowed.clone()) } else { self.effect(result) });
+        steps.push(if stores {
+            self.value(result).store(narrowed.clone())
+        } else {
+            self.effect(result)
+        });
         let is_cut = narrowed.convert(exact).compare(CompareOp::Ne, value);
-        Ok(lhs.overflows(if exact.is_signed() { signed } else { unsigned }, rhs).or(is_cut).after(steps))
+        Ok(lhs
+            .overflows(if exact.is_signed() { signed } else { unsigned }, rhs)
+            .or(is_cut)
+            .after(steps))
     }
 }
 
 fn classify(op: Classify, lhs: Expr, rhs: Expr) -> Expr {
     match op {
         Classify::Unordered | Classify::Nan => lhs.float_compare(FloatCompareOp::Unordered, rhs),
-        Classify::LessGreater => {
-            lhs.clone().float_compare(FloatCompareOp::Lt, rhs.clone()).or(rhs.float_compare(FloatCompareOp::Lt, lhs))
-        }
+        Classify::LessGreater => lhs
+            .clone()
+            .float_compare(FloatCompareOp::Lt, rhs.clone())
+            .or(rhs.float_compare(FloatCompareOp::Lt, lhs)),
         Classify::Infinite => Class::Infinite.contains(&lhs),
         Classify::Finite => floats::is_finite(&lhs),
         Classify::Normal => Class::Normal.contains(&lhs),
@@ -155,7 +194,8 @@ fn classify(op: Classify, lhs: Expr, rhs: Expr) -> Expr {
 fn swap_bytes(value: &Expr) -> Expr {
     let size = u128::from(value.repr.size());
     let moved = |index: u128| {
-        let byte = value.clone().binary_with(BinaryOp::LShr, 8 * index).binary_with(BinaryOp::And, 0xff);
+        let byte =
+            value.clone().binary_with(BinaryOp::LShr, 8 * index).binary_with(BinaryOp::And, 0xff);
         byte.binary_with(BinaryOp::Shl, 8 * (size - 1 - index))
     };
     (1..size).map(moved).fold(moved(0), |so_far, byte| so_far.binary(BinaryOp::Or, byte))

@@ -39,13 +39,15 @@ impl Translator<'_> {
         self.initialising = None;
         code.push(Node::Declare(local).effect().after(steps).located(at));
         if let Some(cleanup) = decl.cleanup {
-            let (callee, address) = (self.unit.link(self.draft.linker, cleanup), self.draft.address_of(local));
+            let (callee, address) =
+                (self.unit.link(self.draft.linker, cleanup), self.draft.address_of(local));
             let call = self.full(|this| this.draft.call(&callee, vec![address], Repr::Void));
             self.draft.body.locals[local.0].cleanup = Some(call.located(at));
         }
     }
 
-    /// The local for a declaration or a compound literal, which lives as long as the enclosing block.
+    /// The local for a declaration or a compound literal, which lives as long as the enclosing
+    /// block.
     pub(super) fn local(&mut self, id: DeclId) -> LocalId {
         let local = self.draft.local_in(self.block, self.unit.repr(self.unit.tast[id].ty));
         self.name_local(id, local);
@@ -57,7 +59,11 @@ impl Translator<'_> {
         let ty = self.draft.linker.type_id(unit.id, unit.type_of(DeclRef(id)));
         let (qualifiers, is_checked) = (unit.types.object_quals(decl.ty), self.checks_language());
         let named = &mut self.draft.body.locals[local.0];
-        named.variable = Some(Variable { name: unit.name(DeclRef(id)), ty, size: unit.size(decl.ty).unwrap_or(0) });
+        named.variable = Some(Variable {
+            name: unit.name(DeclRef(id)),
+            ty,
+            size: unit.size(decl.ty).unwrap_or(0),
+        });
         named.alignment = unit.alignment_of(DeclRef(id));
         named.is_constant = is_checked && qualifiers.has(Qualifiers::CONST);
         named.may_be_clobbered = is_checked && !qualifiers.has(Qualifiers::VOLATILE);
@@ -68,7 +74,9 @@ impl Translator<'_> {
     pub(super) fn initialise(&mut self, id: DeclId, local: LocalId) -> Translated {
         let tast = &self.unit.tast;
         let (repr, place) = (self.unit.repr(tast[id].ty), self.draft.place_of(local));
-        let Some(entries) = tast[id].init.map(|list| &tast[list]) else { return Ok(Node::Forget(local).effect()) };
+        let Some(entries) = tast[id].init.map(|list| &tast[list]) else {
+            return Ok(Node::Forget(local).effect());
+        };
         let (calls_before, mut steps) = (self.effects.calls, Vec::new());
         let is_whole = matches!(entries, [entry] if self.repr_of(entry.value) == repr && !entry.is_bit_field());
         match repr {
@@ -84,19 +92,28 @@ impl Translator<'_> {
                 steps.push(Node::Fill(Box::new([address, Repr::BYTE.constant(0), size])).effect());
             }
             scalar => {
-                let value = entries.first().map_or(scalar.constant(0), |entry| self.value(entry.value));
+                let value =
+                    entries.first().map_or(scalar.constant(0), |entry| self.value(entry.value));
                 return Ok(place.assign(value.convert(scalar)));
             }
         }
         // The entries of `[0 ... 9] = f()` share one evaluation.
-        let (entries, mut shared) = (self.unit.in_member_order(entries), FxHashMap::<ExprId, Option<Expr>>::default());
+        let (entries, mut shared) =
+            (self.unit.in_member_order(entries), FxHashMap::<ExprId, Option<Expr>>::default());
         let mut seen = FxHashSet::default();
-        shared.extend(entries.iter().filter(|entry| !seen.insert(entry.value)).map(|entry| (entry.value, None)));
+        shared.extend(
+            entries
+                .iter()
+                .filter(|entry| !seen.insert(entry.value))
+                .map(|entry| (entry.value, None)),
+        );
         for entry in entries {
             if entry.reverse {
                 return unsupported("the `scalar_storage_order` attribute");
             }
-            let bits = entry.is_bit_field().then_some(Bits { start: entry.bit_offset, count: entry.bit_width });
+            let bits = entry
+                .is_bit_field()
+                .then_some(Bits { start: entry.bit_offset, count: entry.bit_width });
             let member = place.clone().part(entry.offset, bits);
             let value = match shared.get_mut(&entry.value) {
                 Some(Some(value)) => value.clone(),
@@ -157,23 +174,32 @@ impl Translator<'_> {
         let length = self.value(self.unit.tast.vla_size(array));
         let less = if length.repr.is_signed() { CompareOp::SLt } else { CompareOp::ULt };
         let is_positive = length.repr.constant(0).compare(less, length.clone());
-        let (count, largest) = (length.clone().convert(size), self.draft.linker.pointer_width.mask() >> 1);
-        let is_short = count.clone().compare_with(CompareOp::ULe, largest / element.as_constant().unwrap_or(1).max(1));
+        let (count, largest) =
+            (length.clone().convert(size), self.draft.linker.pointer_width.mask() >> 1);
+        let is_short = count
+            .clone()
+            .compare_with(CompareOp::ULe, largest / element.as_constant().unwrap_or(1).max(1));
         let fits = if element.is_fixed() {
             is_short
         } else {
             is_short.and(count.overflows(OverflowOp::SMul, element.clone()).negated())
         };
-        let bytes =
-            length.convert(size).binary(BinaryOp::Mul, element).after(vec![Node::Assume(Box::new(fits)).effect()]);
-        let otherwise =
-            if self.draft.linker.policy.checks_all { self.draft.fail(Check::Length, size) } else { size.constant(0) };
+        let bytes = length
+            .convert(size)
+            .binary(BinaryOp::Mul, element)
+            .after(vec![Node::Assume(Box::new(fits)).effect()]);
+        let otherwise = if self.draft.linker.policy.checks_all {
+            self.draft.fail(Check::Length, size)
+        } else {
+            size.constant(0)
+        };
         Ok(is_positive.choose(bytes, otherwise).after(steps))
     }
 }
 
 impl Unit {
-    /// The entries as gcc evaluates them: by their members, whatever the designators say, and without those overridden.
+    /// The entries as gcc evaluates them: by their members, whatever the designators say, and
+    /// without those overridden.
     fn in_member_order(&self, entries: &[InitEntry]) -> Vec<InitEntry> {
         let bits = |entry: &InitEntry| {
             let start = 8 * u128::from(entry.offset) + u128::from(entry.bit_offset);

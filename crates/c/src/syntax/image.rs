@@ -67,14 +67,25 @@ impl Unit {
         Ok(image)
     }
 
-    fn write_object(&self, linker: &mut Linker, image: &mut Image, offset: u64, object: DeclId) -> Translated<()> {
+    fn write_object(
+        &self,
+        linker: &mut Linker,
+        image: &mut Image,
+        offset: u64,
+        object: DeclId,
+    ) -> Translated<()> {
         let entries = self.tast[object].init.map_or(&[][..], |list| &self.tast[list]);
         entries.iter().try_for_each(|entry| {
             self.write_entry(linker, image, InitEntry { offset: offset + entry.offset, ..*entry })
         })
     }
 
-    fn write_entry(&self, linker: &mut Linker, image: &mut Image, entry: InitEntry) -> Translated<()> {
+    fn write_entry(
+        &self,
+        linker: &mut Linker,
+        image: &mut Image,
+        entry: InitEntry,
+    ) -> Translated<()> {
         let (offset, ty) = (entry.offset, self.tast[entry.value].ty);
         let size = self.size(ty).unwrap_or(0) as usize;
         if offset + size as u64 > LARGEST_IMAGE {
@@ -83,15 +94,21 @@ impl Unit {
         if entry.reverse {
             return unsupported("the `scalar_storage_order` attribute");
         }
-        if matches!(self.kind(ty), TypeKind::Array { .. } | TypeKind::Record(_) | TypeKind::Vector { .. }) {
+        if matches!(
+            self.kind(ty),
+            TypeKind::Array { .. } | TypeKind::Record(_) | TypeKind::Vector { .. }
+        ) {
             return self.write_aggregate(linker, image, offset, size, entry.value);
         }
-        let Ok(constant) =
-            Eval::new(&self.tast, &self.types, &self.target, &self.names).objects(true).initializer(entry.value)
+        let Ok(constant) = Eval::new(&self.tast, &self.types, &self.target, &self.names)
+            .objects(true)
+            .initializer(entry.value)
         else {
             return unsupported("this initialiser");
         };
-        let mut write = |offset, size: usize, bits: u128| image.write(offset, &bits.to_le_bytes()[..size.min(16)]);
+        let mut write = |offset, size: usize, bits: u128| {
+            image.write(offset, &bits.to_le_bytes()[..size.min(16)])
+        };
         let bits = match constant {
             Const::Complex { real, imag } => {
                 write(offset + size as u64 / 2, size / 2, imag.to_bits());
@@ -107,7 +124,9 @@ impl Unit {
                 Node::Global(object, further) => {
                     write(offset, size, 0);
                     image.pointers.push((offset, object, further));
-                    image.windows.extend(self.constant_window(entry.value).map(|window| (offset, window)));
+                    image
+                        .windows
+                        .extend(self.constant_window(entry.value).map(|window| (offset, window)));
                     return Ok(());
                 }
                 Node::Constant(bits) => bits,
@@ -165,7 +184,9 @@ impl Unit {
                 };
                 base.offset_by(address.offset as u64).node
             }
-            Const::Complex { .. } | Const::ComplexInt { .. } => return unsupported("a complex constant here"),
+            Const::Complex { .. } | Const::ComplexInt { .. } => {
+                return unsupported("a complex constant here");
+            }
         })
     }
 }

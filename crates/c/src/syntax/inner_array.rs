@@ -1,6 +1,7 @@
 //! The bounds of an array that lies in a struct or in another array (C17 6.5.6p8).
 //!
-//! An index into it is checked on the spot. A pointer into it gets a window, which follows the pointer wherever it goes.
+//! An index into it is checked on the spot. A pointer into it gets a window, which follows the
+//! pointer wherever it goes.
 
 use super::{DeclRef, Family, Translated, Translator, Unit};
 use crate::{
@@ -18,7 +19,8 @@ use rucc_types::{ArrayLen, TypeId, TypeKind};
 pub(super) struct Room {
     /// The array's own type, or that of the union around it.
     ty: TypeId,
-    /// For a last member that may have been allocated longer: where a variable shows that it was not.
+    /// For a last member that may have been allocated longer: where a variable shows that it was
+    /// not.
     only_in: Option<RegionId>,
 }
 
@@ -36,14 +38,18 @@ impl Unit {
     fn follower(&self, object: ExprId) -> Follower {
         let ty = self.tast[object].ty;
         match self.tast[object].kind {
-            ExprKind::Member { base, field } if let TypeKind::Record(record) = self.kind(self.tast[base].ty) => {
+            ExprKind::Member { base, field }
+                if let TypeKind::Record(record) = self.kind(self.tast[base].ty) =>
+            {
                 if self.is_union(self.tast[base].ty) {
                     return Follower::Overlay;
                 }
                 let is_last = field as usize + 1 == self.types.record_info(record).fields.len();
                 if is_last { self.follower(base) } else { Follower::Boundary }
             }
-            ExprKind::Subscript { base, index } if self.decayed(base).is_none() && self.literal(index) == Some(0) => {
+            ExprKind::Subscript { base, index }
+                if self.decayed(base).is_none() && self.literal(index) == Some(0) =>
+            {
                 Follower::ThatOf(ty)
             }
             ExprKind::Unary { op: UnaryOp::Deref, .. } => Follower::ThatOf(ty),
@@ -60,7 +66,10 @@ impl Unit {
     }
 
     pub(super) fn is_row(&self, array: ExprId) -> bool {
-        matches!(self.tast[array].kind, ExprKind::Subscript { .. } | ExprKind::Unary { op: UnaryOp::Deref, .. })
+        matches!(
+            self.tast[array].kind,
+            ExprKind::Subscript { .. } | ExprKind::Unary { op: UnaryOp::Deref, .. }
+        )
     }
 
     /// Whether the variable's initialiser can hold a pointer with a window.
@@ -80,20 +89,29 @@ impl Unit {
         match self.tast[pointer].kind {
             ExprKind::Convert { kind: Conversion::ArrayDecay, operand } => {
                 let is_member = matches!(self.tast[operand].kind, ExprKind::Member { .. });
-                let is_inner =
-                    self.is_row(operand) || (is_member && matches!(self.follower(operand), Follower::Boundary));
+                let is_inner = self.is_row(operand)
+                    || (is_member && matches!(self.follower(operand), Follower::Boundary));
                 let size = self.size(self.tast[operand].ty).filter(|size| is_inner && *size > 0)?;
-                let start =
-                    Eval::new(&self.tast, &self.types, &self.target, &self.names).objects(true).initializer(pointer);
-                if let Ok(Const::Address(start)) = start { Some([start.offset as u64, size]) } else { None }
+                let start = Eval::new(&self.tast, &self.types, &self.target, &self.names)
+                    .objects(true)
+                    .initializer(pointer);
+                if let Ok(Const::Address(start)) = start {
+                    Some([start.offset as u64, size])
+                } else {
+                    None
+                }
             }
             ExprKind::Unary { op: UnaryOp::AddrOf, operand } => match self.tast[operand].kind {
-                ExprKind::Subscript { base, index } if !self.starts_matrix(base, index) => self.constant_window(base),
+                ExprKind::Subscript { base, index } if !self.starts_matrix(base, index) => {
+                    self.constant_window(base)
+                }
                 _ => None,
             },
             ExprKind::Cast(inner)
             | ExprKind::Convert { operand: inner, .. }
-            | ExprKind::Binary { op: BinaryOp::Add | BinaryOp::Sub, lhs: inner, .. } => self.constant_window(inner),
+            | ExprKind::Binary { op: BinaryOp::Add | BinaryOp::Sub, lhs: inner, .. } => {
+                self.constant_window(inner)
+            }
             _ => None,
         }
     }
@@ -126,7 +144,9 @@ impl Translator<'_> {
         };
         let bounded = match unit.tast[array].kind {
             ExprKind::Subscript { .. } => return Some(Room { ty, only_in: None }),
-            ExprKind::Unary { op: UnaryOp::Deref, .. } if length > 1 => return Some(Room { ty, only_in: None }),
+            ExprKind::Unary { op: UnaryOp::Deref, .. } if length > 1 => {
+                return Some(Room { ty, only_in: None });
+            }
             // Programs read a whole union through one of its members.
             ExprKind::Member { base, .. } if unit.is_union(unit.tast[base].ty) => base,
             ExprKind::Member { .. } => array,
@@ -136,8 +156,11 @@ impl Translator<'_> {
             Follower::Boundary => None,
             Follower::Overlay => return None,
             Follower::ThatOf(_) if bounded != array => return None,
-            // One element is how older code spells a flexible array, and an outer struct may add the room for it.
-            Follower::ThatOf(record) if length == 1 => Some(self.draft.linker.area(Area::MadeOf(unit.family(record)))),
+            // One element is how older code spells a flexible array, and an outer struct may add
+            // the room for it.
+            Follower::ThatOf(record) if length == 1 => {
+                Some(self.draft.linker.area(Area::MadeOf(unit.family(record))))
+            }
             Follower::ThatOf(record) => {
                 let (linker, family) = (&mut *self.draft.linker, unit.family(record));
                 linker.survey().may_be_longer(&family).then(|| linker.area(Area::Holding(family)))
@@ -160,7 +183,13 @@ impl Translator<'_> {
     }
 
     /// Checks an index into the array at `start`, whose elements are of the type.
-    pub(super) fn bounded_index(&mut self, start: &mut Place, index: Expr, element: TypeId, room: Room) -> Translated {
+    pub(super) fn bounded_index(
+        &mut self,
+        start: &mut Place,
+        index: Expr,
+        element: TypeId,
+        room: Room,
+    ) -> Translated {
         if room.only_in.is_some() {
             let address = self.address_of(start.clone());
             *start = Place::at(self.confined(address, room)?);
@@ -168,35 +197,47 @@ impl Translator<'_> {
         }
         let mut steps = Vec::new();
         let index = self.draft.share(&mut steps, index);
-        let (length, check) = match (self.unit.kind(room.ty), self.unit.size(room.ty), self.unit.size(element)) {
-            (TypeKind::Array { len: ArrayLen::Fixed(length), .. }, ..) => {
-                (constant_like(&index, length), Check::Index(length))
-            }
-            (TypeKind::Array { len: ArrayLen::Variable(array), .. }, ..) => {
-                (self.value(self.unit.tast.vla_size(array)).convert(self.draft.size()), Check::VariableIndex)
-            }
-            (_, Some(union), Some(each @ 1..)) => (constant_like(&index, union / each), Check::Index(union / each)),
-            _ => return Ok(index.after(steps)),
-        };
+        let (length, check) =
+            match (self.unit.kind(room.ty), self.unit.size(room.ty), self.unit.size(element)) {
+                (TypeKind::Array { len: ArrayLen::Fixed(length), .. }, ..) => {
+                    (constant_like(&index, length), Check::Index(length))
+                }
+                (TypeKind::Array { len: ArrayLen::Variable(array), .. }, ..) => (
+                    self.value(self.unit.tast.vla_size(array)).convert(self.draft.size()),
+                    Check::VariableIndex,
+                ),
+                (_, Some(union), Some(each @ 1..)) => {
+                    (constant_like(&index, union / each), Check::Index(union / each))
+                }
+                _ => return Ok(index.after(steps)),
+            };
         let is_inside = index.clone().convert(length.repr).compare(CompareOp::ULt, length);
         steps.push(self.draft.check(is_inside, check));
         Ok(index.after(steps))
     }
 
-    /// A pointer that is converted to `ty`. If that is a struct around its array, as with `container_of`, it is free again.
+    /// A pointer that is converted to `ty`. If that is a struct around its array, as with
+    /// `container_of`, it is free again.
     pub(super) fn released(&mut self, pointer: Expr, ty: TypeId) -> Expr {
         let unit = self.unit;
-        let container = unit
-            .pointee(ty)
-            .filter(|container| self.checks_language() && !pointer.is_fixed() && unit.has_array(*container));
-        let Some(size) = container.and_then(|container| unit.size(container)) else { return pointer };
-        Node::Widen(Box::new([pointer, self.draft.size().constant(size.into())])).of(self.draft.pointer())
+        let container = unit.pointee(ty).filter(|container| {
+            self.checks_language() && !pointer.is_fixed() && unit.has_array(*container)
+        });
+        let Some(size) = container.and_then(|container| unit.size(container)) else {
+            return pointer;
+        };
+        Node::Widen(Box::new([pointer, self.draft.size().constant(size.into())]))
+            .of(self.draft.pointer())
     }
 
-    /// Notes the rows that a call such as `memmove(rows[i], rows[i + 1], n * sizeof rows[0])` takes several of.
+    /// Notes the rows that a call such as `memmove(rows[i], rows[i + 1], n * sizeof rows[0])` takes
+    /// several of.
     pub(super) fn note_runs_of_rows(&mut self, name: &str, arguments: &[ExprId]) {
         let unit = self.unit;
-        if !matches!(name, "memcpy" | "memmove" | "memset" | "memcmp" | "fread" | "fwrite" | "qsort" | "bsearch") {
+        if !matches!(
+            name,
+            "memcpy" | "memmove" | "memset" | "memcmp" | "fread" | "fwrite" | "qsort" | "bsearch"
+        ) {
             return;
         }
         for &argument in arguments {
@@ -208,8 +249,9 @@ impl Translator<'_> {
             }
             let ExprKind::Subscript { base, .. } = unit.tast[row].kind else { continue };
             let sizes = [row, unit.uncast(base)].map(|array| unit.size(unit.tast[array].ty));
-            let counts_rows =
-                |size: Option<u64>| size.is_none_or(|size| arguments.iter().any(|id| unit.has_factor(*id, size)));
+            let counts_rows = |size: Option<u64>| {
+                size.is_none_or(|size| arguments.iter().any(|id| unit.has_factor(*id, size)))
+            };
             if counts_rows(sizes[0]) || (unit.decayed(base).is_some() && counts_rows(sizes[1])) {
                 self.runs_of_rows.push(row);
             }

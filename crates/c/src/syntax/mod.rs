@@ -1,4 +1,5 @@
-//! Reads C with the `rucc` crates, and translates their typed tree to the front end's own, a function at a time.
+//! Reads C with the `rucc` crates, and translates their typed tree to the front end's own, a
+//! function at a time.
 //!
 //! No type of theirs leaves this module.
 
@@ -109,12 +110,14 @@ struct Translator<'a> {
     locals: FxHashMap<DeclId, LocalId>,
     /// The variable whose initialiser is being translated.
     initialising: Option<LocalId>,
-    /// Expressions that occur several times and are evaluated once: lengths of arrays, and the `a` of `a ?: b`.
+    /// Expressions that occur several times and are evaluated once: lengths of arrays, and the `a`
+    /// of `a ?: b`.
     evaluated: FxHashMap<ExprId, LocalId>,
     labels: FxHashMap<LabelId, Label>,
     jumps: statement::Jumps,
     effects: order::Effects,
-    /// The arguments of the call whose result is being assigned, and the steps that evaluate them before its target.
+    /// The arguments of the call whose result is being assigned, and the steps that evaluate them
+    /// before its target.
     early_arguments: Option<(ExprList, Vec<Expr>)>,
     /// The rows of matrices whose address stands for several rows.
     runs_of_rows: Vec<ExprId>,
@@ -129,7 +132,8 @@ struct Translator<'a> {
     mode: contract::Mode,
     /// The contract whose abstract this is.
     abstract_of: Option<&'a Contract>,
-    /// Whether this is the function that is being verified on its own, and whether it has a contract too.
+    /// Whether this is the function that is being verified on its own, and whether it has a
+    /// contract too.
     is_verified: bool,
     is_traced: bool,
     is_wary: bool,
@@ -147,16 +151,26 @@ impl Unit {
             return self.indirect_body(linker, function, &signature);
         }
         let signature = self.signature(function);
-        let is_own = linker.contracts.run.verified == Some(Definition { unit: self.id, decl: function });
+        let is_own =
+            linker.contracts.run.verified == Some(Definition { unit: self.id, decl: function });
         let (is_verified, is_traced) =
             (is_own && self.annotations.is_some(), is_own && linker.contracts.current().is_some());
-        let translator =
-            Translator { is_verified, is_traced, is_wary, ..self.translator(linker, function, signature.result) };
+        let translator = Translator {
+            is_verified,
+            is_traced,
+            is_wary,
+            ..self.translator(linker, function, signature.result)
+        };
         translator.function(function.0, signature.is_variadic)
     }
 
-    /// The functions that it calls, unless it has a pointer, a global or a call to anything but the user's own code.
-    pub fn callees_if_closed(&self, linker: &mut Linker, function: DeclRef) -> Option<Vec<Definition>> {
+    /// The functions that it calls, unless it has a pointer, a global or a call to anything but the
+    /// user's own code.
+    pub fn callees_if_closed(
+        &self,
+        linker: &mut Linker,
+        function: DeclRef,
+    ) -> Option<Vec<Definition>> {
         let signature = self.signature(function);
         let mut translator = self.translator(linker, function, signature.result);
         translator.callees = Some(Vec::new());
@@ -164,13 +178,19 @@ impl Unit {
         translator.callees
     }
 
-    fn translator<'a>(&'a self, linker: &'a mut Linker, function: DeclRef, result: Repr) -> Translator<'a> {
+    fn translator<'a>(
+        &'a self,
+        linker: &'a mut Linker,
+        function: DeclRef,
+        result: Repr,
+    ) -> Translator<'a> {
         let at = self.location_of(linker, function);
         let mut draft = Draft::new(linker, self.name(function), at, self.is_library);
         draft.uses_contracts = !self.is_library;
         Translator {
             unit: self,
-            may_not_return: draft.linker.policy.checks_all && self.tast[function.0].flags.contains(DeclFlags::NORETURN),
+            may_not_return: draft.linker.policy.checks_all
+                && self.tast[function.0].flags.contains(DeclFlags::NORETURN),
             result,
             result_address: draft.result_address(result),
             block: draft.scope,
@@ -200,7 +220,9 @@ impl Unit {
 
     /// Where the text really is: `#line` may name files that the user does not have.
     fn location(&self, linker: &mut Linker, span: Span) -> Location {
-        let Some(found) = self.sources.lookup(self.sources.real(span.lo)) else { return linker.nowhere() };
+        let Some(found) = self.sources.lookup(self.sources.real(span.lo)) else {
+            return linker.nowhere();
+        };
         let source = self.sources.file(found.file);
         let file = *self.files[found.file.index()].get_or_init(|| linker.file(&source.name));
         Location { file, line: found.line, column: found.column }
@@ -210,7 +232,9 @@ impl Unit {
 /// The source text of a span, if it is short enough to serve as a name.
 fn text(sources: &SourceMap, span: Span) -> Option<&str> {
     let source = sources.file(sources.lookup_file(span.lo)?);
-    let bytes = source.bytes().get((span.lo - source.start) as usize..span.hi.checked_sub(source.start)? as usize)?;
+    let bytes = source
+        .bytes()
+        .get((span.lo - source.start) as usize..span.hi.checked_sub(source.start)? as usize)?;
     str::from_utf8(bytes).ok().filter(|text| text.len() <= 60 && !text.contains('\n'))
 }
 
@@ -235,9 +259,15 @@ impl Translator<'_> {
             self.variadic_arguments = Some(self.draft.read(hidden));
         }
         for &parameter in parameters {
-            self.evaluate_lengths(&mut code, tast.adjusted_from(parameter).unwrap_or(tast[parameter].ty));
+            self.evaluate_lengths(
+                &mut code,
+                tast.adjusted_from(parameter).unwrap_or(tast[parameter].ty),
+            );
         }
-        let doubt = self.draft.linker.doubt_of_overriding(Definition { unit: self.unit.id, decl: DeclRef(function) });
+        let doubt = self
+            .draft
+            .linker
+            .doubt_of_overriding(Definition { unit: self.unit.id, decl: DeclRef(function) });
         code.extend(self.draft.doubt(doubt));
         self.check_promises(&mut code, function);
         let body = tast[function].body.expect("only definitions are translated");
@@ -248,7 +278,8 @@ impl Translator<'_> {
         code
     }
 
-    /// Whether the finer rules of C apply: in the user's own code, but not under SV-COMP's rules or Xr0's.
+    /// Whether the finer rules of C apply: in the user's own code, but not under SV-COMP's rules or
+    /// Xr0's.
     fn checks_language(&self) -> bool {
         self.draft.linker.policy.checks_all
             && !self.unit.is_library

@@ -15,7 +15,8 @@ const ASSERTIONS: &[&str] = &["assert", "__VERIFIER_assert"];
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Handling {
     Ignores,
-    /// A loop's condition, a test of a copy, or a callee's test. Each may be meant for other pointers.
+    /// A loop's condition, a test of a copy, or a callee's test. Each may be meant for other
+    /// pointers.
     Tolerates,
     Uses,
     Tests,
@@ -27,11 +28,19 @@ type Known = FxHashMap<(Definition, usize), Handling>;
 
 impl Linker {
     pub fn expects_null(&mut self, function: Definition, parameter: usize) -> bool {
-        matches!(handling(self, &mut Known::default(), function, parameter), Handling::Tolerates | Handling::Tests)
+        matches!(
+            handling(self, &mut Known::default(), function, parameter),
+            Handling::Tolerates | Handling::Tests
+        )
     }
 }
 
-fn handling(linker: &mut Linker, known: &mut Known, function: Definition, index: usize) -> Handling {
+fn handling(
+    linker: &mut Linker,
+    known: &mut Known,
+    function: Definition,
+    index: usize,
+) -> Handling {
     if let Some(found) = known.get(&(function, index)) {
         return *found;
     }
@@ -47,7 +56,8 @@ fn handling(linker: &mut Linker, known: &mut Known, function: Definition, index:
     // A recursive call adds nothing.
     known.insert((function, index), Handling::Ignores);
     let (holders, found) = (vec![parameter], Handling::Ignores);
-    let mut walk = Walk { linker, known, unit, parameter, holders, found, meaning_of_test: Handling::Tests };
+    let mut walk =
+        Walk { linker, known, unit, parameter, holders, found, meaning_of_test: Handling::Tests };
     walk.statement(body);
     let found = walk.found;
     known.insert((function, index), found);
@@ -81,7 +91,11 @@ impl Walk<'_> {
             Stmt::Block(list) => {
                 let mut is_reached = true;
                 for &each in &tast[list] {
-                    if is_reached || matches!(tast[each], Stmt::Label { .. } | Stmt::Case { .. } | Stmt::Default { .. })
+                    if is_reached
+                        || matches!(
+                            tast[each],
+                            Stmt::Label { .. } | Stmt::Case { .. } | Stmt::Default { .. }
+                        )
                     {
                         is_reached = self.statement(each);
                     }
@@ -96,10 +110,12 @@ impl Walk<'_> {
                 }
             }
             Stmt::If { cond, then, otherwise } => {
-                let fails = [Some(then), otherwise].map(|side| side.is_some_and(|side| self.ends_in_failure(side)));
+                let fails = [Some(then), otherwise]
+                    .map(|side| side.is_some_and(|side| self.ends_in_failure(side)));
                 let holds = self.branch(cond, fails);
                 let after_then = holds != Some(false) && self.statement(then);
-                let after_otherwise = holds != Some(true) && otherwise.is_none_or(|side| self.statement(side));
+                let after_otherwise =
+                    holds != Some(true) && otherwise.is_none_or(|side| self.statement(side));
                 return after_then || after_otherwise;
             }
             Stmt::While { cond, body } => self.round(Some(cond), body, None),
@@ -117,7 +133,9 @@ impl Walk<'_> {
                 self.evaluate(cond);
                 self.statement(body);
             }
-            Stmt::Case { body, .. } | Stmt::Default { body } | Stmt::Label { body, .. } => return self.statement(body),
+            Stmt::Case { body, .. } | Stmt::Default { body } | Stmt::Label { body, .. } => {
+                return self.statement(body);
+            }
             Stmt::Return(Some(value)) => {
                 self.evaluate(value);
                 return false;
@@ -129,7 +147,9 @@ impl Walk<'_> {
     }
 
     fn round(&mut self, condition: Option<ExprId>, body: StmtId, step: Option<ExprId>) {
-        if condition.and_then(|condition| self.condition(condition, Handling::Tolerates)) != Some(false) {
+        if condition.and_then(|condition| self.condition(condition, Handling::Tolerates))
+            != Some(false)
+        {
             self.statement(body);
             if let Some(step) = step {
                 self.evaluate(step);
@@ -162,9 +182,12 @@ impl Walk<'_> {
         let unit = self.unit;
         match unit.tast[id].kind {
             ExprKind::Convert { kind: Conversion::Bool, operand } => return self.test(operand),
-            ExprKind::Unary { op: UnaryOp::Not, operand } => return self.test(operand).map(|holds| !holds),
+            ExprKind::Unary { op: UnaryOp::Not, operand } => {
+                return self.test(operand).map(|holds| !holds);
+            }
             ExprKind::Binary { op: op @ (BinaryOp::Eq | BinaryOp::Ne), lhs, rhs } => {
-                if let Some((other, _)) = [(lhs, rhs), (rhs, lhs)].into_iter().find(|it| unit.literal(it.1) == Some(0))
+                if let Some((other, _)) =
+                    [(lhs, rhs), (rhs, lhs)].into_iter().find(|it| unit.literal(it.1) == Some(0))
                 {
                     return self.test(other).map(|holds| holds == (op == BinaryOp::Ne));
                 }
@@ -189,10 +212,14 @@ impl Walk<'_> {
             {
                 self.evaluate_unless_held(operand)
             }
-            ExprKind::Cast(operand) | ExprKind::Convert { operand, .. } | ExprKind::Expect { value: operand, .. } => {
+            ExprKind::Cast(operand)
+            | ExprKind::Convert { operand, .. }
+            | ExprKind::Expect { value: operand, .. } => {
                 return self.evaluate(operand);
             }
-            ExprKind::Assign { op: None, lhs, rhs, .. } if let ExprKind::Decl(variable) = unit.tast[lhs].kind => {
+            ExprKind::Assign { op: None, lhs, rhs, .. }
+                if let ExprKind::Decl(variable) = unit.tast[lhs].kind =>
+            {
                 self.assign(variable, rhs)
             }
             ExprKind::Assign { lhs, rhs, .. }
@@ -208,10 +235,14 @@ impl Walk<'_> {
                 self.evaluate(operand);
                 self.holders.retain(|holder| *holder != variable);
             }
-            ExprKind::Unary { operand, .. } | ExprKind::Member { base: operand, .. } => _ = self.evaluate(operand),
+            ExprKind::Unary { operand, .. } | ExprKind::Member { base: operand, .. } => {
+                _ = self.evaluate(operand)
+            }
             ExprKind::Call { callee, args } => self.call(id, callee, &unit.tast[args]),
             ExprKind::StmtExpr(block) => _ = self.statement(block),
-            ExprKind::Decl(variable) if self.holders.contains(&variable) => self.note(Handling::Uses),
+            ExprKind::Decl(variable) if self.holders.contains(&variable) => {
+                self.note(Handling::Uses)
+            }
             _ => {}
         }
         None
@@ -232,8 +263,8 @@ impl Walk<'_> {
 
     fn assign(&mut self, variable: DeclId, value: ExprId) {
         let declared = &self.unit.tast[variable];
-        let is_local_pointer =
-            declared.duration == StorageDuration::Automatic && self.unit.pointee(declared.ty).is_some();
+        let is_local_pointer = declared.duration == StorageDuration::Automatic
+            && self.unit.pointee(declared.ty).is_some();
         if is_local_pointer && self.holder(value).is_some() {
             self.holders.push(variable);
         } else {
@@ -262,7 +293,9 @@ impl Walk<'_> {
     fn handling_by(&mut self, callee: ExprId, index: usize) -> Handling {
         let tast = &self.unit.tast;
         let linked: Linked = match tast[self.unit.uncast(callee)].kind {
-            ExprKind::Decl(it) if tast[it].kind == DeclKind::Function => self.unit.link(self.linker, it),
+            ExprKind::Decl(it) if tast[it].kind == DeclKind::Function => {
+                self.unit.link(self.linker, it)
+            }
             _ => return Handling::Uses,
         };
         match self.linker.users_body(&linked) {
@@ -277,7 +310,9 @@ impl Walk<'_> {
     }
 
     fn holder(&self, id: ExprId) -> Option<DeclId> {
-        let ExprKind::Decl(variable) = self.unit.tast[self.unit.uncast(id)].kind else { return None };
+        let ExprKind::Decl(variable) = self.unit.tast[self.unit.uncast(id)].kind else {
+            return None;
+        };
         let is_pointer = self.unit.pointee(self.unit.tast[id].ty).is_some();
         (is_pointer && self.holders.contains(&variable)).then_some(variable)
     }
@@ -285,7 +320,9 @@ impl Walk<'_> {
     fn ends_in_failure(&self, id: StmtId) -> bool {
         match self.unit.tast[id] {
             Stmt::Expr(expr) => self.is_failure(expr),
-            Stmt::Block(list) => self.unit.tast[list].last().is_some_and(|last| self.ends_in_failure(*last)),
+            Stmt::Block(list) => {
+                self.unit.tast[list].last().is_some_and(|last| self.ends_in_failure(*last))
+            }
             _ => false,
         }
     }

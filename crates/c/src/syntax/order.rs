@@ -1,5 +1,5 @@
-//! Notices where the order of evaluation, which C leaves open, can change a result (C17 6.5p3, 6.5.2.2p10), and where
-//! an object is changed and also used with no order between the two (6.5p2).
+//! Notices where the order of evaluation, which C leaves open, can change a result (C17 6.5p3,
+//! 6.5.2.2p10), and where an object is changed and also used with no order between the two (6.5p2).
 
 use super::{Translator, Unit, text};
 use crate::{
@@ -34,7 +34,12 @@ pub(super) struct Mark {
 
 impl Effects {
     pub fn mark(&self) -> Mark {
-        Mark { calls: self.calls, reads: self.reads, touched: self.touched.len(), written: self.written.len() }
+        Mark {
+            calls: self.calls,
+            reads: self.reads,
+            touched: self.touched.len(),
+            written: self.written.len(),
+        }
     }
 }
 
@@ -50,7 +55,8 @@ impl Translator<'_> {
         values
     }
 
-    /// Relates what was translated between two marks to what has been since. Gives the check that fails if they conflict.
+    /// Relates what was translated between two marks to what has been since. Gives the check that
+    /// fails if they conflict.
     pub(super) fn relate(&mut self, at: ExprId, start: Mark, between: Mark) -> Option<Expr> {
         let (first, second) = (start..between, between..self.effects.mark());
         let calls = |part: &Range<Mark>| part.end.calls > part.start.calls;
@@ -58,13 +64,17 @@ impl Translator<'_> {
         if (calls(&first) && looks(&second)) || (calls(&second) && looks(&first)) {
             self.rely_on(Assumption::Order, at);
         }
-        let conflict = self.changed_and_touched(&first, &second).or_else(|| self.changed_and_touched(&second, &first));
+        let conflict = self
+            .changed_and_touched(&first, &second)
+            .or_else(|| self.changed_and_touched(&second, &first));
         self.report_conflict(conflict?)
     }
 
     fn changed_and_touched(&self, writer: &Range<Mark>, other: &Range<Mark>) -> Option<ExprId> {
         let touched = &self.effects.touched[other.start.touched..other.end.touched];
-        let mut written = self.effects.written[writer.start.written..writer.end.written].iter().map(|write| write.0);
+        let mut written = self.effects.written[writer.start.written..writer.end.written]
+            .iter()
+            .map(|write| write.0);
         written.find(|object| touched.iter().any(|other| self.unit.is_same_object(*object, *other)))
     }
 
@@ -72,7 +82,11 @@ impl Translator<'_> {
     pub(super) fn note_store(&mut self, lhs: ExprId, start: Mark, between: Mark) -> Option<Expr> {
         let mut pending = self.effects.written[start.written..].iter().filter(|write| write.1);
         let is_changed_twice = pending.any(|write| self.unit.is_same_object(write.0, lhs));
-        let conflict = if is_changed_twice { self.report_conflict(lhs) } else { self.relate(lhs, start, between) };
+        let conflict = if is_changed_twice {
+            self.report_conflict(lhs)
+        } else {
+            self.relate(lhs, start, between)
+        };
         self.effects.touched.push(lhs);
         self.effects.written.push((lhs, true));
         conflict
@@ -112,14 +126,19 @@ impl Unit {
         let same = |one, other| self.is_same_object(one, other);
         match (self.tast[one].kind, self.tast[other].kind) {
             (Decl(one), Decl(other)) => one == other,
-            (Const(_), Const(_)) => self.literal(one).is_some() && self.literal(one) == self.literal(other),
+            (Const(_), Const(_)) => {
+                self.literal(one).is_some() && self.literal(one) == self.literal(other)
+            }
             (Member { base, field }, Member { base: other, field: same_field }) => {
                 field == same_field && same(base, other)
             }
             (Subscript { base, index }, Subscript { base: other, index: same_index }) => {
                 same(base, other) && same(index, same_index)
             }
-            (Unary { op: UnaryOp::Deref, operand }, Unary { op: UnaryOp::Deref, operand: other })
+            (
+                Unary { op: UnaryOp::Deref, operand },
+                Unary { op: UnaryOp::Deref, operand: other },
+            )
             | (Convert { operand, .. }, Convert { operand: other, .. }) => same(operand, other),
             _ => false,
         }

@@ -20,7 +20,12 @@ const RETURN_FROM_VOID: &str = "'return' with a value, in function returning voi
 impl Unit {
     /// Fails with the place and the cause of the first error.
     pub fn parse(id: UnitId, path: &Path, options: &Options) -> Result<Unit, String> {
-        Unit::parse_after(if options.is_by_function { contract::PRELUDE } else { "" }, id, path, options)
+        Unit::parse_after(
+            if options.is_by_function { contract::PRELUDE } else { "" },
+            id,
+            path,
+            options,
+        )
     }
 
     /// The file, its headers, and the macros that were defined before it.
@@ -28,7 +33,12 @@ impl Unit {
         self.sources.files().iter().map(|file| file.bytes())
     }
 
-    fn parse_after(prelude: &str, id: UnitId, path: &Path, options: &Options) -> Result<Unit, String> {
+    fn parse_after(
+        prelude: &str,
+        id: UnitId,
+        path: &Path,
+        options: &Options,
+    ) -> Result<Unit, String> {
         let ((std, gnu), mut names) = (preprocess::dialect(options)?, Interner::new());
         let keywords = Keywords::new(&mut names, std, gnu).x86(gnu && options.target.is_x86());
         let Preprocessed { tokens: mut preprocessed, mut names, sources, target } =
@@ -36,16 +46,29 @@ impl Unit {
         let (is_x_file, mut annotations) = (annotations::is_x_file(path), None);
         if options.is_by_function {
             let rewritten = contract::rewrite(&preprocessed, &mut names, is_x_file);
-            (preprocessed, annotations) =
-                rewritten.map(|(tokens, found)| (tokens, Some(found))).map_err(|error| describe(&sources, &error))?;
+            (preprocessed, annotations) = rewritten
+                .map(|(tokens, found)| (tokens, Some(found)))
+                .map_err(|error| describe(&sources, &error))?;
         }
 
-        let convert = Convert { keywords: &keywords, interner: &names, target: &target, std, gnu, pedantic: false };
-        let type_names: Vec<_> = target.type_names().iter().filter_map(|(name, _)| names.find(name)).collect();
+        let convert = Convert {
+            keywords: &keywords,
+            interner: &names,
+            target: &target,
+            std,
+            gnu,
+            pedantic: false,
+        };
+        let type_names: Vec<_> =
+            target.type_names().iter().filter_map(|(name, _)| names.find(name)).collect();
         let parsed = loop {
             let (tokens, diagnostics) = rucc_lex::convert(&preprocessed, &convert);
             first_error(&sources, &diagnostics)?;
-            let context = rucc_parse::Context { gnu, type_names: &type_names, ..rucc_parse::Context::new(&names, std) };
+            let context = rucc_parse::Context {
+                gnu,
+                type_names: &type_names,
+                ..rucc_parse::Context::new(&names, std)
+            };
             let parsed = rucc_parse::parse(&tokens, context);
             match first_error(&sources, &parsed.diagnostics) {
                 Ok(()) => break parsed,
@@ -73,21 +96,26 @@ impl Unit {
         let mut checker = Checker::new(&parsed.ast, context);
         checker.check_unit();
         let mut checked = checker.finish();
-        let mut missing: String =
-            void_functions_called_too_early(&checked.diagnostics).map(|name| format!("void {name}();\n")).collect();
+        let mut missing: String = void_functions_called_too_early(&checked.diagnostics)
+            .map(|name| format!("void {name}();\n"))
+            .collect();
         missing.extend(checked.diagnostics.iter().filter_map(missing_nondet_declaration));
         if !missing.is_empty() {
             return Unit::parse_after(&[prelude, &missing].concat(), id, path, options);
         }
-        let is_completed =
-            |error: &_| leniency::is_completed_later(error, &parsed.ast, &checked.tast, &checked.types, &names);
+        let is_completed = |error: &_| {
+            leniency::is_completed_later(error, &parsed.ast, &checked.tast, &checked.types, &names)
+        };
         checked.diagnostics.retain(|error| !is_completed(error));
         first_error(&sources, &checked.diagnostics)?;
-        if let Some(error) = checked.diagnostics.iter().find(|it| is_x_file && it.message == RETURN_FROM_VOID) {
+        if let Some(error) =
+            checked.diagnostics.iter().find(|it| is_x_file && it.message == RETURN_FROM_VOID)
+        {
             return Err(describe(&sources, error));
         }
 
-        let (is_library, files) = (library::source(path).is_some(), vec![Default::default(); sources.files().len()]);
+        let (is_library, files) =
+            (library::source(path).is_some(), vec![Default::default(); sources.files().len()]);
         let (tast, mut types) = (checked.tast, checked.types);
         let written = Written::new(&tast, &mut types);
         let digests = contract::Digests::default();
@@ -120,14 +148,22 @@ impl Unit {
 
 /// An undeclared `__VERIFIER_nondet_*` has the type that its name promises, and not `int`.
 fn missing_nondet_declaration(diagnostic: &Diagnostic) -> Option<String> {
-    let (name, _) = diagnostic.message.strip_prefix("implicit declaration of function '")?.split_once('\'')?;
+    let (name, _) =
+        diagnostic.message.strip_prefix("implicit declaration of function '")?.split_once('\'')?;
     crate::library::nondet_declaration(name)
 }
 
-/// Old code calls a `void` function before declaring it. gcc only warns, so the file is read again with a declaration.
+/// Old code calls a `void` function before declaring it. gcc only warns, so the file is read again
+/// with a declaration.
 fn void_functions_called_too_early(diagnostics: &[Diagnostic]) -> impl Iterator<Item = &str> {
     let conflicts = diagnostics.iter().filter_map(|diagnostic| {
-        Some(diagnostic.message.strip_prefix("conflicting types for '")?.split_once("'; have 'void(")?.0)
+        Some(
+            diagnostic
+                .message
+                .strip_prefix("conflicting types for '")?
+                .split_once("'; have 'void(")?
+                .0,
+        )
     });
     conflicts.filter(|name| {
         let warning = format!("implicit declaration of function '{name}'");
@@ -138,19 +174,24 @@ fn void_functions_called_too_early(diagnostics: &[Diagnostic]) -> impl Iterator<
 /// The errors that gcc does not raise, and after which the tree is still sound.
 fn gcc_accepts(sources: &SourceMap, error: &Diagnostic) -> bool {
     match &*error.message {
-        "invalid preprocessing directive" => matches!(text(sources, error.span), Some("ident" | "sccs")),
+        "invalid preprocessing directive" => {
+            matches!(text(sources, error.span), Some("ident" | "sccs"))
+        }
         "pointer/integer type mismatch in conditional expression" => true,
         message => message.ends_with("is in the enclosing function, not this nested one"),
     }
 }
 
 pub(super) fn first_error(sources: &SourceMap, diagnostics: &[Diagnostic]) -> Result<(), String> {
-    let is_error = |diagnostic: &&Diagnostic| diagnostic.severity.is_fatal() && !gcc_accepts(sources, diagnostic);
+    let is_error = |diagnostic: &&Diagnostic| {
+        diagnostic.severity.is_fatal() && !gcc_accepts(sources, diagnostic)
+    };
     diagnostics.iter().find(is_error).map_or(Ok(()), |error| Err(describe(sources, error)))
 }
 
 pub(super) fn describe(sources: &SourceMap, error: &Diagnostic) -> String {
     let found = sources.lookup(sources.real(error.span.lo));
-    let place = found.map(|at| format!("{}:{}:{}: ", sources.file(at.file).name, at.line, at.column));
+    let place =
+        found.map(|at| format!("{}:{}:{}: ", sources.file(at.file).name, at.line, at.column));
     place.unwrap_or_default() + &error.message.replace("__sketch_", ".").replace("~'", "'")
 }

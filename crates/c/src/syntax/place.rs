@@ -11,7 +11,8 @@ use rucc_ast::UnaryOp;
 use rucc_sema::{Conversion, DeclId, DeclKind, ExprId, ExprKind, StorageDuration};
 use rucc_types::{Qualifiers, TypeId, TypeKind};
 
-/// Whether an lvalue is read or written, or only has its address taken, which may be one past its array.
+/// Whether an lvalue is read or written, or only has its address taken, which may be one past its
+/// array.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Purpose {
     /// With whether the object has to be of the type that a pointer to it has.
@@ -25,9 +26,15 @@ impl Translator<'_> {
     pub(super) fn place(&mut self, id: ExprId) -> Translated<Place> {
         let (unit, expr) = (self.unit, self.unit.tast[id]);
         // Lists and queues reach their head's links through a pointer to a node that is not there.
-        let is_link = unit.pointee(expr.ty).is_some() && matches!(expr.kind, ExprKind::Member { .. });
-        let place = self.locate(id, Purpose::Access { is_typed: !is_link && !unit.may_alias_anything(expr.ty) })?;
-        if matches!(place, Place::Memory { .. }) && unit.types.object_quals(expr.ty).has(Qualifiers::VOLATILE) {
+        let is_link =
+            unit.pointee(expr.ty).is_some() && matches!(expr.kind, ExprKind::Member { .. });
+        let place = self.locate(
+            id,
+            Purpose::Access { is_typed: !is_link && !unit.may_alias_anything(expr.ty) },
+        )?;
+        if matches!(place, Place::Memory { .. })
+            && unit.types.object_quals(expr.ty).has(Qualifiers::VOLATILE)
+        {
             let at = self.location(unit.tast.expr_span(id));
             self.draft.linker.volatile_lines.insert((at.file, at.line));
         }
@@ -50,8 +57,12 @@ impl Translator<'_> {
         let (unit, pointer) = (self.unit, self.draft.pointer());
         Ok(match unit.tast[id].kind {
             ExprKind::Decl(decl) => self.variable(decl)?,
-            ExprKind::Str(literal) => Place::at(unit.address_of_literal(self.draft.linker, literal)),
-            ExprKind::CompoundLiteral(decl) if unit.tast[decl].duration != StorageDuration::Automatic => {
+            ExprKind::Str(literal) => {
+                Place::at(unit.address_of_literal(self.draft.linker, literal))
+            }
+            ExprKind::CompoundLiteral(decl)
+                if unit.tast[decl].duration != StorageDuration::Automatic =>
+            {
                 self.variable(decl)?
             }
             ExprKind::CompoundLiteral(decl) => {
@@ -60,8 +71,10 @@ impl Translator<'_> {
                 Place::at(self.draft.address_of(local).after(vec![initialised]))
             }
             ExprKind::Unary { op: UnaryOp::Deref, operand }
-                if let ExprKind::Binary { op: rucc_ast::BinaryOp::Add, lhs, rhs } = unit.tast[operand].kind
-                    && let ExprKind::Convert { kind: Conversion::ArrayDecay, .. } = unit.tast[lhs].kind =>
+                if let ExprKind::Binary { op: rucc_ast::BinaryOp::Add, lhs, rhs } =
+                    unit.tast[operand].kind
+                    && let ExprKind::Convert { kind: Conversion::ArrayDecay, .. } =
+                        unit.tast[lhs].kind =>
             {
                 self.element(id, lhs, rhs, purpose)?
             }
@@ -75,13 +88,17 @@ impl Translator<'_> {
             ExprKind::Unary { op: op @ (UnaryOp::Real | UnaryOp::Imag), operand } => {
                 let whole = self.locate(operand, purpose)?;
                 match unit.kind(unit.tast[operand].ty) {
-                    TypeKind::Complex(part) if op == UnaryOp::Imag => whole.part(unit.size(part).unwrap_or(0), None),
+                    TypeKind::Complex(part) if op == UnaryOp::Imag => {
+                        whole.part(unit.size(part).unwrap_or(0), None)
+                    }
                     _ => whole,
                 }
             }
             ExprKind::Member { base, field } => self.member(base, field as usize, purpose)?,
             ExprKind::Subscript { base, index } => self.element(id, base, index, purpose)?,
-            _ if matches!(self.repr_of(id), Repr::Aggregate(_)) => Place::at(self.value(id).reinterpret(pointer)),
+            _ if matches!(self.repr_of(id), Repr::Aggregate(_)) => {
+                Place::at(self.value(id).reinterpret(pointer))
+            }
             _ => return unsupported("this lvalue"),
         })
     }
@@ -106,7 +123,9 @@ impl Translator<'_> {
 
     fn member(&mut self, base: ExprId, index: usize, purpose: Purpose) -> Translated<Place> {
         let unit = self.unit;
-        let TypeKind::Record(record) = unit.kind(unit.tast[base].ty) else { unreachable!("only records have members") };
+        let TypeKind::Record(record) = unit.kind(unit.tast[base].ty) else {
+            unreachable!("only records have members")
+        };
         let info = unit.types.record_info(record);
         if info.reverse {
             return unsupported("the `scalar_storage_order` attribute");
@@ -119,16 +138,24 @@ impl Translator<'_> {
             }
             _ => self.locate(base, purpose)?,
         };
-        let Some(extent) = info.variable.as_ref().and_then(|layout| layout.offsets[index].as_ref()) else {
+        let Some(extent) = info.variable.as_ref().and_then(|layout| layout.offsets[index].as_ref())
+        else {
             return Ok(whole.part(field.offset, bits));
         };
         let offset = self.extent(record, extent)?;
         Ok(Place::at(self.address_of(whole).binary(BinaryOp::Add, offset)).part(0, bits))
     }
 
-    fn element(&mut self, id: ExprId, base: ExprId, index: ExprId, purpose: Purpose) -> Translated<Place> {
+    fn element(
+        &mut self,
+        id: ExprId,
+        base: ExprId,
+        index: ExprId,
+        purpose: Purpose,
+    ) -> Translated<Place> {
         let (unit, element, before) = (self.unit, self.unit.tast[id].ty, self.effects.mark());
-        let array = unit.decayed(base).or(unit.pointee(unit.tast[base].ty).is_none().then_some(base));
+        let array =
+            unit.decayed(base).or(unit.pointee(unit.tast[base].ty).is_none().then_some(base));
         let mut start = match array {
             Some(array) if purpose == Purpose::Address && !unit.starts_matrix(base, index) => {
                 Place::at(self.address_of_array(array)?)
@@ -169,20 +196,29 @@ impl Translator<'_> {
         }
     }
 
-    /// Whether the product of an index and an element's size can lose bits, and so seem to be in bounds.
+    /// Whether the product of an index and an element's size can lose bits, and so seem to be in
+    /// bounds.
     fn may_wrap(&self, count: &Expr, size: &Expr) -> bool {
         let is_wide = count.repr.width() >= size.repr.width();
         is_wide && self.checks_language() && size.as_constant().is_none_or(|size| size > 1)
     }
 
     /// Moves a pointer forwards or back by `count` elements.
-    pub(super) fn advance(&mut self, op: BinaryOp, mut pointer: Expr, mut count: Expr, element: TypeId) -> Translated {
+    pub(super) fn advance(
+        &mut self,
+        op: BinaryOp,
+        mut pointer: Expr,
+        mut count: Expr,
+        element: TypeId,
+    ) -> Translated {
         let (size, repr, mut steps) = (self.size_of(element)?, pointer.repr, Vec::new());
         self.check_pointer_overflow(&mut steps, op, &mut pointer, &mut count, &size);
         let may_wrap = self.may_wrap(&count, &size) && !count.is_fixed();
         let count = count.convert(self.draft.size());
         let moved = match size.as_constant() {
-            Some(size) if may_wrap => Node::Advance(op, size as u64, Box::new([pointer, count])).of(repr),
+            Some(size) if may_wrap => {
+                Node::Advance(op, size as u64, Box::new([pointer, count])).of(repr)
+            }
             _ => pointer.binary(op, count.binary(BinaryOp::Mul, size)),
         };
         Ok(moved.after(steps))
@@ -215,7 +251,10 @@ impl Translator<'_> {
     /// Reads an lvalue that has been located.
     pub(super) fn load(&mut self, place: Place, id: ExprId) -> Expr {
         let repr = self.repr_of(id);
-        if repr != Repr::TRUTH || !self.checks_language() || !self.draft.linker.survey().may_be_invalid(self.unit, id) {
+        if repr != Repr::TRUTH
+            || !self.checks_language()
+            || !self.draft.linker.survey().may_be_invalid(self.unit, id)
+        {
             return place.read(repr);
         }
         match place {
@@ -229,7 +268,8 @@ impl Translator<'_> {
 
     /// Names an input after the place in the user's code that receives it.
     pub(super) fn name_input(&self, value: &mut Expr, place: Option<&str>) {
-        if let (Some(input), Some(place), false) = (value.input_mut(), place, self.unit.is_library) {
+        if let (Some(input), Some(place), false) = (value.input_mut(), place, self.unit.is_library)
+        {
             input.name = place.into();
         }
     }

@@ -25,7 +25,8 @@ pub(super) const GCC: GnucVersion = GnucVersion { major: 12, minor: 2, patch: 0 
 
 /// Read before each file, and after those of `-include`.
 const PRELUDE: &str = "/<prelude>";
-const KEEP_ASSERTIONS: &str = "#ifdef NDEBUG\n#undef NDEBUG\n#ifdef assert\n#include <assert.h>\n#endif\n#endif\n";
+const KEEP_ASSERTIONS: &str =
+    "#ifdef NDEBUG\n#undef NDEBUG\n#ifdef assert\n#include <assert.h>\n#endif\n#endif\n";
 
 pub(super) struct Preprocessed {
     pub tokens: Vec<PpToken>,
@@ -47,7 +48,9 @@ impl FileSystem for Files {
         match library::source(path).or_else(|| headers::source(path)) {
             Some(source) => Ok(SourceBytes::new(source)),
             None if path == Path::new(PRELUDE) => Ok(SourceBytes::new(self.prelude.clone())),
-            None if self.opens_annotations => read_source(path).map(annotations::uncomment).map(SourceBytes::new),
+            None if self.opens_annotations => {
+                read_source(path).map(annotations::uncomment).map(SourceBytes::new)
+            }
             None => read_source(path).map(SourceBytes::new),
         }
     }
@@ -57,7 +60,8 @@ impl FileSystem for Files {
     }
 }
 
-/// A carriage return on its own ends a line too. It becomes a line feed, since only those are counted.
+/// A carriage return on its own ends a line too. It becomes a line feed, since only those are
+/// counted.
 pub fn read_source(path: &Path) -> io::Result<Vec<u8>> {
     let mut text = std::fs::read(path)?;
     if text.contains(&b'\r') {
@@ -77,23 +81,32 @@ pub fn read_source(path: &Path) -> io::Result<Vec<u8>> {
 /// The standard, and whether GNU's extensions are on.
 pub(super) fn dialect(options: &Options) -> Result<(Std, bool), String> {
     let standard = options.standard.as_deref().unwrap_or("gnu17");
-    Std::from_flag(standard).ok_or_else(|| format!("`{standard}` is not a C standard: try c99, c17 or gnu17"))
+    Std::from_flag(standard)
+        .ok_or_else(|| format!("`{standard}` is not a C standard: try c99, c17 or gnu17"))
 }
 
 /// Whether a file gives the same tokens under both options.
 pub fn reads_alike(path: &Path, first: &Options, second: &Options) -> Result<bool, String> {
     let read = |options| Preprocessed::new(path, options, "", Interner::new());
     let (first, second) = (read(first)?, read(second)?);
-    let [first, second] = [&first, &second]
-        .map(|it| it.tokens.iter().map(|token| (token.kind, token.value.map(|name| it.names.resolve(name)))));
+    let [first, second] = [&first, &second].map(|it| {
+        it.tokens.iter().map(|token| (token.kind, token.value.map(|name| it.names.resolve(name))))
+    });
     Ok(first.eq(second))
 }
 
 impl Preprocessed {
-    pub fn new(path: &Path, options: &Options, prelude: &str, mut names: Interner) -> Result<Preprocessed, String> {
-        let prelude = [if options.keeps_assertions { KEEP_ASSERTIONS } else { "" }, prelude].concat();
+    pub fn new(
+        path: &Path,
+        options: &Options,
+        prelude: &str,
+        mut names: Interner,
+    ) -> Result<Preprocessed, String> {
+        let prelude =
+            [if options.keeps_assertions { KEEP_ASSERTIONS } else { "" }, prelude].concat();
         let files = Files { prelude, opens_annotations: options.is_by_function };
-        let (search, counted, mut sources) = (search_path(options), bounds::Counted::new(&files), SourceMap::new());
+        let (search, counted, mut sources) =
+            (search_path(options), bounds::Counted::new(&files), SourceMap::new());
         let mut context = rucc_pp::Context::new(&mut names, &mut sources, &counted, &search);
         let ((std, gnu), target) = (dialect(options)?, target_info(path, options));
         context.lex = rucc_lex::Options::for_dialect(std, gnu, false);
@@ -103,21 +116,28 @@ impl Preprocessed {
         let too_large = |_| format!("{name}: the file and its headers are larger than 4 GB");
         let file = context.sources.add_shared(&name, bytes, None).map_err(too_large)?;
         let (mut preprocessor, mut first) = (Preprocessor::new(), Vec::new());
-        preprocessor.predefine(&target, &predefined(path, options)?, &mut context).map_err(too_large)?;
-        preprocessor.preinclude(&preincludes(options), &mut first, &mut context).map_err(too_large)?;
+        preprocessor
+            .predefine(&target, &predefined(path, options)?, &mut context)
+            .map_err(too_large)?;
+        preprocessor
+            .preinclude(&preincludes(options), &mut first, &mut context)
+            .map_err(too_large)?;
         let rest = preprocessor.run(file, &mut context);
         refuse_unsettled_macros(&sources, options)?;
         first_error(&sources, preprocessor.diagnostics())?;
         let tokens: Vec<_> = first.into_iter().chain(rest).map(|token| token.to_pp()).collect();
-        bounds::check_chains(&tokens, names.find("else")).map_err(|error| describe(&sources, &error))?;
+        bounds::check_chains(&tokens, names.find("else"))
+            .map_err(|error| describe(&sources, &error))?;
         Ok(Preprocessed { tokens, names, sources, target })
     }
 }
 
 fn target_info(path: &Path, options: &Options) -> TargetInfo {
-    let mut target = TargetInfo::for_tuple(options.target.to_string().parse().expect("each target is known"));
+    let mut target =
+        TargetInfo::for_tuple(options.target.to_string().parse().expect("each target is known"));
     target.char_is_signed = !options.has_unsigned_char;
-    // `printf` and `scanf` hold every number in a `long double`, and there is no arithmetic for one of 128 bits.
+    // `printf` and `scanf` hold every number in a `long double`, and there is no arithmetic for one
+    // of 128 bits.
     if target.long_double_format == Format::Quad && library::source(path).is_some() {
         target.long_double_format = Format::X87Extended;
         target.scalars.long_double.format = Format::X87Extended;
@@ -128,8 +148,11 @@ fn target_info(path: &Path, options: &Options) -> TargetInfo {
 fn predefined(path: &Path, options: &Options) -> Result<Predef, String> {
     let ((std, gnu_extensions), macros) = (dialect(options)?, options.all_macros());
     // `__NO_CTYPE` makes `isdigit` a call, where glibc would index a table with a symbol.
-    let own = ["__ALLPATHS__", "__NO_CTYPE"].into_iter().chain(annotations::is_x_file(path).then_some("XR0"));
-    let own = own.chain(["linux", "unix"].into_iter().filter(|_| gnu_extensions && !options.target.is_bare));
+    let own = ["__ALLPATHS__", "__NO_CTYPE"]
+        .into_iter()
+        .chain(annotations::is_x_file(path).then_some("XR0"));
+    let own = own
+        .chain(["linux", "unix"].into_iter().filter(|_| gnu_extensions && !options.target.is_bare));
     Ok(Predef {
         std,
         gnu_extensions,
@@ -144,7 +167,8 @@ fn predefined(path: &Path, options: &Options) -> Result<Predef, String> {
 }
 
 fn preincludes(options: &Options) -> Vec<Preinclude> {
-    let file = |path: &Path, macros_only| Preinclude { name: path.display().to_string(), macros_only };
+    let file =
+        |path: &Path, macros_only| Preinclude { name: path.display().to_string(), macros_only };
     let for_macros = options.macro_files.iter().map(|path| file(path, true));
     let whole = options.preincludes.iter().map(|path| file(path, false));
     for_macros.chain(whole).chain([file(PRELUDE.as_ref(), false)]).collect()
@@ -177,7 +201,9 @@ fn refuse_unsettled_macros(sources: &SourceMap, options: &Options) -> Result<(),
         return Ok(());
     }
     let standard = headers::standard_dirs(options);
-    let is_own = |name: &str| !name.starts_with('<') && !standard.iter().any(|dir| Path::new(name).starts_with(dir));
+    let is_own = |name: &str| {
+        !name.starts_with('<') && !standard.iter().any(|dir| Path::new(name).starts_with(dir))
+    };
     for file in sources.files().iter().filter(|file| is_own(&file.name)) {
         for (index, line) in String::from_utf8_lossy(file.bytes()).lines().enumerate() {
             let words = line.split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
@@ -185,7 +211,8 @@ fn refuse_unsettled_macros(sources: &SourceMap, options: &Options) -> Result<(),
                 if let Some(option) = options.option_unsettling(name) {
                     let place = format!("{}:{}", file.name, index + 1);
                     return Err(format!(
-                        "{place}: what {option} makes of `{name}` is not known: add -D{name} or -U{name}"
+                        "{place}: what {option} makes of `{name}` is not known: add -D{name} or \
+                         -U{name}"
                     ));
                 }
             }

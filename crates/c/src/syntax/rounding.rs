@@ -1,8 +1,10 @@
-//! Floating arithmetic as the build does it: with the x87's excess precision, with fused products, and with its NaNs.
+//! Floating arithmetic as the build does it: with the x87's excess precision, with fused products,
+//! and with its NaNs.
 //!
-//! An operation whose rounding is in doubt becomes a call of a [`Rounding`], which rules out a proof if the result is not
-//! exact. What uses the result takes that call off again if it settles the doubt. So `x = a / b` surely rounds at `-O0`, and
-//! `a / b < c` surely does not. Any use that is not known here keeps the doubt.
+//! An operation whose rounding is in doubt becomes a call of a [`Rounding`], which rules out a
+//! proof if the result is not exact. What uses the result takes that call off again if it settles
+//! the doubt. So `x = a / b` surely rounds at `-O0`, and `a / b < c` surely does not. Any use that
+//! is not known here keeps the doubt.
 
 use super::Translator;
 use crate::{
@@ -45,7 +47,10 @@ impl Translator<'_> {
 
     /// All the bits of a value that is surely still in a register of the x87.
     fn in_register<'e>(&self, value: &'e Expr) -> Option<&'e Expr> {
-        let (Rounding::Excess { is_in_register: true, .. }, [wide]) = self.rounding_of(value)? else { return None };
+        let (Rounding::Excess { is_in_register: true, .. }, [wide]) = self.rounding_of(value)?
+        else {
+            return None;
+        };
         Some(wide)
     }
 
@@ -55,36 +60,53 @@ impl Translator<'_> {
         operands.is_some_and(|operands| operands.iter().all(|operand| self.only_reads(operand)))
     }
 
-    /// Two operands, in the extended format if either surely keeps its excess precision while the other is evaluated.
+    /// Two operands, in the extended format if either surely keeps its excess precision while the
+    /// other is evaluated.
     fn side_by_side(&self, [lhs, rhs]: [Expr; 2]) -> [Expr; 2] {
         let kept = |own: &Expr, other: &Expr| {
-            let leaves_room =
-                self.only_reads(other) && depth(self.in_register(other).unwrap_or(other)) <= DEEPEST_NEIGHBOUR;
+            let leaves_room = self.only_reads(other)
+                && depth(self.in_register(other).unwrap_or(other)) <= DEEPEST_NEIGHBOUR;
             self.in_register(own).filter(|_| leaves_room).cloned()
         };
         match (kept(&lhs, &rhs), kept(&rhs, &lhs)) {
             (None, None) => [lhs, rhs],
-            (left, right) => [left.unwrap_or_else(|| lhs.convert(WIDE)), right.unwrap_or_else(|| rhs.convert(WIDE))],
+            (left, right) => [
+                left.unwrap_or_else(|| lhs.convert(WIDE)),
+                right.unwrap_or_else(|| rhs.convert(WIDE)),
+            ],
         }
     }
 
     /// A value that goes into no sum.
     pub(super) fn unfused(&mut self, value: Expr) -> Expr {
-        let Some((Rounding::Operation(op, format, arithmetic), [rhs, lhs])) = self.rounding_of(&value) else {
+        let Some((Rounding::Operation(op, format, arithmetic), [rhs, lhs])) =
+            self.rounding_of(&value)
+        else {
             return value;
         };
         let arithmetic = Arithmetic { may_fuse: false, ..arithmetic };
         Expr { at: value.at, ..self.operation(op, format, arithmetic, [lhs.clone(), rhs.clone()]) }
     }
 
-    fn operation(&mut self, op: FloatBinaryOp, format: Format, arithmetic: Arithmetic, [lhs, rhs]: [Expr; 2]) -> Expr {
+    fn operation(
+        &mut self,
+        op: FloatBinaryOp,
+        format: Format,
+        arithmetic: Arithmetic,
+        [lhs, rhs]: [Expr; 2],
+    ) -> Expr {
         if arithmetic == Arithmetic::default() {
             return lhs.float_binary(op, rhs);
         }
         self.rounding(Rounding::Operation(op, format, arithmetic), vec![rhs, lhs], format)
     }
 
-    pub(super) fn float_operation(&mut self, op: FloatBinaryOp, format: Format, mut operands: [Expr; 2]) -> Expr {
+    pub(super) fn float_operation(
+        &mut self,
+        op: FloatBinaryOp,
+        format: Format,
+        mut operands: [Expr; 2],
+    ) -> Expr {
         let floats = self.floats();
         let is_folded = floats.excess != Excess::Standard && operands.iter().all(is_constant);
         if floats.excess != Excess::Nowhere && !is_folded {
@@ -122,17 +144,21 @@ impl Translator<'_> {
         let (floats, repr) = (self.floats(), Repr::Float(to));
         match (value.repr, self.rounding_of(&value)) {
             (from, _) if from == repr => value,
-            // gcc may do the whole operation in the narrower type, and then has nothing left to round.
+            // gcc may do the whole operation in the narrower type, and then has nothing left to
+            // round.
             (_, Some((Rounding::Excess { format, is_in_register }, [wide])))
                 if is_in_register || to.width() < format.width() =>
             {
                 self.excess(wide.clone(), to, to.width() > format.width())
             }
-            (Repr::Int { width, signed }, _) if floats.excess != Excess::Nowhere && width.bits() > to.precision() => {
+            (Repr::Int { width, signed }, _)
+                if floats.excess != Excess::Nowhere && width.bits() > to.precision() =>
+            {
                 if is_constant(&value) {
                     return value.convert(repr);
                 }
-                let is_one_load = (signed || width.bits() < 64) && floats.excess == Excess::InExpressions;
+                let is_one_load =
+                    (signed || width.bits() < 64) && floats.excess == Excess::InExpressions;
                 self.excess(value.convert(WIDE), to, is_one_load)
             }
             (Repr::Float(_), _) if floats.arithmetic(to).nans == Nans::Riscv => {
@@ -150,10 +176,16 @@ impl Translator<'_> {
         value
     }
 
-    /// An argument of a function, which has a name if it is an intrinsic. gcc makes instructions of some of those.
+    /// An argument of a function, which has a name if it is an intrinsic. gcc makes instructions of
+    /// some of those.
     pub(super) fn passed(&self, intrinsic: &str, value: Expr) -> Expr {
-        let is_inlined = ["copysign", "fabs", "finite", "isinf"].iter().any(|name| intrinsic.contains(name));
-        if is_inlined && self.floats().excess != Excess::Standard { value } else { self.stored(value) }
+        let is_inlined =
+            ["copysign", "fabs", "finite", "isinf"].iter().any(|name| intrinsic.contains(name));
+        if is_inlined && self.floats().excess != Excess::Standard {
+            value
+        } else {
+            self.stored(value)
+        }
     }
 
     fn round_now(&self, value: &mut Expr) {
@@ -163,7 +195,9 @@ impl Translator<'_> {
         }
         match &mut value.node {
             Node::Conditional(parts) => parts[1..].iter_mut().for_each(|side| self.round_now(side)),
-            Node::Sequence(steps) => steps.last_mut().into_iter().for_each(|last| self.round_now(last)),
+            Node::Sequence(steps) => {
+                steps.last_mut().into_iter().for_each(|last| self.round_now(last))
+            }
             _ => {}
         }
     }
@@ -180,8 +214,10 @@ impl Translator<'_> {
         else {
             return value;
         };
-        let (candidates, exact) =
-            (self.unit.wide_constants.of(format, bits), float_to_float(format, Format::Extended, bits));
+        let (candidates, exact) = (
+            self.unit.wide_constants.of(format, bits),
+            float_to_float(format, Format::Extended, bits),
+        );
         match candidates.iter().find(|wide| **wide != exact) {
             Some(&wide) => self.excess(WIDE.constant(wide), format, candidates.len() == 1),
             None => value,
@@ -203,13 +239,17 @@ impl Translator<'_> {
             return self.doubted(rounding::EXCESS, value);
         }
         // These only move bits.
-        if floats.arithmetic(format).nans == Nans::X86 || name.starts_with("fabs") || name.starts_with("copysign") {
+        if floats.arithmetic(format).nans == Nans::X86
+            || name.starts_with("fabs")
+            || name.starts_with("copysign")
+        {
             return value;
         }
         self.rounding(Rounding::Result(format, Nans::Any), vec![value], format)
     }
 
-    /// A product or a quotient of complex numbers, which the library's model computes as x86-64 does.
+    /// A product or a quotient of complex numbers, which the library's model computes as x86-64
+    /// does.
     pub(super) fn after_complex_product(&mut self, format: Format, value: Expr) -> Expr {
         match self.floats() {
             floats if floats.arithmetic(format).may_fuse => self.doubted(rounding::FUSED, value),
@@ -240,7 +280,8 @@ fn depth(value: &Expr) -> usize {
     deepest + usize::from(matches!(value.node, Node::FloatBinary(..)))
 }
 
-/// One operation on two `float`s gives the same whether it is rounded once or twice, and the solver prefers once.
+/// One operation on two `float`s gives the same whether it is rounded once or twice, and the solver
+/// prefers once.
 fn rounded(wide: Expr, format: Format) -> Expr {
     if let (Node::FloatBinary(op, pair), Format::Single) = (&wide.node, format)
         && let [Node::Convert(lhs), Node::Convert(rhs)] = [&pair[0].node, &pair[1].node]

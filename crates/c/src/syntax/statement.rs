@@ -41,27 +41,36 @@ impl Translator<'_> {
         }
     }
 
-    /// Where computed `goto`s go. It lies in the scope around all their targets, whose variables must outlive the jump.
+    /// Where computed `goto`s go. It lies in the scope around all their targets, whose variables
+    /// must outlive the jump.
     fn dispatch(&mut self, address: LocalId, dispatch: Label) -> Expr {
         let (tast, mut cases) = (&self.unit.tast, Vec::<Case>::new());
         for id in (0..tast.counts().exprs).map(ExprId::from_usize) {
             if let ExprKind::LabelAddr(label) = tast[id].kind
-                && let (Some(&target), Ok(low)) = (self.labels.get(&label), self.unit.label_address(label))
+                && let (Some(&target), Ok(low)) =
+                    (self.labels.get(&label), self.unit.label_address(label))
                 && cases.iter().all(|case| case.target != target)
             {
                 cases.push(Case { low, high: low, target });
             }
         }
         let body = &self.draft.body;
-        let around = |scope| std::iter::successors(Some(scope), |scope: &ScopeId| body.scopes[scope.0].parent);
+        let around = |scope| {
+            std::iter::successors(Some(scope), |scope: &ScopeId| body.scopes[scope.0].parent)
+        };
         let innermost = cases.first().map_or(ScopeId(0), |case| body.labels[case.target.0]);
-        let has_all =
-            |scope: &ScopeId| cases.iter().all(|case| around(body.labels[case.target.0]).any(|it| it == *scope));
+        let has_all = |scope: &ScopeId| {
+            cases.iter().all(|case| around(body.labels[case.target.0]).any(|it| it == *scope))
+        };
         self.draft.scope = around(innermost).find(has_all).unwrap_or(ScopeId(0));
         let (value, default) = (Box::new(self.draft.read(address)), self.draft.label());
         let switch = Node::Switch { value, cases, default }.effect();
-        let code =
-            vec![self.draft.bind(dispatch), switch, self.draft.bind(default), self.draft.fail(Check::Goto, Repr::Void)];
+        let code = vec![
+            self.draft.bind(dispatch),
+            switch,
+            self.draft.bind(default),
+            self.draft.fail(Check::Goto, Repr::Void),
+        ];
         match std::mem::replace(&mut self.draft.scope, ScopeId(0)) {
             ScopeId(0) => Node::Sequence(code).effect(),
             scope => Node::Scoped(scope, Box::new(Node::Sequence(code).effect())).effect(),
@@ -88,7 +97,9 @@ impl Translator<'_> {
     /// Translates a block's statements in the current scope.
     pub(super) fn statements_of(&mut self, code: &mut Vec<Expr>, id: StmtId) {
         match self.unit.tast[id] {
-            Stmt::Block(list) => self.unit.tast[list].iter().for_each(|&inner| self.statement(code, inner)),
+            Stmt::Block(list) => {
+                self.unit.tast[list].iter().for_each(|&inner| self.statement(code, inner))
+            }
             _ => self.statement(code, id),
         }
     }
@@ -136,7 +147,9 @@ impl Translator<'_> {
                 let skip = self.draft.label();
                 let at = self.begin(code, span);
                 let holds = self.full(|this| this.value(cond).convert(Repr::TRUTH));
-                code.push(Node::Unless(Box::new(self.traced(cond, holds)), skip).effect().located(at));
+                code.push(
+                    Node::Unless(Box::new(self.traced(cond, holds)), skip).effect().located(at),
+                );
                 self.statement(code, then);
                 let Some(otherwise) = otherwise else { return code.push(self.draft.bind(skip)) };
                 let end = self.draft.label();
@@ -154,7 +167,9 @@ impl Translator<'_> {
                 self.switch(code, span, cond, body, cases, default.is_some())
             }
             Stmt::Case { case, body } => self.labelled(code, self.jumps.cases[&case], body),
-            Stmt::Default { body } => self.labelled(code, self.jumps.on_default.expect("it is in a switch"), body),
+            Stmt::Default { body } => {
+                self.labelled(code, self.jumps.on_default.expect("it is in a switch"), body)
+            }
             Stmt::Label { label, body } => {
                 let label = self.label(label);
                 code.push(Node::Gap.effect());
@@ -171,16 +186,20 @@ impl Translator<'_> {
     }
 
     fn simple(&mut self, statement: Stmt) -> Expr {
-        let goto = |label: Option<Label>| Node::Goto(label.expect("the checker has found its target")).effect();
+        let goto = |label: Option<Label>| {
+            Node::Goto(label.expect("the checker has found its target")).effect()
+        };
         match statement {
             Stmt::Expr(expr) => self.effect(expr),
-            Stmt::Goto(label) if self.unit.tast[label].stmt.is_some() => goto(Some(self.label(label))),
+            Stmt::Goto(label) if self.unit.tast[label].stmt.is_some() => {
+                goto(Some(self.label(label)))
+            }
             Stmt::Break => goto(self.jumps.on_break),
             Stmt::Continue => goto(self.jumps.on_continue),
             Stmt::IndirectGoto(target) => {
                 let (pointer, draft) = (self.draft.pointer(), &mut self.draft);
-                let (address, dispatch) =
-                    *(self.jumps.dispatch).get_or_insert_with(|| (draft.local_in(ScopeId(0), pointer), draft.label()));
+                let (address, dispatch) = *(self.jumps.dispatch)
+                    .get_or_insert_with(|| (draft.local_in(ScopeId(0), pointer), draft.label()));
                 let target = self.value(target).convert(pointer);
                 goto(Some(dispatch)).after(vec![self.draft.place_of(address).assign(target)])
             }
@@ -204,23 +223,39 @@ impl Translator<'_> {
     fn assembly(&mut self, id: AsmId) -> Expr {
         let tast = &self.unit.tast;
         let assembly = &tast[id];
-        let is_empty = tast[assembly.template].elements.iter().all(|&character| character <= u32::from(b' '));
-        let is_kept = |constraint: StrId| tast[constraint].elements.first() == Some(&u32::from(b'+'));
+        let is_empty =
+            tast[assembly.template].elements.iter().all(|&character| character <= u32::from(b' '));
+        let is_kept =
+            |constraint: StrId| tast[constraint].elements.first() == Some(&u32::from(b'+'));
         let mut steps = Vec::new();
         for (index, output) in tast[assembly.outputs].iter().enumerate() {
-            let is_tied = |constraint: StrId| tast[constraint].elements == [u32::from(b'0') + index as u32];
-            match (tast[assembly.inputs].iter().find(|input| is_tied(input.constraint)), self.place(output.value)) {
+            let is_tied =
+                |constraint: StrId| tast[constraint].elements == [u32::from(b'0') + index as u32];
+            match (
+                tast[assembly.inputs].iter().find(|input| is_tied(input.constraint)),
+                self.place(output.value),
+            ) {
                 (Some(input), Ok(place)) => {
                     let value = self.value(input.value).convert(self.repr_of(output.value));
                     steps.push(self.draft.assign(place, value));
                 }
-                _ if output.memory || is_kept(output.constraint) => steps.push(self.effect(output.value)),
+                _ if output.memory || is_kept(output.constraint) => {
+                    steps.push(self.effect(output.value))
+                }
                 _ => return self.draft.unsupported("inline assembly", Repr::Void),
             }
         }
-        let untied = |input: &&rucc_sema::AsmOperand| !matches!(tast[input.constraint].elements[..], [0x30..=0x39]);
-        steps.extend(tast[assembly.inputs].iter().filter(untied).map(|input| self.effect(input.value)));
-        if is_empty { Expr::NOTHING.after(steps) } else { self.draft.unsupported("inline assembly", Repr::Void) }
+        let untied = |input: &&rucc_sema::AsmOperand| {
+            !matches!(tast[input.constraint].elements[..], [0x30..=0x39])
+        };
+        steps.extend(
+            tast[assembly.inputs].iter().filter(untied).map(|input| self.effect(input.value)),
+        );
+        if is_empty {
+            Expr::NOTHING.after(steps)
+        } else {
+            self.draft.unsupported("inline assembly", Repr::Void)
+        }
     }
 
     pub(super) fn label(&mut self, label: LabelId) -> Label {
@@ -239,13 +274,20 @@ impl Translator<'_> {
     }
 
     /// A loop, with its test before the body, its step, and its test after the body.
-    fn repeat(&mut self, code: &mut Vec<Expr>, span: Span, parts: [Option<ExprId>; 3], body: StmtId) {
+    fn repeat(
+        &mut self,
+        code: &mut Vec<Expr>,
+        span: Span,
+        parts: [Option<ExprId>; 3],
+        body: StmtId,
+    ) {
         if let Some(Marker::Invariant { invariant, body }) = self.unit.marker(body) {
             return self.loop_with_invariant(code, span, [parts[0], parts[1]], invariant, body);
         }
         let [head, end] = [(); 2].map(|()| self.draft.label());
         if parts.iter().all(Option::is_none) {
-            // `for (;;)` has no code, but the debugger must be able to stop on the line that a hang is reported at.
+            // `for (;;)` has no code, but the debugger must be able to stop on the line that a hang
+            // is reported at.
             self.begin(code, span);
         }
         code.extend([Node::Gap.effect(), self.draft.bind(head)]);
@@ -271,7 +313,9 @@ impl Translator<'_> {
             let at = self.begin(code, tast.expr_span(step));
             code.push(self.full(|this| this.effect(step)).located(at));
         }
-        after.into_iter().for_each(|condition| self.test(code, tast.expr_span(condition), condition, end));
+        after
+            .into_iter()
+            .for_each(|condition| self.test(code, tast.expr_span(condition), condition, end));
     }
 
     fn switch(
@@ -299,7 +343,11 @@ impl Translator<'_> {
                 target,
             }));
         }
-        code.push(Node::Switch { value: Box::new(value), cases: cases.clone(), default }.effect().located(at));
+        code.push(
+            Node::Switch { value: Box::new(value), cases: cases.clone(), default }
+                .effect()
+                .located(at),
+        );
         let outer = (self.jumps.on_break.replace(end), self.jumps.on_default.replace(default));
         self.statement(code, body);
         (self.jumps.on_break, self.jumps.on_default) = outer;
@@ -309,7 +357,10 @@ impl Translator<'_> {
         for label in cases.iter().map(|case| case.target).chain([default]) {
             let mut scope = tree.labels[label.0];
             while scope != self.draft.scope {
-                tree.scopes[scope.0].locals.iter().for_each(|local| tree.locals[local.0].is_doubtful = true);
+                tree.scopes[scope.0]
+                    .locals
+                    .iter()
+                    .for_each(|local| tree.locals[local.0].is_doubtful = true);
                 scope = tree.scopes[scope.0].parent.expect("a case is inside its switch");
             }
         }

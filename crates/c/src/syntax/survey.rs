@@ -1,7 +1,7 @@
 //! What the program's pointer conversions make possible.
 //!
-//! Without a conversion, a pointer is aligned and has its object's type. So a program pays for those checks only on the
-//! types that it converts to.
+//! Without a conversion, a pointer is aligned and has its object's type. So a program pays for
+//! those checks only on the types that it converts to.
 
 use super::{Unit, aliasing::Family};
 use rucc_ast::BinaryOp;
@@ -51,7 +51,8 @@ impl Survey {
 
     /// Whether such a struct can have room behind it, for its last member.
     pub(super) fn may_be_longer(&self, record: &Family) -> bool {
-        self.overlaid.contains(record) || (self.received.contains(record) && !self.allocated_exactly.contains(record))
+        self.overlaid.contains(record)
+            || (self.received.contains(record) && !self.allocated_exactly.contains(record))
     }
 
     pub fn add(&mut self, unit: &Unit) {
@@ -63,7 +64,9 @@ impl Survey {
             parameters: FxHashSet::default(),
         };
         let tast = &unit.tast;
-        surveyor.parameters.extend(tast.top_level().iter().flat_map(|function| &tast[tast[*function].params]));
+        surveyor
+            .parameters
+            .extend(tast.top_level().iter().flat_map(|function| &tast[tast[*function].params]));
         // An expression comes after its operands, so a call is met before its arguments.
         (0..tast.counts().exprs).rev().for_each(|id| surveyor.expression(ExprId::from_usize(id)));
         for (_, info) in unit.types.records().filter(|(_, info)| info.kind == RecordKind::Union) {
@@ -92,7 +95,9 @@ impl Surveyor<'_> {
             ExprKind::Cast(operand) | ExprKind::Convert { kind: Conversion::Pointer, operand } => {
                 self.conversion(id, operand)
             }
-            ExprKind::VaArg { .. } if let Some(target) = unit.pointee(expr.ty) => self.mistype(target),
+            ExprKind::VaArg { .. } if let Some(target) = unit.pointee(expr.ty) => {
+                self.mistype(target)
+            }
             ExprKind::Member { base, field } => {
                 let record = unit.tast[base].ty;
                 if let Some(target) = unit.pointee(expr.ty).filter(|_| unit.is_union(record)) {
@@ -100,17 +105,22 @@ impl Surveyor<'_> {
                 }
                 // The member of a packed struct may have its address taken.
                 if let TypeKind::Record(members) = unit.kind(record)
-                    && unit.types.record_info(members).fields[field as usize].align < unit.alignment(expr.ty)
+                    && unit.types.record_info(members).fields[field as usize].align
+                        < unit.alignment(expr.ty)
                 {
                     self.mistype(expr.ty);
                 }
             }
             ExprKind::Call { args, .. } => match (unit.called_name(id), &unit.tast[args]) {
                 (Some("free" | "realloc"), [block, ..]) => _ = self.inert.insert(*block),
-                (Some("memset"), [block, byte, _]) if matches!(unit.literal(*byte), Some(0 | 1)) => {
+                (Some("memset"), [block, byte, _])
+                    if matches!(unit.literal(*byte), Some(0 | 1)) =>
+                {
                     self.inert.insert(*block);
                 }
-                (Some("memcpy" | "memmove"), [to, from, _]) if unit.point_to_one_family(*to, *from) => {
+                (Some("memcpy" | "memmove"), [to, from, _])
+                    if unit.point_to_one_family(*to, *from) =>
+                {
                     self.inert.extend([to, from])
                 }
                 _ => {}
@@ -123,14 +133,23 @@ impl Surveyor<'_> {
         let unit = self.unit;
         let Some(target) = unit.pointee(unit.tast[id].ty) else { return };
         let (source, origin) = (unit.pointee(unit.tast[operand].ty), unit.uncast(operand));
-        let is_alike =
-            |source| unit.family(source) == unit.family(target) && unit.alignment(source) >= unit.alignment(target);
-        if source.is_some_and(is_alike) || self.inert.contains(&id) || unit.literal(origin).is_some() {
+        let is_alike = |source| {
+            unit.family(source) == unit.family(target)
+                && unit.alignment(source) >= unit.alignment(target)
+        };
+        if source.is_some_and(is_alike)
+            || self.inert.contains(&id)
+            || unit.literal(origin).is_some()
+        {
             return;
         }
         let records = match unit.tast[origin].kind {
-            ExprKind::Call { .. } if self.allocates_whole(origin, target) => &mut self.survey.allocated_exactly,
-            ExprKind::Decl(variable) if self.parameters.contains(&variable) => &mut self.survey.received,
+            ExprKind::Call { .. } if self.allocates_whole(origin, target) => {
+                &mut self.survey.allocated_exactly
+            }
+            ExprKind::Decl(variable) if self.parameters.contains(&variable) => {
+                &mut self.survey.received
+            }
             _ => &mut self.survey.overlaid,
         };
         unit.records_at_end(target, records);
@@ -146,15 +165,19 @@ impl Surveyor<'_> {
         }
     }
 
-    /// Whether one of the call's arguments is the size of the type, or a product with it, and none is a sum.
+    /// Whether one of the call's arguments is the size of the type, or a product with it, and none
+    /// is a sum.
     fn allocates_whole(&self, call: ExprId, ty: TypeId) -> bool {
         let unit = self.unit;
         let ExprKind::Call { args, .. } = unit.tast[call].kind else { return false };
-        let is_sum =
-            |id: &ExprId| matches!(unit.tast[unit.uncast(*id)].kind, ExprKind::Binary { op: BinaryOp::Add, .. });
-        let is_multiple = |id: &ExprId| unit.size(ty).is_some_and(|size| unit.has_factor(*id, size));
+        let is_sum = |id: &ExprId| {
+            matches!(unit.tast[unit.uncast(*id)].kind, ExprKind::Binary { op: BinaryOp::Add, .. })
+        };
+        let is_multiple =
+            |id: &ExprId| unit.size(ty).is_some_and(|size| unit.has_factor(*id, size));
         let arguments = &unit.tast[args];
-        arguments.iter().any(is_multiple) && (unit.called_name(call) == Some("calloc") || !arguments.iter().any(is_sum))
+        arguments.iter().any(is_multiple)
+            && (unit.called_name(call) == Some("calloc") || !arguments.iter().any(is_sum))
     }
 
     fn mistype(&mut self, ty: TypeId) {

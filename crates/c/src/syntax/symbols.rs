@@ -7,7 +7,9 @@ use crate::{
     tree::{Expr, Node, Repr, Signature},
 };
 use allpaths_ir::{Location, Width};
-use rucc_sema::{DeclFlags, DeclId, DeclKind, ExprId, ExprKind, Linkage, Priority, StorageDuration, StrId};
+use rucc_sema::{
+    DeclFlags, DeclId, DeclKind, ExprId, ExprKind, Linkage, Priority, StorageDuration, StrId,
+};
 use rucc_types::Qualifiers;
 use std::rc::Rc;
 
@@ -41,18 +43,25 @@ impl Unit {
     /// The function or variable with this name that the unit defines, with any linkage.
     pub fn find(&self, name: &str) -> Option<DeclRef> {
         let name = self.names.find(name)?;
-        self.definitions().find(|&id| self.tast[id].name == Some(name)).map(|id| DeclRef(self.behind_alias(id)))
+        self.definitions()
+            .find(|&id| self.tast[id].name == Some(name))
+            .map(|id| DeclRef(self.behind_alias(id)))
     }
 
     /// The functions that run before `main`, and those that run after it, with their priorities.
     pub fn hooks(&self) -> impl Iterator<Item = (DeclRef, [Option<u32>; 2])> {
-        let rank = |priority| if let Priority::Numbered(rank) = priority { rank.into() } else { UNRANKED };
+        let rank =
+            |priority| if let Priority::Numbered(rank) = priority { rank.into() } else { UNRANKED };
         // A table may be a static variable of some function.
-        (0..self.tast.counts().decls).map(DeclId::from_usize).filter(|&id| self.is_defined(id)).filter_map(move |id| {
-            let startup = self.tast[id].startup;
-            let own = startup.asked().then(|| [startup.before.map(rank), startup.after.map(rank)]);
-            Some((DeclRef(id), own.or_else(|| self.ranks_of_table(id))?))
-        })
+        (0..self.tast.counts().decls)
+            .map(DeclId::from_usize)
+            .filter(|&id| self.is_defined(id))
+            .filter_map(move |id| {
+                let startup = self.tast[id].startup;
+                let own =
+                    startup.asked().then(|| [startup.before.map(rank), startup.after.map(rank)]);
+                Some((DeclRef(id), own.or_else(|| self.ranks_of_table(id))?))
+            })
     }
 
     fn definitions(&self) -> impl Iterator<Item = DeclId> {
@@ -61,7 +70,8 @@ impl Unit {
 
     fn is_defined(&self, id: DeclId) -> bool {
         let decl = &self.tast[id];
-        decl.kind != DeclKind::Type && (decl.state != rucc_sema::Definition::Declared || decl.alias.is_some())
+        decl.kind != DeclKind::Type
+            && (decl.state != rucc_sema::Definition::Declared || decl.alias.is_some())
     }
 
     fn behind_alias(&self, id: DeclId) -> DeclId {
@@ -84,7 +94,9 @@ impl Unit {
 
     /// The name that the linker sees.
     fn symbol(&self, id: DeclId) -> Rc<str> {
-        self.tast[id].asm_label.map_or_else(|| self.name(DeclRef(id)), |label| self.string(label).into())
+        self.tast[id]
+            .asm_label
+            .map_or_else(|| self.name(DeclRef(id)), |label| self.string(label).into())
     }
 
     pub(super) fn weak_symbol(&self, id: DeclId) -> Option<Rc<str>> {
@@ -108,9 +120,14 @@ impl Unit {
         let is_x86_64 = || self.target.tuple.to_string().starts_with("x86_64");
         let size = self.size(ty).unwrap_or(u64::MAX);
         let is_static = self.tast[id].duration != StorageDuration::Automatic;
-        // On x86-64 the ABI aligns every large array, and gcc every static aggregate that fills a word.
+        // On x86-64 the ABI aligns every large array, and gcc every static aggregate that fills a
+        // word.
         let least = match self.repr(ty) {
-            Repr::Aggregate(_) if size >= 16 && rucc_types::is_array(&self.types, ty) && is_x86_64() => 16,
+            Repr::Aggregate(_)
+                if size >= 16 && rucc_types::is_array(&self.types, ty) && is_x86_64() =>
+            {
+                16
+            }
             Repr::Aggregate(_) if size >= 8 && is_static && is_x86_64() => 8,
             _ => 1,
         };
@@ -128,7 +145,9 @@ impl Unit {
 
     /// The brace that ends a function.
     pub fn end_of(&self, linker: &mut Linker, DeclRef(id): DeclRef) -> Location {
-        let span = self.tast[id].body.map_or(self.tast.definition_span(id), |body| self.tast.stmt_span(body));
+        let span = self.tast[id]
+            .body
+            .map_or(self.tast.definition_span(id), |body| self.tast.stmt_span(body));
         self.location(linker, rucc_diag::Span::empty_at(span.hi.saturating_sub(1)))
     }
 
@@ -142,21 +161,26 @@ impl Unit {
 
     /// Whether an expression names one of these, with or without `__builtin_`.
     pub fn mentions_any(&self, names: &[&str]) -> bool {
-        let spellings =
-            names.iter().flat_map(|name| [self.names.find(name), self.names.find(&format!("__builtin_{name}"))]);
+        let spellings = names.iter().flat_map(|name| {
+            [self.names.find(name), self.names.find(&format!("__builtin_{name}"))]
+        });
         let names: Vec<_> = spellings.filter(Option::is_some).collect();
         !names.is_empty() && self.mentioned().any(|decl| names.contains(&self.tast[decl].name))
     }
 
     fn mentioned(&self) -> impl Iterator<Item = DeclId> {
-        (0..self.tast.counts().exprs).filter_map(|id| match self.tast[ExprId::from_usize(id)].kind {
-            ExprKind::Decl(decl) => Some(decl),
-            _ => None,
+        (0..self.tast.counts().exprs).filter_map(|id| {
+            match self.tast[ExprId::from_usize(id)].kind {
+                ExprKind::Decl(decl) => Some(decl),
+                _ => None,
+            }
         })
     }
 
     pub fn functions(&self) -> impl Iterator<Item = DeclRef> {
-        self.definitions().map(DeclRef).filter(|decl| self.has_body(*decl) && !self.is_sketch(decl.0))
+        self.definitions()
+            .map(DeclRef)
+            .filter(|decl| self.has_body(*decl) && !self.is_sketch(decl.0))
     }
 
     pub fn repr_of(&self, DeclRef(id): DeclRef) -> Repr {
@@ -168,13 +192,17 @@ impl Unit {
             return signature;
         }
         let declared = self.signature_of(self.tast[function].ty).expect("it is a function");
-        let parameters = self.parameters(DeclRef(function)).map(|DeclRef(id)| self.repr(self.tast[id].ty)).collect();
+        let parameters = self
+            .parameters(DeclRef(function))
+            .map(|DeclRef(id)| self.repr(self.tast[id].ty))
+            .collect();
         Signature { parameters, is_variadic: declared.variadic, result: self.repr(declared.ret) }
     }
 
     /// The parameters' types, unless the function is defined in the old style.
     pub fn prototype(&self, DeclRef(function): DeclRef) -> Vec<Repr> {
-        let declared = self.signature_of(self.tast[function].ty).filter(|declared| declared.prototyped);
+        let declared =
+            self.signature_of(self.tast[function].ty).filter(|declared| declared.prototyped);
         declared.iter().flat_map(|declared| &declared.params).map(|ty| self.repr(*ty)).collect()
     }
 
@@ -187,10 +215,15 @@ impl Unit {
             return Linked::Bodiless(name);
         }
         if decl.linkage != Linkage::External || (self.is_library && self.is_defined(id)) {
-            let defined = if self.is_defined(id) { Some(self.behind_alias(id)) } else { self.find(&name).map(|d| d.0) };
+            let defined = if self.is_defined(id) {
+                Some(self.behind_alias(id))
+            } else {
+                self.find(&name).map(|d| d.0)
+            };
             return defined.map_or(Linked::Bodiless(name), own);
         }
-        let name = rucc_sema::library_name(&name).or(name.strip_prefix("__builtin_")).unwrap_or(&name);
+        let name =
+            rucc_sema::library_name(&name).or(name.strip_prefix("__builtin_")).unwrap_or(&name);
         if self.is_library {
             return linker.in_library(name);
         }
@@ -202,7 +235,8 @@ impl Unit {
         }
     }
 
-    /// What a call by name runs. gcc computes `abs` and its kin in place, even if the program defines them.
+    /// What a call by name runs. gcc computes `abs` and its kin in place, even if the program
+    /// defines them.
     pub(super) fn link_call(&self, linker: &mut Linker, id: DeclId, result: Repr) -> Linked {
         let (linked, name) = (self.link(linker, id), self.name(DeclRef(id)));
         let width = match &*name {
@@ -211,18 +245,27 @@ impl Unit {
             "llabs" | "imaxabs" => Width::W64,
             _ => return linked,
         };
-        let is_builtin =
-            !self.lacks_builtins && self.tast[id].linkage == Linkage::External && result == Repr::signed(width);
-        let is_replaced =
-            is_builtin && !linker.has_x_file() && linker.policy.checks_all && linker.contracts.of(&linked).is_none();
-        if is_replaced && linker.users_body(&linked).is_some() { linker.in_library(&name) } else { linked }
+        let is_builtin = !self.lacks_builtins
+            && self.tast[id].linkage == Linkage::External
+            && result == Repr::signed(width);
+        let is_replaced = is_builtin
+            && !linker.has_x_file()
+            && linker.policy.checks_all
+            && linker.contracts.of(&linked).is_none();
+        if is_replaced && linker.users_body(&linked).is_some() {
+            linker.in_library(&name)
+        } else {
+            linked
+        }
     }
 
     /// The address of a function or of a variable with static storage.
     pub(super) fn address_of_global(&self, linker: &mut Linker, id: DeclId) -> Expr {
         let (decl, pointer) = (&self.tast[id], Repr::Pointer(linker.pointer_width));
         let global = match self.link(linker, id) {
-            Linked::Bodiless(_) if decl.flags.contains(DeclFlags::WEAK) => return pointer.constant(0),
+            Linked::Bodiless(_) if decl.flags.contains(DeclFlags::WEAK) => {
+                return pointer.constant(0);
+            }
             linked if decl.kind == DeclKind::Function => Global::Function(linked),
             Linked::Defined(definition) => Global::Variable(definition),
             Linked::Bodiless(name) => Global::Undefined(name),

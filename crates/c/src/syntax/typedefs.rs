@@ -1,4 +1,5 @@
-//! Puts back the typedef names that the source wrote, which the type checker keeps beside the types.
+//! Puts back the typedef names that the source wrote, which the type checker keeps beside the
+//! types.
 
 use rucc_base::Symbol;
 use rucc_sema::{DeclId, DeclKind, Tast};
@@ -15,14 +16,20 @@ pub(super) struct Written {
 impl Written {
     pub fn new(tast: &Tast, types: &mut Types) -> Written {
         let mut written = Written::default();
-        for &(decl, name, of) in tast.spellings().iter().filter(|spelling| tast[spelling.0].kind == DeclKind::Object) {
-            written.variables.entry(decl).or_insert_with(|| with_name(types, tast[decl].ty, name, of));
+        for &(decl, name, of) in
+            tast.spellings().iter().filter(|spelling| tast[spelling.0].kind == DeclKind::Object)
+        {
+            written
+                .variables
+                .entry(decl)
+                .or_insert_with(|| with_name(types, tast[decl].ty, name, of));
         }
         for spelled in types.member_spellings().to_vec() {
             if let Some(ty) = types.field(spelled.record, spelled.member).map(|field| field.ty) {
-                written
-                    .members
-                    .insert((spelled.record, spelled.member), with_name(types, ty, spelled.name, spelled.of));
+                written.members.insert(
+                    (spelled.record, spelled.member),
+                    with_name(types, ty, spelled.name, spelled.of),
+                );
             }
         }
         written

@@ -24,13 +24,18 @@ impl Unit {
     /// The same, with the typedef names of its parts.
     fn written_kind(&self, ty: TypeId) -> TypeKind {
         match self.types.kind(ty) {
-            TypeKind::Atomic(inner) | TypeKind::Typedef { underlying: inner, .. } => self.written_kind(inner),
+            TypeKind::Atomic(inner) | TypeKind::Typedef { underlying: inner, .. } => {
+                self.written_kind(inner)
+            }
             kind => kind,
         }
     }
 
     pub(super) fn member_type(&self, record: RecordId, field: &rucc_types::Field) -> TypeId {
-        field.name.and_then(|name| self.written.members.get(&(record, name)).copied()).unwrap_or(field.ty)
+        field
+            .name
+            .and_then(|name| self.written.members.get(&(record, name)).copied())
+            .unwrap_or(field.ty)
     }
 
     pub(super) fn size(&self, ty: TypeId) -> Option<u64> {
@@ -41,7 +46,8 @@ impl Unit {
         rucc_types::align(&self.types, ty, &self.target).unwrap_or(1)
     }
 
-    /// A type with no arithmetic here, such as `_Float128`, is an aggregate: it can still be copied.
+    /// A type with no arithmetic here, such as `_Float128`, is an aggregate: it can still be
+    /// copied.
     pub(super) fn repr(&self, ty: TypeId) -> Repr {
         use rucc_base::float::Format as Encoding;
         let aggregate = || Repr::Aggregate(self.size(ty).unwrap_or(0));
@@ -51,7 +57,9 @@ impl Unit {
             TypeKind::Pointer(_) => Repr::Pointer(Width::new(self.target.pointer_width)),
             TypeKind::Int(_) | TypeKind::BitInt { .. } | TypeKind::Enum(_) => {
                 match rucc_types::integer_info(&self.types, ty, &self.target) {
-                    Some(info) if info.width <= 128 => Repr::Int { width: Width::new(info.width), signed: info.signed },
+                    Some(info) if info.width <= 128 => {
+                        Repr::Int { width: Width::new(info.width), signed: info.signed }
+                    }
                     _ => aggregate(),
                 }
             }
@@ -70,7 +78,11 @@ impl Unit {
     }
 
     pub(super) fn signature_of(&self, ty: TypeId) -> Option<&FunctionType> {
-        if let TypeKind::Function(function) = self.kind(ty) { Some(self.types.signature(function)) } else { None }
+        if let TypeKind::Function(function) = self.kind(ty) {
+            Some(self.types.signature(function))
+        } else {
+            None
+        }
     }
 
     pub(super) fn spell(&self, ty: TypeId) -> String {
@@ -84,22 +96,30 @@ impl Unit {
             (TypeKind::Pointer(pointee), _) => Shape::Pointer(id(pointee)),
             (TypeKind::Enum(enumeration), Some(scalar)) => {
                 let members = self.types.enum_info(enumeration).enumerators.iter();
-                Shape::Enum { scalar, members: members.map(|member| (name(member.name), member.value)).collect() }
+                Shape::Enum {
+                    scalar,
+                    members: members.map(|member| (name(member.name), member.value)).collect(),
+                }
             }
             (_, Some(scalar)) => Shape::Scalar(scalar),
-            (TypeKind::Array { elem, len }, _) => {
-                Shape::Array { element: id(elem), length: if let ArrayLen::Fixed(n) = len { Some(n) } else { None } }
+            (TypeKind::Array { elem, len }, _) => Shape::Array {
+                element: id(elem),
+                length: if let ArrayLen::Fixed(n) = len { Some(n) } else { None },
+            },
+            (TypeKind::Vector { elem, len }, _) => {
+                Shape::Array { element: id(elem), length: Some(len.into()) }
             }
-            (TypeKind::Vector { elem, len }, _) => Shape::Array { element: id(elem), length: Some(len.into()) },
             (TypeKind::Complex(part), _) => Shape::Array { element: id(part), length: Some(2) },
             (TypeKind::Record(record), _) if self.size(ty).is_some() => {
                 let fields = self.types.record_info(record).fields.iter();
-                let members = fields.filter(|field| field.name.is_some() || field.bits.is_none()).map(|field| Field {
-                    name: field.name.map_or("".into(), name),
-                    ty: id(self.member_type(record, field)),
-                    offset: field.offset,
-                    bits: field.bits.map(|count| field.bit..field.bit + count),
-                });
+                let members = fields
+                    .filter(|field| field.name.is_some() || field.bits.is_none())
+                    .map(|field| Field {
+                        name: field.name.map_or("".into(), name),
+                        ty: id(self.member_type(record, field)),
+                        offset: field.offset,
+                        bits: field.bits.map(|count| field.bit..field.bit + count),
+                    });
                 Shape::Record(members.collect())
             }
             _ => Shape::Opaque,
@@ -117,11 +137,15 @@ impl Translator<'_> {
         }
         let (element, length) = match self.unit.kind(ty) {
             TypeKind::Void | TypeKind::Function(_) => return Ok(size.constant(1)),
-            TypeKind::Array { elem, len: ArrayLen::Fixed(length) } => (elem, size.constant(length.into())),
+            TypeKind::Array { elem, len: ArrayLen::Fixed(length) } => {
+                (elem, size.constant(length.into()))
+            }
             TypeKind::Array { elem, len: ArrayLen::Variable(array) } => {
                 (elem, self.value(self.unit.tast.vla_size(array)).convert(size))
             }
-            TypeKind::Record(record) if let Some(layout) = &self.unit.types.record_info(record).variable => {
+            TypeKind::Record(record)
+                if let Some(layout) = &self.unit.types.record_info(record).variable =>
+            {
                 return self.extent(record, &layout.size);
             }
             _ => return unsupported(format!("the size of `{}`", self.unit.spell(ty))),
@@ -133,16 +157,23 @@ impl Translator<'_> {
     pub(super) fn extent(&mut self, record: RecordId, extent: &Extent) -> Translated {
         let zero = self.draft.size().constant(0);
         let mut fold = |parts: &[Extent], join: fn(Expr, Expr) -> Expr| {
-            parts.iter().try_fold(zero.clone(), |so_far, part| Ok(join(so_far, self.extent(record, part)?)))
+            parts
+                .iter()
+                .try_fold(zero.clone(), |so_far, part| Ok(join(so_far, self.extent(record, part)?)))
         };
         match extent {
             Extent::Sum(parts) => fold(parts, |a, b| a.binary(BinaryOp::Add, b)),
-            Extent::Max(parts) => fold(parts, |a, b| a.clone().compare(CompareOp::ULt, b.clone()).choose(b, a)),
-            Extent::Bytes(bytes) => Ok(self.draft.size().constant((*bytes).into())),
-            Extent::Member(index) => self.size_of(self.unit.types.record_info(record).fields[*index as usize].ty),
-            Extent::RoundUp(inner, to) => {
-                Ok(self.extent(record, inner)?.offset_by(to - 1).binary_with(BinaryOp::And, !u128::from(to - 1)))
+            Extent::Max(parts) => {
+                fold(parts, |a, b| a.clone().compare(CompareOp::ULt, b.clone()).choose(b, a))
             }
+            Extent::Bytes(bytes) => Ok(self.draft.size().constant((*bytes).into())),
+            Extent::Member(index) => {
+                self.size_of(self.unit.types.record_info(record).fields[*index as usize].ty)
+            }
+            Extent::RoundUp(inner, to) => Ok(self
+                .extent(record, inner)?
+                .offset_by(to - 1)
+                .binary_with(BinaryOp::And, !u128::from(to - 1))),
         }
     }
 }

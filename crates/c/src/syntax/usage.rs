@@ -16,7 +16,8 @@ impl Translator<'_> {
     /// The values of a call's arguments, each with what `scanf` has to know of its type.
     pub(super) fn call_arguments(&mut self, list: ExprList) -> Vec<Expr> {
         let (unit, linker) = (self.unit, &self.draft.linker);
-        let may_be_scanned = linker.policy.checks_all && !unit.is_library && linker.uses(Feature::Scanning);
+        let may_be_scanned =
+            linker.policy.checks_all && !unit.is_library && linker.uses(Feature::Scanning);
         let mut arguments = self.unsequenced(&unit.tast[list]);
         if may_be_scanned {
             for (argument, id) in arguments.iter_mut().zip(&unit.tast[list]) {
@@ -37,16 +38,21 @@ impl Unit {
         self.expressions().any(|(_, kind)| {
             let ExprKind::Decl(decl) = kind else { return false };
             let name = self.tast[decl].name.map_or("", |name| self.names.resolve(name));
-            ["__allpaths_", "__VERIFIER_", "__CPROVER_"].iter().any(|prefix| name.starts_with(prefix))
+            ["__allpaths_", "__VERIFIER_", "__CPROVER_"]
+                .iter()
+                .any(|prefix| name.starts_with(prefix))
         })
     }
 
     /// The variables with static storage that it mentions other than to read them.
     pub fn changing_variables(&self, linker: &mut Linker) -> Vec<Definition> {
         let is_read = |(id, kind): (ExprId, ExprKind)| {
-            let (ExprKind::Convert { operand, .. } | ExprKind::Cast(operand)) = kind else { return None };
-            let to_constant =
-                self.pointee(self.tast[id].ty).is_some_and(|to| self.types.object_quals(to).has(Qualifiers::CONST));
+            let (ExprKind::Convert { operand, .. } | ExprKind::Cast(operand)) = kind else {
+                return None;
+            };
+            let to_constant = self
+                .pointee(self.tast[id].ty)
+                .is_some_and(|to| self.types.object_quals(to).has(Qualifiers::CONST));
             match kind {
                 ExprKind::Convert { kind: Conversion::Lvalue, .. } => self.variable_around(operand),
                 _ => self.variable_behind(if to_constant { operand } else { return None }),
@@ -100,7 +106,8 @@ impl Unit {
         let mut dropped = FxHashSet::default();
         let statements = (0..self.tast.counts().stmts).map(|id| self.tast[StmtId::from_usize(id)]);
         let mut pending: Vec<_> = Vec::new();
-        let values: FxHashSet<_> = self.expressions().filter_map(|(_, kind)| self.last_expression(kind)).collect();
+        let values: FxHashSet<_> =
+            self.expressions().filter_map(|(_, kind)| self.last_expression(kind)).collect();
         for statement in statements {
             if let Stmt::Expr(id) | Stmt::For { step: Some(id), .. } = statement
                 && !values.contains(&id)
@@ -110,7 +117,9 @@ impl Unit {
         }
         while let Some(id) = pending.pop() {
             match self.tast[id].kind {
-                ExprKind::Cast(operand) | ExprKind::Convert { operand, .. } => pending.push(operand),
+                ExprKind::Cast(operand) | ExprKind::Convert { operand, .. } => {
+                    pending.push(operand)
+                }
                 ExprKind::Comma { lhs, rhs } | ExprKind::Cond { then: lhs, otherwise: rhs, .. } => {
                     pending.extend([lhs, rhs])
                 }
@@ -119,7 +128,9 @@ impl Unit {
             }
         }
         self.expressions().any(|(id, kind)| {
-            let ExprKind::Convert { kind: Conversion::FunctionDecay, operand } = kind else { return false };
+            let ExprKind::Convert { kind: Conversion::FunctionDecay, operand } = kind else {
+                return false;
+            };
             let ExprKind::Decl(decl) = self.tast[operand].kind else { return false };
             let name = self.name(DeclRef(decl));
             !dropped.contains(&id) && functions.contains(&name.trim_start_matches("__builtin_"))

@@ -1,5 +1,6 @@
-//! Where the standard's rules apply to the x87, a floating constant has the precision of a `long double` (C17 5.2.4.2.2p9).
-//! The type checker keeps only its rounded value, so its digits are read again.
+//! Where the standard's rules apply to the x87, a floating constant has the precision of a
+//! `long double` (C17 5.2.4.2.2p9). The type checker keeps only its rounded value, so its digits
+//! are read again.
 
 use crate::build::Excess;
 use allpaths_ir::Format;
@@ -28,7 +29,8 @@ impl WideConstants {
             None => (word, Format::Double, float::Format::Double),
         };
         let parse = |format| Float::parse(digits, format).ok().map(|(number, _)| number.to_bits());
-        let (wide, known) = (parse(float::Format::X87Extended)?, self.0.entry((format, parse(own)?)).or_default());
+        let (wide, known) =
+            (parse(float::Format::X87Extended)?, self.0.entry((format, parse(own)?)).or_default());
         if !known.contains(&wide) {
             known.push(wide);
         }

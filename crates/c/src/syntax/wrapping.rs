@@ -1,4 +1,5 @@
-//! The checks that are off by default, since what they find is often meant. They follow clang's sanitizers.
+//! The checks that are off by default, since what they find is often meant. They follow clang's
+//! sanitizers.
 
 use super::Translator;
 use crate::{
@@ -28,16 +29,26 @@ impl Translator<'_> {
         (is_unsigned && self.wants(ViolationKind::UNSIGNED_WRAP)).then_some(test)
     }
 
-    pub(super) fn without_wrapping(&mut self, op: BinaryOp, test: OverflowOp, operands: [Expr; 2]) -> Expr {
+    pub(super) fn without_wrapping(
+        &mut self,
+        op: BinaryOp,
+        test: OverflowOp,
+        operands: [Expr; 2],
+    ) -> Expr {
         let mut steps = Vec::new();
         let [lhs, rhs] = operands.map(|operand| self.draft.keep(&mut steps, operand));
-        steps.push(self.draft.check(lhs.clone().overflows(test, rhs.clone()).negated(), Check::UnsignedWrap));
+        steps.push(
+            self.draft
+                .check(lhs.clone().overflows(test, rhs.clone()).negated(), Check::UnsignedWrap),
+        );
         lhs.binary(op, rhs).after(steps)
     }
 
     /// A value that is about to be converted without a cast, checked to stay the same number.
     pub(super) fn without_narrowing(&mut self, value: Expr, to: Repr) -> Expr {
-        let (Repr::Int { width: from, signed }, Repr::Int { width, .. }) = (value.repr, to) else { return value };
+        let (Repr::Int { width: from, signed }, Repr::Int { width, .. }) = (value.repr, to) else {
+            return value;
+        };
         let always_fits = value.repr == to || (from < width && (!signed || to.is_signed()));
         if always_fits || to == Repr::TRUTH || !self.wants(ViolationKind::NARROWING) {
             return value;
@@ -54,7 +65,8 @@ impl Translator<'_> {
         value.after(steps)
     }
 
-    /// Checks that moving a pointer by `count` elements of that size neither starts at null nor wraps around.
+    /// Checks that moving a pointer by `count` elements of that size neither starts at null nor
+    /// wraps around.
     pub(super) fn check_pointer_overflow(
         &mut self,
         steps: &mut Vec<Expr>,
@@ -70,13 +82,16 @@ impl Translator<'_> {
             *operand = self.draft.keep(steps, std::mem::replace(operand, Expr::NOTHING));
         }
         let (exact, bits) = (Repr::signed(Width::W128), self.draft.linker.pointer_width.bits() - 1);
-        let mut bytes = count.clone().convert(exact).binary(BinaryOp::Mul, size.clone().convert(exact));
+        let mut bytes =
+            count.clone().convert(exact).binary(BinaryOp::Mul, size.clone().convert(exact));
         if op == BinaryOp::Sub {
             bytes = exact.constant(0).binary(BinaryOp::Sub, bytes);
         }
         let (back, forwards) = (1u128 << bits.min(ADDRESS_BITS), 1u128 << bits);
-        let is_near = bytes.binary_with(BinaryOp::Add, back).compare_with(CompareOp::ULt, back + forwards);
-        let may_move = pointer.clone().convert(Repr::TRUTH).or(count.clone().convert(Repr::TRUTH).negated());
+        let is_near =
+            bytes.binary_with(BinaryOp::Add, back).compare_with(CompareOp::ULt, back + forwards);
+        let may_move =
+            pointer.clone().convert(Repr::TRUTH).or(count.clone().convert(Repr::TRUTH).negated());
         steps.push(self.draft.check(may_move.and(is_near), Check::PointerOverflow));
     }
 }

@@ -13,7 +13,8 @@ pub struct Draft<'a> {
     pub linker: &'a mut Linker,
     pub body: Body,
     pub scope: ScopeId,
-    /// False in the library's own code, which calls its own functions whatever the user says of them.
+    /// False in the library's own code, which calls its own functions whatever the user says of
+    /// them.
     pub uses_contracts: bool,
 }
 
@@ -61,7 +62,8 @@ impl<'a> Draft<'a> {
     }
 
     pub fn local_in(&mut self, scope: ScopeId, repr: Repr) -> LocalId {
-        let storage = if let Repr::Aggregate(size) = repr { Storage::Block(size) } else { Storage::Register };
+        let storage =
+            if let Repr::Aggregate(size) = repr { Storage::Block(size) } else { Storage::Register };
         self.body.locals.push(Local {
             repr,
             storage,
@@ -91,7 +93,9 @@ impl<'a> Draft<'a> {
     pub fn address_of(&mut self, id: LocalId) -> Expr {
         let local = &mut self.body.locals[id.0];
         if local.storage == Storage::Register {
-            local.storage = Storage::Block(local.variable.as_ref().map_or(local.repr.size(), |variable| variable.size));
+            local.storage = Storage::Block(
+                local.variable.as_ref().map_or(local.repr.size(), |variable| variable.size),
+            );
         }
         Node::AddressOf(id).of(self.pointer())
     }
@@ -107,7 +111,8 @@ impl<'a> Draft<'a> {
         self.place_of(id).read(self.body.locals[id.0].repr)
     }
 
-    /// Evaluates `value` once, among the steps. What it returns may be evaluated any number of times.
+    /// Evaluates `value` once, among the steps. What it returns may be evaluated any number of
+    /// times.
     pub fn keep(&mut self, steps: &mut Vec<Expr>, value: Expr) -> Expr {
         if value.is_fixed() {
             return value;
@@ -121,7 +126,11 @@ impl<'a> Draft<'a> {
 
     /// Like [`Draft::keep`], for a value whose uses have no assignment to a variable between them.
     pub fn share(&mut self, steps: &mut Vec<Expr>, value: Expr) -> Expr {
-        if matches!(value.node, Node::Read(Place::Local(_))) { value } else { self.keep(steps, value) }
+        if matches!(value.node, Node::Read(Place::Local(_))) {
+            value
+        } else {
+            self.keep(steps, value)
+        }
     }
 
     /// Stores a value of any kind. The result is the value stored.
@@ -129,7 +138,10 @@ impl<'a> Draft<'a> {
         let repr @ Repr::Aggregate(size) = value.repr else { return place.assign(value) };
         let mut steps = Vec::new();
         let target = self.share(&mut steps, place.read(repr));
-        steps.push(Node::Copy(Box::new([target.clone(), value, self.size().constant(size.into())])).effect());
+        steps.push(
+            Node::Copy(Box::new([target.clone(), value, self.size().constant(size.into())]))
+                .effect(),
+        );
         target.after(steps)
     }
 
@@ -166,7 +178,9 @@ impl<'a> Draft<'a> {
     /// Any value of a type.
     pub fn input(&mut self, name: &str, repr: Repr, source: InputSource) -> Expr {
         match (repr, repr.scalar()) {
-            (_, Some(scalar)) => Node::Input(InputInfo { name: name.into(), scalar, source }).of(repr),
+            (_, Some(scalar)) => {
+                Node::Input(InputInfo { name: name.into(), scalar, source }).of(repr)
+            }
             (Repr::Aggregate(size), _) => {
                 let block = self.temporary(repr);
                 let (address, size) = (self.address_of(block), self.size().constant(size.into()));
@@ -177,19 +191,33 @@ impl<'a> Draft<'a> {
         }
     }
 
-    pub fn any_bytes(&mut self, name: &str, source: InputSource, address: Expr, size: Expr) -> Expr {
+    pub fn any_bytes(
+        &mut self,
+        name: &str,
+        source: InputSource,
+        address: Expr,
+        size: Expr,
+    ) -> Expr {
         let scalar = Repr::BYTE.scalar().expect("a byte is a scalar");
-        self.native(Native::AnyBytes(InputInfo { name: name.into(), scalar, source }), vec![address, size], Repr::Void)
+        self.native(
+            Native::AnyBytes(InputInfo { name: name.into(), scalar, source }),
+            vec![address, size],
+            Repr::Void,
+        )
     }
 
-    /// Assumes that each `_Bool` among the arbitrary bytes of a place is 0 or 1, where that is checked.
+    /// Assumes that each `_Bool` among the arbitrary bytes of a place is 0 or 1, where that is
+    /// checked.
     pub fn assume_valid(&mut self, code: &mut Vec<Expr>, place: Place, ty: TypeId) {
         if !self.linker.policy.checks_all || !self.linker.survey().exposes_bools() {
             return;
         }
         match &self.linker.describe(ty).shape {
             Shape::Scalar(Scalar::Bool) => {
-                code.push(Node::Assume(Box::new(place.read(Repr::BYTE).compare_with(CompareOp::ULe, 1))).effect());
+                code.push(
+                    Node::Assume(Box::new(place.read(Repr::BYTE).compare_with(CompareOp::ULe, 1)))
+                        .effect(),
+                );
             }
             &Shape::Array { element, length: Some(length) } => {
                 let (size, before) = (self.linker.describe(element).size, code.len());
@@ -201,7 +229,11 @@ impl<'a> Draft<'a> {
                 }
             }
             // The members of a union overlap, and none of them need be valid.
-            Shape::Record(fields) if fields.get(1).is_none_or(|second| second.offset > 0 || second.bits.is_some()) => {
+            Shape::Record(fields)
+                if fields
+                    .get(1)
+                    .is_none_or(|second| second.offset > 0 || second.bits.is_some()) =>
+            {
                 for field in fields.iter().filter(|field| field.bits.is_none()) {
                     self.assume_valid(code, place.clone().part(field.offset, None), field.ty);
                 }
@@ -210,7 +242,8 @@ impl<'a> Draft<'a> {
         }
     }
 
-    /// Lists an assumption in the report, if a path calls this function. That costs nothing while it runs.
+    /// Lists an assumption in the report, if a path calls this function. That costs nothing while
+    /// it runs.
     pub fn rely_on(&mut self, assumption: Assumption, at: Location) {
         if !self.body.is_library {
             self.linker.assumptions.entry(assumption).or_insert(at);
@@ -224,7 +257,10 @@ impl<'a> Draft<'a> {
 
     /// Rules out a proof if there is a reason to, and a path comes here.
     pub fn doubt(&mut self, reason: Option<Rc<str>>) -> Vec<Expr> {
-        reason.map(|reason| self.native(Native::Doubt(reason), Vec::new(), Repr::Void)).into_iter().collect()
+        reason
+            .map(|reason| self.native(Native::Doubt(reason), Vec::new(), Repr::Void))
+            .into_iter()
+            .collect()
     }
 
     pub fn native(&mut self, native: Native, arguments: Vec<Expr>, result: Repr) -> Expr {

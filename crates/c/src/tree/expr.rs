@@ -2,8 +2,8 @@
 
 use super::{Label, LocalId, ScopeId};
 use allpaths_ir::{
-    BinaryOp, Callee, CheckId, Checks, CompareOp, FloatBinaryOp, FloatCompareOp, FloatUnaryOp, Format, InputInfo,
-    Location, ObjectId, OverflowOp, RegionId, Scalar, Width,
+    BinaryOp, Callee, CheckId, Checks, CompareOp, FloatBinaryOp, FloatCompareOp, FloatUnaryOp,
+    Format, InputInfo, Location, ObjectId, OverflowOp, RegionId, Scalar, Width,
 };
 
 /// What is left of a type.
@@ -131,7 +131,8 @@ pub enum Node {
     /// The same bits, read in another way.
     Reinterpret(Box<Expr>),
     Not(Box<Expr>),
-    /// Adds or subtracts a number of elements of this size. If their product wraps, the pointer gives access to nothing.
+    /// Adds or subtracts a number of elements of this size. If their product wraps, the pointer
+    /// gives access to nothing.
     Advance(BinaryOp, u64, Box<[Expr; 2]>),
     /// A pointer and a size, as for the instructions of these names.
     Narrow(Box<[Expr; 2]>),
@@ -172,7 +173,8 @@ pub enum Node {
     /// Makes a variable-length array of this size.
     Allocate(LocalId, Box<Expr>),
     Label(Label),
-    /// Keeps apart the heads of loops that begin together, where hangs are checked: only one may have an exit.
+    /// Keeps apart the heads of loops that begin together, where hangs are checked: only one may
+    /// have an exit.
     Gap,
     Goto(Label),
     /// Jumps, within one scope, if the condition is false.
@@ -196,7 +198,8 @@ impl Node {
 }
 
 impl Expr {
-    pub const NOTHING: Expr = Expr { node: Node::Sequence(Vec::new()), repr: Repr::Void, at: None, pointee: None };
+    pub const NOTHING: Expr =
+        Expr { node: Node::Sequence(Vec::new()), repr: Repr::Void, at: None, pointee: None };
 
     pub fn located(self, at: Location) -> Expr {
         Expr { at: self.at.or(Some(at)), ..self }
@@ -204,7 +207,9 @@ impl Expr {
 
     /// `steps` for their effects, then this.
     pub fn after(self, mut steps: Vec<Expr>) -> Expr {
-        steps.retain(|step| !step.is_fixed() && !matches!(&step.node, Node::Sequence(inner) if inner.is_empty()));
+        steps.retain(|step| {
+            !step.is_fixed() && !matches!(&step.node, Node::Sequence(inner) if inner.is_empty())
+        });
         if steps.is_empty() {
             return self;
         }
@@ -219,10 +224,14 @@ impl Expr {
 
     /// Whether it has the same value wherever it is evaluated in its scope.
     pub fn is_fixed(&self) -> bool {
-        matches!(self.node, Node::Constant(_) | Node::Indeterminate | Node::Global(..) | Node::AddressOf(_))
+        matches!(
+            self.node,
+            Node::Constant(_) | Node::Indeterminate | Node::Global(..) | Node::AddressOf(_)
+        )
     }
 
-    /// The operands of an operator: a node that does nothing but compute with them, and perhaps check them.
+    /// The operands of an operator: a node that does nothing but compute with them, and perhaps
+    /// check them.
     pub fn operands(&self) -> Option<&[Expr]> {
         match &self.node {
             _ if self.is_fixed() => Some(&[]),
@@ -265,14 +274,18 @@ impl Expr {
     pub fn input_mut(&mut self) -> Option<&mut InputInfo> {
         match &mut self.node {
             Node::Input(info) => Some(info),
-            Node::Convert(inner) | Node::Reinterpret(inner) | Node::Scoped(_, inner) => inner.input_mut(),
+            Node::Convert(inner) | Node::Reinterpret(inner) | Node::Scoped(_, inner) => {
+                inner.input_mut()
+            }
             Node::Widen(operands) => operands[0].input_mut(),
             Node::Compare(_, pair) if pair[1].as_constant() == Some(0) => pair[0].input_mut(),
             Node::Sequence(steps) => {
                 let (last, others) = steps.split_last_mut()?;
                 match (others.first_mut().map(|first| &mut first.node), &last.node) {
                     // An input that is kept, and then narrowed.
-                    (Some(Node::Assign(kept, input)), Node::Read(read)) if kept == read => input.input_mut(),
+                    (Some(Node::Assign(kept, input)), Node::Read(read)) if kept == read => {
+                        input.input_mut()
+                    }
                     _ => last.input_mut(),
                 }
             }
@@ -288,11 +301,15 @@ impl Place {
 
     /// The part of a place in memory that begins `further` bytes into it.
     pub fn part(self, further: u64, bits: Option<Bits>) -> Place {
-        let Place::Memory { address, offset, .. } = self else { unreachable!("aggregates live in memory") };
+        let Place::Memory { address, offset, .. } = self else {
+            unreachable!("aggregates live in memory")
+        };
         let total = u64::from(offset) + further;
         match u32::try_from(total) {
             Ok(offset) => Place::Memory { address, offset, bits },
-            Err(_) => Place::Memory { address: Box::new(address.offset_by(total)), offset: 0, bits },
+            Err(_) => {
+                Place::Memory { address: Box::new(address.offset_by(total)), offset: 0, bits }
+            }
         }
     }
 

@@ -1,7 +1,7 @@
 //! A function with C's types compiled away: the step between the parser's tree and the IR.
 //!
-//! Addresses, scaling and conversions are explicit here, and statements are labels and jumps. What remains for the
-//! lowering is where values live, and when the life of a block begins and ends.
+//! Addresses, scaling and conversions are explicit here, and statements are labels and jumps. What
+//! remains for the lowering is where values live, and when the life of a block begins and ends.
 
 mod call;
 mod draft;

@@ -1,9 +1,12 @@
 //! Builds operator nodes, and folds those whose operands are known.
 //!
-//! An operation that would fail its check is never folded, so that it fails where a path reaches it.
+//! An operation that would fail its check is never folded, so that it fails where a path reaches
+//! it.
 
 use super::{Expr, Node, Place, Repr};
-use allpaths_ir::{BinaryOp, Checks, CompareOp, FloatBinaryOp, FloatCompareOp, FloatUnaryOp, OverflowOp};
+use allpaths_ir::{
+    BinaryOp, Checks, CompareOp, FloatBinaryOp, FloatCompareOp, FloatUnaryOp, OverflowOp,
+};
 use allpaths_smt::concrete;
 
 impl Repr {
@@ -35,14 +38,17 @@ impl Expr {
             (&Node::Constant(lhs), _, Some(rhs), Some(width)) if checks == Checks::None => {
                 repr.constant(concrete::binary(op, width, lhs, rhs))
             }
-            (&Node::Global(object, offset), BinaryOp::Add, Some(further), _) if checks == Checks::None => {
-                Node::Global(object, offset.wrapping_add(further as u64)).of(repr)
-            }
-            (_, BinaryOp::Add | BinaryOp::Sub | BinaryOp::Shl | BinaryOp::LShr | BinaryOp::AShr, Some(0), _)
+            (&Node::Global(object, offset), BinaryOp::Add, Some(further), _)
                 if checks == Checks::None =>
             {
-                self
+                Node::Global(object, offset.wrapping_add(further as u64)).of(repr)
             }
+            (
+                _,
+                BinaryOp::Add | BinaryOp::Sub | BinaryOp::Shl | BinaryOp::LShr | BinaryOp::AShr,
+                Some(0),
+                _,
+            ) if checks == Checks::None => self,
             (_, BinaryOp::Mul | BinaryOp::SDiv, Some(1), _) => self,
             _ => Node::Binary(op, checks, Box::new([self, rhs])).of(repr),
         }
@@ -55,7 +61,9 @@ impl Expr {
 
     pub fn compare(self, op: CompareOp, rhs: Expr) -> Expr {
         match (self.as_constant(), rhs.as_constant(), self.repr.width()) {
-            (Some(lhs), Some(rhs), Some(width)) => Expr::truth(concrete::compare(op, width, lhs, rhs)),
+            (Some(lhs), Some(rhs), Some(width)) => {
+                Expr::truth(concrete::compare(op, width, lhs, rhs))
+            }
             _ => Node::Compare(op, Box::new([self, rhs])).of(Repr::TRUTH),
         }
     }
@@ -133,12 +141,16 @@ impl Expr {
         match self.node {
             _ if from == to => self,
             _ if to == Repr::TRUTH => self.into_truth(),
-            Node::Constant(bits) if !has_float && from.is_signed() => to.constant(from_width.signed(bits) as u128),
+            Node::Constant(bits) if !has_float && from.is_signed() => {
+                to.constant(from_width.signed(bits) as u128)
+            }
             Node::Constant(bits) if !has_float => to.constant(bits),
             _ if !has_float && from_width == to_width => self.reinterpret(to),
             Node::Convert(inner) if !has_float && inner.repr == Repr::TRUTH => inner.convert(to),
             // gcc extends a pointer's sign.
-            _ if matches!(from, Repr::Pointer(_)) => self.reinterpret(Repr::signed(from_width)).convert(to),
+            _ if matches!(from, Repr::Pointer(_)) => {
+                self.reinterpret(Repr::signed(from_width)).convert(to)
+            }
             _ => Node::Convert(Box::new(self)).of(to),
         }
     }
@@ -151,9 +163,9 @@ impl Expr {
             {
                 inner.convert(Repr::TRUTH)
             }
-            (repr @ Repr::Float(_), node) => {
-                Expr { node, repr, ..self }.float_compare(FloatCompareOp::Eq, repr.constant(0)).negated()
-            }
+            (repr @ Repr::Float(_), node) => Expr { node, repr, ..self }
+                .float_compare(FloatCompareOp::Eq, repr.constant(0))
+                .negated(),
             (repr, node) => Expr { node, repr, ..self }.compare_with(CompareOp::Ne, 0),
         }
     }
@@ -182,11 +194,13 @@ fn may_fail(op: BinaryOp, checks: Checks, lhs: &Expr, rhs: &Expr) -> bool {
         BinaryOp::Add => checks_overflow && overflows(OverflowOp::SAdd),
         BinaryOp::Sub => checks_overflow && overflows(OverflowOp::SSub),
         BinaryOp::Mul => checks_overflow && overflows(OverflowOp::SMul),
-        BinaryOp::UDiv | BinaryOp::URem | BinaryOp::SDiv | BinaryOp::SRem => {
-            rhs.as_constant().is_none_or(|divisor| divisor == 0 || (checks_overflow && divisor == width.mask()))
-        }
+        BinaryOp::UDiv | BinaryOp::URem | BinaryOp::SDiv | BinaryOp::SRem => rhs
+            .as_constant()
+            .is_none_or(|divisor| divisor == 0 || (checks_overflow && divisor == width.mask())),
         BinaryOp::Shl | BinaryOp::LShr | BinaryOp::AShr => rhs.as_constant().is_none_or(|count| {
-            let fits = |bits: u128| u128::from(bits.checked_ilog2().unwrap_or(0)) + count + 1 < width.bits().into();
+            let fits = |bits: u128| {
+                u128::from(bits.checked_ilog2().unwrap_or(0)) + count + 1 < width.bits().into()
+            };
             count >= width.bits().into()
                 || (op == BinaryOp::Shl && checks_overflow && !lhs.as_constant().is_some_and(fits))
         }),
@@ -203,7 +217,9 @@ fn significant_bits(expr: &Expr) -> u32 {
             1 + u128::BITS - (number ^ number >> 127).leading_zeros()
         }
         Node::Convert(inner) => match inner.repr {
-            Repr::Int { width: narrow, signed } if narrow < width => narrow.bits() + u32::from(!signed),
+            Repr::Int { width: narrow, signed } if narrow < width => {
+                narrow.bits() + u32::from(!signed)
+            }
             _ => width.bits(),
         },
         _ => width.bits(),

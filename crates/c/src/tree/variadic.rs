@@ -1,8 +1,9 @@
 //! Variadic arguments.
 //!
-//! The caller packs them into a block, each behind a tag that tells its size and whether it is floating. A `va_list`
-//! holds a pointer to the next tag, so `va_arg` can check that the argument exists and has the type asked for.
-//! A tag's last byte tells the same of what the argument points to, for `scanf`.
+//! The caller packs them into a block, each behind a tag that tells its size and whether it is
+//! floating. A `va_list` holds a pointer to the next tag, so `va_arg` can check that the argument
+//! exists and has the type asked for. A tag's last byte tells the same of what the argument points
+//! to, for `scanf`.
 
 use super::{Draft, Expr, Place, Repr};
 use crate::checks::Check;
@@ -18,13 +19,16 @@ fn tag(repr: Repr) -> u128 {
 const POINTEE_SHIFT: u128 = 24;
 
 fn pointee_tag(pointee: Option<Scalar>) -> u128 {
-    pointee.map_or(0, |it| u128::from(it.width().bytes()) << 1 | u128::from(matches!(it, Scalar::Float(_))))
+    pointee.map_or(0, |it| {
+        u128::from(it.width().bytes()) << 1 | u128::from(matches!(it, Scalar::Float(_)))
+    })
 }
 
 impl Draft<'_> {
     /// The address of a block with these arguments.
     pub(super) fn pack(&mut self, arguments: Vec<Expr>) -> Expr {
-        let mut offset: u64 = arguments.iter().map(|argument| TAG_SIZE + argument.repr.size()).sum();
+        let mut offset: u64 =
+            arguments.iter().map(|argument| TAG_SIZE + argument.repr.size()).sum();
         let block = self.temporary(Repr::Aggregate(offset + TAG_SIZE));
         let address = self.address_of(block);
         let slot = |offset| Place::at(address.clone()).part(offset, None);
@@ -50,18 +54,24 @@ impl Draft<'_> {
         let next = self.keep(&mut steps, list.clone().load(self.pointer()));
         let mut found = next.clone().load(Repr::INT);
         if self.linker.policy.checks_all {
-            let message = "the `va_list` has been ended, or used up by a function such as `vprintf`: use `va_copy`";
-            steps.push(self.check(next.clone().convert(Repr::TRUTH), Check::Argument(message.into())));
+            let message = "the `va_list` has been ended, or used up by a function such as \
+                           `vprintf`: use `va_copy`";
+            steps.push(
+                self.check(next.clone().convert(Repr::TRUTH), Check::Argument(message.into())),
+            );
             found = found.binary_with(BinaryOp::And, (1 << POINTEE_SHIFT) - 1);
         }
         let found = self.keep(&mut steps, found);
         let mut fits = found.clone().compare_with(CompareOp::Eq, tag(repr));
-        // On x86-64 an `int` can be read from a `long`. That is undefined, but breaks none of SV-COMP's properties.
+        // On x86-64 an `int` can be read from a `long`. That is undefined, but breaks none of
+        // SV-COMP's properties.
         if !self.linker.policy.checks_all && tag(repr) == tag(Repr::INT) {
             fits = fits.or(found.clone().compare_with(CompareOp::Eq, tag(self.size())));
         }
         let size = found.binary_with(BinaryOp::LShr, 1).convert(self.size());
-        steps.push(self.check(fits, if self.body.is_library { Check::Format } else { Check::Variadic }));
+        steps.push(
+            self.check(fits, if self.body.is_library { Check::Format } else { Check::Variadic }),
+        );
         steps.push(list.store(next.clone().offset_by(TAG_SIZE).binary(BinaryOp::Add, size)));
         Place::at(next).part(TAG_SIZE, None).read(repr).after(steps)
     }

@@ -55,15 +55,39 @@ pub const COMMANDS: &[Command] = &[
         "Run to a breakpoint, a violation or the last path's end",
     ),
     command(Verb::Go(Motion::Back), "back", &["rs", "reverse-step"], "[N]", "Undo a step"),
-    command(Verb::Go(Motion::Reverse), "reverse-continue", &["rc"], "", "Go back to a breakpoint, or to the start"),
-    command(Verb::Break, "break", &["b"], "[LINE|FILE:LINE|FUNCTION [if EXPR]]", "Set a breakpoint, or list them"),
+    command(
+        Verb::Go(Motion::Reverse),
+        "reverse-continue",
+        &["rc"],
+        "",
+        "Go back to a breakpoint, or to the start",
+    ),
+    command(
+        Verb::Break,
+        "break",
+        &["b"],
+        "[LINE|FILE:LINE|FUNCTION [if EXPR]]",
+        "Set a breakpoint, or list them",
+    ),
     command(Verb::Watch, "watch", &[], "EXPR", "Stop when the value changes"),
-    command(Verb::Delete, "delete", &["d"], "[N]", "Remove a breakpoint or a watch, or all of them"),
+    command(
+        Verb::Delete,
+        "delete",
+        &["d"],
+        "[N]",
+        "Remove a breakpoint or a watch, or all of them",
+    ),
     command(Verb::Backtrace, "backtrace", &["bt", "where"], "", "List the frames"),
     command(Verb::Up, "up", &[], "[N]", "Select the caller"),
     command(Verb::Down, "down", &[], "[N]", "Select the callee"),
     command(Verb::Print, "print", &["p"], "EXPR", "Show a value, and its range on this path"),
-    command(Verb::Verify, "verify", &[], "EXPR", "Tell whether it holds always, never or sometimes"),
+    command(
+        Verb::Verify,
+        "verify",
+        &[],
+        "EXPR",
+        "Tell whether it holds always, never or sometimes",
+    ),
     command(Verb::Assume, "assume", &[], "EXPR", "Keep only the executions in which it holds"),
     command(Verb::Example, "example", &[], "", "Show inputs that lead here"),
     command(Verb::Paths, "paths", &[], "", "Show the tree of paths so far"),
@@ -75,19 +99,26 @@ pub const COMMANDS: &[Command] = &[
 
 impl Command {
     pub fn named(word: &str) -> Result<&'static Command> {
-        let exact = COMMANDS.iter().find(|command| command.name == word || command.abbreviations.contains(&word));
-        let begun: Vec<_> = COMMANDS.iter().filter(|command| command.name.starts_with(word)).collect();
+        let exact = COMMANDS
+            .iter()
+            .find(|command| command.name == word || command.abbreviations.contains(&word));
+        let begun: Vec<_> =
+            COMMANDS.iter().filter(|command| command.name.starts_with(word)).collect();
         match (exact, &begun[..]) {
             (Some(command), _) | (None, &[command]) => Ok(command),
             (None, []) => bail!("there is no command `{word}`: try `help`"),
             _ => {
-                bail!("`{word}` could be {}", begun.iter().map(|command| command.name).collect::<Vec<_>>().join(" or "))
+                bail!(
+                    "`{word}` could be {}",
+                    begun.iter().map(|command| command.name).collect::<Vec<_>>().join(" or ")
+                )
             }
         }
     }
 
     pub fn describe(&self) -> String {
-        let names: Vec<_> = [self.name].into_iter().chain(self.abbreviations.first().copied()).collect();
+        let names: Vec<_> =
+            [self.name].into_iter().chain(self.abbreviations.first().copied()).collect();
         format!("{:<46} {}", format!("{} {}", names.join(", "), self.arguments), self.help)
     }
 }

@@ -1,4 +1,5 @@
-//! Where commands come from: a terminal with editing, history and completion, or any other standard input.
+//! Where commands come from: a terminal with editing, history and completion, or any other standard
+//! input.
 
 use super::commands::COMMANDS;
 use anyhow::Result;
@@ -22,8 +23,14 @@ pub struct Names(Vec<String>);
 impl Completer for Names {
     type Candidate = String;
 
-    fn complete(&self, line: &str, cursor: usize, _: &Context) -> rustyline::Result<(usize, Vec<String>)> {
-        let before = line[..cursor].trim_end_matches(|character: char| character.is_alphanumeric() || character == '_');
+    fn complete(
+        &self,
+        line: &str,
+        cursor: usize,
+        _: &Context,
+    ) -> rustyline::Result<(usize, Vec<String>)> {
+        let before = line[..cursor]
+            .trim_end_matches(|character: char| character.is_alphanumeric() || character == '_');
         let names: Vec<_> = match before.trim() {
             "" | "help" => COMMANDS.iter().map(|command| command.name).collect(),
             _ => self.0.iter().map(String::as_str).collect(),
@@ -46,17 +53,25 @@ impl Input {
         if !std::io::stdin().is_terminal() {
             return Ok(Input::Script);
         }
-        let config = Config::builder().auto_add_history(true).completion_type(CompletionType::List).build();
+        let config =
+            Config::builder().auto_add_history(true).completion_type(CompletionType::List).build();
         Ok(Input::Terminal(Editor::with_config(config)?.into()))
     }
 
     /// `None` at the end of the input.
     pub fn read(&mut self, names: impl FnOnce() -> Vec<String>) -> Result<Option<String>> {
         let Input::Terminal(editor) = self else {
-            let Some(bytes) = std::io::stdin().lock().split(b'\n').next().transpose()? else { return Ok(None) };
-            let line = String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').trim().to_owned();
+            let Some(bytes) = std::io::stdin().lock().split(b'\n').next().transpose()? else {
+                return Ok(None);
+            };
+            let line =
+                String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').trim().to_owned();
             // The echo makes the output read as a session does.
-            writeln!(std::io::stdout(), "{}", format!("{PROMPT}{}", crate::view::printable(&line)).trim_end())?;
+            writeln!(
+                std::io::stdout(),
+                "{}",
+                format!("{PROMPT}{}", crate::view::printable(&line)).trim_end()
+            )?;
             return Ok(Some(line));
         };
         editor.set_helper(Some(Names(names())));
@@ -64,7 +79,8 @@ impl Input {
             match editor.readline(PROMPT) {
                 Ok(line) => return Ok(Some(line)),
                 Err(ReadlineError::Interrupted) => {}
-                Err(ReadlineError::Io(error)) if error.kind() == std::io::ErrorKind::InvalidData => {}
+                Err(ReadlineError::Io(error))
+                    if error.kind() == std::io::ErrorKind::InvalidData => {}
                 Err(ReadlineError::Eof) => return Ok(None),
                 Err(error) => return Err(error.into()),
             }

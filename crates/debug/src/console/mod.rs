@@ -35,7 +35,8 @@ struct Console<'l> {
     output: String,
 }
 
-/// Obeys commands until `quit` or the end of the input. Setting `interrupt` stops the command that is running.
+/// Obeys commands until `quit` or the end of the input. Setting `interrupt` stops the command that
+/// is running.
 pub fn converse(target: &Target, interrupt: Arc<AtomicBool>) -> Result<()> {
     let (mut console, mut input) = (Console::open(target, interrupt)?, Input::open()?);
     until_closed(|| {
@@ -74,7 +75,10 @@ fn count(text: &str) -> Result<usize> {
     if text.is_empty() {
         Ok(1)
     } else {
-        text.parse().ok().filter(|n| *n > 0).with_context(|| format!("`{text}` is not a positive number"))
+        text.parse()
+            .ok()
+            .filter(|n| *n > 0)
+            .with_context(|| format!("`{text}` is not a positive number"))
     }
 }
 
@@ -83,8 +87,17 @@ impl<'l> Console<'l> {
         let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
         let is_dumb = std::env::var_os("TERM").is_some_and(|name| name == "dumb");
         let has_colour = std::io::stdout().is_terminal() && !is_set("NO_COLOR") && !is_dumb;
-        let (session, (breakpoints, shown, output)) = (Session::open(target, interrupt)?, Default::default());
-        let mut console = Console { session, breakpoints, selected: 0, shown, has_colour, repeated: None, output };
+        let (session, (breakpoints, shown, output)) =
+            (Session::open(target, interrupt)?, Default::default());
+        let mut console = Console {
+            session,
+            breakpoints,
+            selected: 0,
+            shown,
+            has_colour,
+            repeated: None,
+            output,
+        };
         let events = console.session.tell_events();
         console.say(events);
         console.show_state();
@@ -106,11 +119,17 @@ impl<'l> Console<'l> {
     /// The variables in view, their fields, and the program's functions.
     fn names(&mut self) -> Vec<String> {
         let (frame, mut inspector) = (self.frame(), self.session.inspect());
-        let mut variables = frame.as_ref().map(|frame| inspector.variables(frame)).unwrap_or_default();
+        let mut variables =
+            frame.as_ref().map(|frame| inspector.variables(frame)).unwrap_or_default();
         variables.extend(inspector.statics_in_view(frame.as_ref()));
-        let mut names: Vec<_> = inspector.machine.language.user_functions().into_iter().map(|it| it.name).collect();
+        let mut names: Vec<_> =
+            inspector.machine.language.user_functions().into_iter().map(|it| it.name).collect();
         for variable in variables {
-            let ty = if let Form::Pointer(pointee) = &variable.item.ty.form { pointee } else { &variable.item.ty };
+            let ty = if let Form::Pointer(pointee) = &variable.item.ty.form {
+                pointee
+            } else {
+                &variable.item.ty
+            };
             names.extend(ty.fields().iter().map(|field| field.name.clone()).chain([variable.name]));
         }
         let short = names.iter().filter_map(|name| name.rsplit('.').next()).map(str::to_owned);
@@ -118,14 +137,25 @@ impl<'l> Console<'l> {
     }
 
     fn obey(&mut self, line: &str) -> Result<Flow> {
-        let Some(line) = (if line.is_empty() { self.repeated.clone() } else { Some(line.to_owned()) }) else {
+        let Some(line) =
+            (if line.is_empty() { self.repeated.clone() } else { Some(line.to_owned()) })
+        else {
             return Ok(Flow::GoOn);
         };
         let (word, argument) = line.split_once(char::is_whitespace).unwrap_or((&line, ""));
         let (command, argument) = (Command::named(word)?, argument.trim());
         let is_needed = !command.arguments.is_empty() && !command.arguments.starts_with('[');
-        ensure!(!is_needed || !argument.is_empty(), "usage: {} {}", command.name, command.arguments);
-        ensure!(!command.arguments.is_empty() || argument.is_empty(), "`{}` takes no argument", command.name);
+        ensure!(
+            !is_needed || !argument.is_empty(),
+            "usage: {} {}",
+            command.name,
+            command.arguments
+        );
+        ensure!(
+            !command.arguments.is_empty() || argument.is_empty(),
+            "`{}` takes no argument",
+            command.name
+        );
         match command.verb {
             Verb::Go(motion) => self.go(motion, count(argument)?)?,
             Verb::Finish => {
@@ -135,7 +165,8 @@ impl<'l> Console<'l> {
             Verb::Break => self.set_breakpoint(argument)?,
             Verb::Watch => {
                 let frame = self.frame();
-                let trigger = Trigger::watch(&mut self.session.inspect(), frame.as_ref(), argument)?;
+                let trigger =
+                    Trigger::watch(&mut self.session.inspect(), frame.as_ref(), argument)?;
                 self.add_breakpoint(trigger, None)?;
             }
             Verb::Delete if argument.is_empty() => self.breakpoints.by_number.clear(),
@@ -143,10 +174,16 @@ impl<'l> Console<'l> {
             Verb::Backtrace => self.list_frames(),
             Verb::Up => self.select(self.selected.checked_add(count(argument)?), "outer")?,
             Verb::Down => self.select(self.selected.checked_sub(count(argument)?), "inner")?,
-            Verb::Print | Verb::Verify | Verb::Assume => self.ask(command.verb, &Expression::parse(argument)?)?,
+            Verb::Print | Verb::Verify | Verb::Assume => {
+                self.ask(command.verb, &Expression::parse(argument)?)?
+            }
             Verb::Example => {
                 let lines = self.session.inspect().example()?;
-                self.say(if lines.is_empty() { vec!["This path has read no input.".to_owned()] } else { lines });
+                self.say(if lines.is_empty() {
+                    vec!["This path has read no input.".to_owned()]
+                } else {
+                    lines
+                });
             }
             Verb::Paths => {
                 let lines = self.session.tell_tree();
@@ -154,7 +191,9 @@ impl<'l> Console<'l> {
             }
             Verb::Path => {
                 let path = self.session.paths.numbered(count(argument)?);
-                self.session.switch_to(path.with_context(|| format!("there is no path {argument}: try `paths`"))?)?;
+                self.session.switch_to(
+                    path.with_context(|| format!("there is no path {argument}: try `paths`"))?,
+                )?;
                 let events = self.session.tell_events();
                 self.say(events);
                 self.selected = 0;
@@ -197,7 +236,9 @@ impl<'l> Console<'l> {
         let mut inspector = self.session.inspect();
         let lines = match verb {
             Verb::Verify => inspector.verify(frame.as_ref(), expression)?,
-            _ => inspector.evaluate(frame.as_ref(), expression).map(|item| vec![inspector.print(&item)])?,
+            _ => inspector
+                .evaluate(frame.as_ref(), expression)
+                .map(|item| vec![inspector.print(&item)])?,
         };
         drop(inspector);
         ensure!(!self.session.take_interrupt(), "interrupted");
@@ -213,24 +254,33 @@ impl<'l> Console<'l> {
                 .iter()
                 .map(|(number, each)| format!("Breakpoint {number}, {}.", each.description));
             let lines: Vec<_> = all.collect();
-            self.say(if lines.is_empty() { vec!["There is no breakpoint.".to_owned()] } else { lines });
+            self.say(if lines.is_empty() {
+                vec!["There is no breakpoint.".to_owned()]
+            } else {
+                lines
+            });
             return Ok(());
         }
-        let (place, condition) = argument.split_once(" if ").map_or((argument, None), |(at, test)| (at, Some(test)));
+        let (place, condition) =
+            argument.split_once(" if ").map_or((argument, None), |(at, test)| (at, Some(test)));
         let trigger = Trigger::parse(&mut self.session, place.trim())?;
         self.add_breakpoint(trigger, condition)
     }
 
     fn add_breakpoint(&mut self, trigger: Trigger, condition: Option<&str>) -> Result<()> {
         let number = self.breakpoints.add(&mut self.session, trigger, condition)?;
-        self.say([format!("Set breakpoint {number}, {}.", self.breakpoints.by_number[&number].description)]);
+        self.say([format!(
+            "Set breakpoint {number}, {}.",
+            self.breakpoints.by_number[&number].description
+        )]);
         Ok(())
     }
 
     fn select(&mut self, above: Option<usize>, side: &str) -> Result<()> {
         let frames = self.session.point.trail.calls.len();
-        self.selected =
-            above.filter(|above| *above < frames).with_context(|| format!("there is no such {side} frame"))?;
+        self.selected = above
+            .filter(|above| *above < frames)
+            .with_context(|| format!("there is no such {side} frame"))?;
         self.show_state();
         Ok(())
     }
@@ -241,10 +291,13 @@ impl<'l> Console<'l> {
         let frames: Vec<_> = inspector.frames().take(MOST_FRAMES_LISTED).collect();
         let mut lines = Vec::new();
         for (above, frame) in frames.iter().enumerate() {
-            let parameters = inspector.variables(frame).into_iter().filter(|variable| variable.is_parameter);
-            let arguments: Vec<_> =
-                parameters.map(|it| format!("{} = {}", it.name, inspector.show(&it.item))).collect();
-            let (marker, place) = (if above == self.selected { '*' } else { ' ' }, inspector.place(frame.location()));
+            let parameters =
+                inspector.variables(frame).into_iter().filter(|variable| variable.is_parameter);
+            let arguments: Vec<_> = parameters
+                .map(|it| format!("{} = {}", it.name, inspector.show(&it.item)))
+                .collect();
+            let (marker, place) =
+                (if above == self.selected { '*' } else { ' ' }, inspector.place(frame.location()));
             lines.push(format!(
                 "{marker} #{} {}({}) at {place}",
                 frame.number,
@@ -252,16 +305,23 @@ impl<'l> Console<'l> {
                 arguments.join(", ")
             ));
         }
-        lines.extend(frames.last().filter(|last| last.number > 0).map(|last| format!("  ... {} more", last.number)));
+        lines.extend(
+            frames
+                .last()
+                .filter(|last| last.number > 0)
+                .map(|last| format!("  ... {} more", last.number)),
+        );
         drop(inspector);
         self.say(lines);
     }
 
     fn show_state(&mut self) {
         let (frame, path) = (self.frame(), self.session.point.trail.path);
-        let (whereabouts, sections) = (self.session.whereabouts(path), self.session.inspect().view(frame.as_ref()));
+        let (whereabouts, sections) =
+            (self.session.whereabouts(path), self.session.inspect().view(frame.as_ref()));
         let style = |style: Style| if self.has_colour { style } else { Style::new() };
-        let (bold, changed) = (style(Style::new().bold()), style(AnsiColor::Yellow.on_default().bold()));
+        let (bold, changed) =
+            (style(Style::new().bold()), style(AnsiColor::Yellow.on_default().bold()));
         let marked = style(AnsiColor::Green.on_default().bold());
         let is_failure = self.session.point.end().is_some_and(|end| end.is_failure());
         let ending = if is_failure { style(AnsiColor::Red.on_default().bold()) } else { bold };
@@ -271,7 +331,9 @@ impl<'l> Console<'l> {
             let can_change = !self.shown.is_empty() && !matches!(section.name, "text" | "context");
             let paint = |line: &Line| match line {
                 _ if line.is_marked => marked,
-                _ if can_change && earlier.is_none_or(|earlier| !earlier.lines.contains(line)) => changed,
+                _ if can_change && earlier.is_none_or(|earlier| !earlier.lines.contains(line)) => {
+                    changed
+                }
                 _ => Style::new(),
             };
             self.output += &(section.render(bold, paint) + "\n");

@@ -8,17 +8,29 @@ use std::path::{Path, PathBuf};
 
 impl Server<'_, '_> {
     /// Replaces the breakpoints of a file, or without one those on functions.
-    pub(super) fn set_breakpoints(&mut self, file: Option<PathBuf>, arguments: &Value) -> Result<Value> {
+    pub(super) fn set_breakpoints(
+        &mut self,
+        file: Option<PathBuf>,
+        arguments: &Value,
+    ) -> Result<Value> {
         for number in self.groups.remove(&file).unwrap_or_default() {
             self.breakpoints.remove(number)?;
         }
         // Older clients list only lines.
-        let lines =
-            || arguments["lines"].as_array().into_iter().flatten().map(|line| json!({ "line": line })).collect();
+        let lines = || {
+            arguments["lines"]
+                .as_array()
+                .into_iter()
+                .flatten()
+                .map(|line| json!({ "line": line }))
+                .collect()
+        };
         let mut answers = Vec::new();
         for wanted in arguments["breakpoints"].as_array().cloned().unwrap_or_else(lines) {
             let answer = self.set_breakpoint(file.as_deref(), &wanted);
-            answers.push(answer.unwrap_or_else(|error| json!({ "verified": false, "message": error.to_string() })));
+            answers.push(answer.unwrap_or_else(
+                |error| json!({ "verified": false, "message": error.to_string() }),
+            ));
         }
         Ok(json!({ "breakpoints": answers }))
     }
@@ -27,8 +39,13 @@ impl Server<'_, '_> {
         ensure!(!self.launch.no_debug, "this is a run without debugging");
         let mut answer = json!({ "verified": true });
         let trigger = match file {
-            None => Trigger::function(&mut self.session, wanted["name"].as_str().context("it names no function")?)?,
-            Some(_) => Trigger::line(&mut self.session, file, self.client.read_line(&wanted["line"])?)?,
+            None => Trigger::function(
+                &mut self.session,
+                wanted["name"].as_str().context("it names no function")?,
+            )?,
+            Some(_) => {
+                Trigger::line(&mut self.session, file, self.client.read_line(&wanted["line"])?)?
+            }
         };
         if let Trigger::Line(_, line) = trigger {
             answer["line"] = self.client.write_line(line).into();

@@ -9,7 +9,8 @@ use std::{
     path::{Path, PathBuf},
 };
 
-const ESCAPED_IN_PATHS: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'.').remove(b'_').remove(b'~');
+const ESCAPED_IN_PATHS: &AsciiSet =
+    &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'.').remove(b'_').remove(b'~');
 
 #[derive(Clone, Copy, Default)]
 pub struct Client {
@@ -37,13 +38,17 @@ impl Client {
 
     pub fn write_path(self, absolute: &Path) -> String {
         match self.uses_uris {
-            true => format!("file://{}", percent_encode(absolute.as_os_str().as_encoded_bytes(), ESCAPED_IN_PATHS)),
+            true => format!(
+                "file://{}",
+                percent_encode(absolute.as_os_str().as_encoded_bytes(), ESCAPED_IN_PATHS)
+            ),
             false => absolute.to_string_lossy().into_owned(),
         }
     }
 
     pub fn read_line(self, line: &Value) -> Result<u32> {
-        let line = line.as_u64().and_then(|line| u32::try_from(line).ok()).context("it has no line")?;
+        let line =
+            line.as_u64().and_then(|line| u32::try_from(line).ok()).context("it has no line")?;
         Ok(line.saturating_add(self.counts_lines_from_0.into()))
     }
 
@@ -54,6 +59,7 @@ impl Client {
     /// Compilers count the bytes of the line, and the protocol counts units of UTF-16.
     pub fn write_column(self, column: u32, line: &[u8]) -> usize {
         let before = &line[..line.len().min(column.saturating_sub(1) as usize)];
-        String::from_utf8_lossy(before).encode_utf16().count() + usize::from(!self.counts_columns_from_0)
+        String::from_utf8_lossy(before).encode_utf16().count()
+            + usize::from(!self.counts_columns_from_0)
     }
 }

@@ -27,7 +27,8 @@ use std::{
 use transport::{Connection, Request};
 use variables::Handle;
 
-/// Requests wait this long for a run to stop. Most runs do, and a client that asks ahead then gets its answers.
+/// Requests wait this long for a run to stop. Most runs do, and a client that asks ahead then gets
+/// its answers.
 const HEAD_START: Duration = Duration::from_millis(250);
 const MOST_THREADS: usize = 200;
 
@@ -68,7 +69,8 @@ struct Running {
     is_interrupted: bool,
 }
 
-/// Serves one client. `load` reads the program that it asks for, and may give up once its second argument is set.
+/// Serves one client. `load` reads the program that it asks for, and may give up once its second
+/// argument is set.
 pub fn serve(mut load: impl FnMut(&Launch, Arc<AtomicBool>) -> Result<Target>) -> Result<()> {
     let (mut connection, mut client) = (Connection::open(), Client::default());
     until_closed(|| {
@@ -79,10 +81,16 @@ pub fn serve(mut load: impl FnMut(&Launch, Arc<AtomicBool>) -> Result<Target>) -
                     Ok(capabilities())
                 }
                 "launch" => {
-                    let launch = Launch::deserialize(&request.arguments).map_err(anyhow::Error::from);
-                    match launch.and_then(|launch| Ok((load(&launch, connection.begin_launch())?, launch))) {
+                    let launch =
+                        Launch::deserialize(&request.arguments).map_err(anyhow::Error::from);
+                    match launch
+                        .and_then(|launch| Ok((load(&launch, connection.begin_launch())?, launch)))
+                    {
                         Ok((target, launch)) => match open(&target, &connection) {
-                            Ok(session) => return Server::new(&mut connection, session, client, &launch).run(&request),
+                            Ok(session) => {
+                                return Server::new(&mut connection, session, client, &launch)
+                                    .run(&request);
+                            }
                             Err(error) => Err(error),
                         },
                         Err(error) => Err(error),
@@ -114,7 +122,12 @@ fn capabilities() -> Value {
 }
 
 impl<'c, 'l> Server<'c, 'l> {
-    fn new(connection: &'c mut Connection, session: Session<'l>, client: Client, launch: &'c Launch) -> Self {
+    fn new(
+        connection: &'c mut Connection,
+        session: Session<'l>,
+        client: Client,
+        launch: &'c Launch,
+    ) -> Self {
         let (breakpoints, groups, handles) = Default::default();
         Server { connection, session, breakpoints, groups, handles, client, launch, running: None }
     }
@@ -154,16 +167,25 @@ impl<'c, 'l> Server<'c, 'l> {
             "threads" | "setBreakpoints" | "setFunctionBreakpoints" | "setExceptionBreakpoints"
         );
         match &*request.command {
-            "pause" => self.connection.respond(request, Ok(Value::Null)).and_then(|()| self.stop(Halt::Interrupted)),
+            "pause" => self
+                .connection
+                .respond(request, Ok(Value::Null))
+                .and_then(|()| self.stop(Halt::Interrupted)),
             "terminate" => {
                 self.running = None;
                 self.connection.respond(request, Ok(Value::Null))?;
                 self.connection.announce("terminated", json!({}))
             }
             // The protocol's word for "ask again later".
-            _ if needs_a_stop && self.running.is_some() => self.connection.respond(request, Err(anyhow!("notStopped"))),
-            "configurationDone" => self.connection.respond(request, Ok(Value::Null)).and_then(|()| self.start()),
-            "stepIn" | "next" | "stepOut" | "continue" | "stepBack" | "reverseContinue" => self.go(request),
+            _ if needs_a_stop && self.running.is_some() => {
+                self.connection.respond(request, Err(anyhow!("notStopped")))
+            }
+            "configurationDone" => {
+                self.connection.respond(request, Ok(Value::Null)).and_then(|()| self.start())
+            }
+            "stepIn" | "next" | "stepOut" | "continue" | "stepBack" | "reverseContinue" => {
+                self.go(request)
+            }
             _ => {
                 let (steps_before, result) = (self.session.now, self.answer(request));
                 self.connection.respond(request, result)?;
@@ -177,9 +199,10 @@ impl<'c, 'l> Server<'c, 'l> {
 
     fn answer(&mut self, Request { command, arguments, .. }: &Request) -> Result<Value> {
         match &**command {
-            "setBreakpoints" => {
-                self.set_breakpoints(Some(self.client.read_path(&arguments["source"]["path"])?), arguments)
-            }
+            "setBreakpoints" => self.set_breakpoints(
+                Some(self.client.read_path(&arguments["source"]["path"])?),
+                arguments,
+            ),
             "setFunctionBreakpoints" => self.set_breakpoints(None, arguments),
             // A violation always stops.
             "setExceptionBreakpoints" => Ok(Value::Null),
@@ -195,28 +218,42 @@ impl<'c, 'l> Server<'c, 'l> {
     fn start(&mut self) -> Result<()> {
         let hits = self.breakpoints.hits(&mut self.session);
         let stops_on_entry = self.launch.stop_on_entry != Some(false) && !self.launch.no_debug;
-        if !stops_on_entry && hits.is_empty() && self.session.now == 0 && self.session.point.end().is_none() {
+        if !stops_on_entry
+            && hits.is_empty()
+            && self.session.now == 0
+            && self.session.point.end().is_none()
+        {
             self.set_out(Motion::Continue);
             return Ok(());
         }
         let lines = self.session.tell_events();
         self.announce_stop(
             lines,
-            if hits.is_empty() { json!({ "reason": "entry" }) } else { breakpoints::stop_at(&hits) },
+            if hits.is_empty() {
+                json!({ "reason": "entry" })
+            } else {
+                breakpoints::stop_at(&hits)
+            },
         )
     }
 
     fn path(&self, arguments: &Value) -> Result<PathId> {
-        let number = arguments["threadId"].as_u64().and_then(|number| self.session.paths.numbered(number as usize));
+        let number = arguments["threadId"]
+            .as_u64()
+            .and_then(|number| self.session.paths.numbered(number as usize));
         number.context("there is no such thread")
     }
 
     fn go(&mut self, request: &Request) -> Result<()> {
         let is_back = matches!(&*request.command, "stepBack" | "reverseContinue");
-        let switched =
-            if is_back { Ok(()) } else { self.path(&request.arguments).and_then(|path| self.session.switch_to(path)) };
+        let switched = if is_back {
+            Ok(())
+        } else {
+            self.path(&request.arguments).and_then(|path| self.session.switch_to(path))
+        };
         let has_switched = switched.is_ok();
-        self.connection.respond(request, switched.map(|()| json!({ "allThreadsContinued": true })))?;
+        self.connection
+            .respond(request, switched.map(|()| json!({ "allThreadsContinued": true })))?;
         let motion = match &*request.command {
             _ if !has_switched => return Ok(()),
             "stepIn" => Motion::Step,
@@ -235,13 +272,15 @@ impl<'c, 'l> Server<'c, 'l> {
         self.running = Some(Running { journey, since: Instant::now(), is_interrupted: false });
     }
 
-    /// Ends the run, if there is one. The last path's end is a stop, from which one can still go back. Going on from
-    /// there ends the session.
+    /// Ends the run, if there is one. The last path's end is a stop, from which one can still go
+    /// back. Going on from there ends the session.
     fn stop(&mut self, halt: Halt) -> Result<()> {
         let Some(Running { journey, .. }) = self.running.take() else { return Ok(()) };
         let lines = self.session.tell(&journey, &halt);
         let stop = match halt {
-            Halt::Stuck if !journey.motion.is_back() => return self.connection.announce("terminated", json!({})),
+            Halt::Stuck if !journey.motion.is_back() => {
+                return self.connection.announce("terminated", json!({}));
+            }
             Halt::Breakpoints(hits) => breakpoints::stop_at(&hits),
             Halt::Interrupted => json!({ "reason": "pause" }),
             Halt::Arrived | Halt::Stuck => json!({ "reason": "step" }),
@@ -255,13 +294,16 @@ impl<'c, 'l> Server<'c, 'l> {
             if self.session.point.end().is_some_and(|end| end.is_failure()) {
                 stop["reason"] = "exception".into();
             }
-            (stop["description"], stop["text"]) = (sentence.clone().into(), sentence.clone().into());
+            (stop["description"], stop["text"]) =
+                (sentence.clone().into(), sentence.clone().into());
             lines.push(sentence);
         }
         for line in lines {
-            self.connection.announce("output", json!({ "category": "console", "output": line + "\n" }))?;
+            self.connection
+                .announce("output", json!({ "category": "console", "output": line + "\n" }))?;
         }
-        (stop["threadId"], stop["allThreadsStopped"]) = (self.session.point.trail.path.number().into(), true.into());
+        (stop["threadId"], stop["allThreadsStopped"]) =
+            (self.session.point.trail.path.number().into(), true.into());
         self.connection.announce("stopped", stop)
     }
 
@@ -269,8 +311,7 @@ impl<'c, 'l> Server<'c, 'l> {
         let open = [self.session.point.trail.path].into_iter().chain(self.session.paths.waiting());
         let mut paths: Vec<_> = open.take(MOST_THREADS).collect();
         paths.sort_by_key(|path| path.number());
-        let thread =
-            |path: PathId| json!({ "id": path.number(), "name": format!("{path}{}", self.session.condition_of(path)) });
+        let thread = |path: PathId| json!({ "id": path.number(), "name": format!("{path}{}", self.session.condition_of(path)) });
         json!({ "threads": paths.into_iter().map(thread).collect::<Vec<_>>() })
     }
 }

@@ -45,14 +45,16 @@ impl Request {
 }
 
 impl Connection {
-    /// Reads on a thread of its own, which sets `interrupt` before an urgent request and some time after the last.
+    /// Reads on a thread of its own, which sets `interrupt` before an urgent request and some time
+    /// after the last.
     pub fn open() -> Connection {
         let ((sender, requests), (interrupt, launching)) = (mpsc::channel(), Default::default());
         let connection = Connection { requests, waiting: None, sent: 0, interrupt, launching };
         let (interrupt, launching) = (connection.interrupt.clone(), connection.launching.clone());
         std::thread::spawn(move || {
             while let Some(request) = read(&mut std::io::stdin().lock()).transpose() {
-                let is_last = request.as_ref().map_or(true, |request| request.command == "disconnect");
+                let is_last =
+                    request.as_ref().map_or(true, |request| request.command == "disconnect");
                 interrupt.fetch_or(request.as_ref().is_ok_and(Request::is_urgent), Relaxed);
                 if sender.send(request).is_err() || is_last {
                     break;
@@ -101,7 +103,9 @@ impl Connection {
             Ok(Value::Null) => {}
             Ok(body) => response["body"] = body,
             // An `ErrorResponse` must have a body.
-            Err(error) => (response["message"], response["body"]) = (format!("{error:#}").into(), json!({})),
+            Err(error) => {
+                (response["message"], response["body"]) = (format!("{error:#}").into(), json!({}))
+            }
         }
         self.send(response)
     }
@@ -127,12 +131,15 @@ fn read(input: &mut impl BufRead) -> Result<Option<Request>> {
             return Ok(None);
         }
         match line.trim().split_once(':') {
-            Some((name, value)) if name.eq_ignore_ascii_case("Content-Length") => length = value.trim().parse().ok(),
+            Some((name, value)) if name.eq_ignore_ascii_case("Content-Length") => {
+                length = value.trim().parse().ok()
+            }
             Some(_) => {}
             None => break,
         }
     }
-    let length: u64 = length.context("expected a Content-Length header of the Debug Adapter Protocol")?;
+    let length: u64 =
+        length.context("expected a Content-Length header of the Debug Adapter Protocol")?;
     ensure!(length <= LONGEST_MESSAGE, "a message is longer than {LONGEST_MESSAGE} bytes");
     serde_json::from_reader(input.take(length)).map(Some).context("a message is not a request")
 }

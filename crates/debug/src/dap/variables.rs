@@ -52,7 +52,9 @@ fn rest(shown: u64, all: u64) -> Option<Value> {
 
 /// What unfolding the item shows: its own parts, or what it points to.
 fn unfolded(inspector: &mut Inspector, item: &Item) -> Option<Item> {
-    let Form::Pointer(pointee) = &item.ty.form else { return (!item.ty.is_scalar()).then(|| item.clone()) };
+    let Form::Pointer(pointee) = &item.ty.form else {
+        return (!item.ty.is_scalar()).then(|| item.clone());
+    };
     let pointer = inspector.read(item).ok()?;
     let object = inspector.point.state.heap.get(pointer.object()?);
     if object.is_some_and(|object| !object.is_live()) {
@@ -66,14 +68,20 @@ fn unfolded(inspector: &mut Inspector, item: &Item) -> Option<Item> {
     Some(inspector.item_at((**pointee).clone(), pointer))
 }
 
-fn variable(inspector: &mut Inspector, handles: &mut Vec<Handle>, name: &str, item: &Item) -> Value {
-    let mut answer =
-        json!({ "name": name, "value": inspector.show(item), "type": &*item.ty.name, "variablesReference": 0 });
+fn variable(
+    inspector: &mut Inspector,
+    handles: &mut Vec<Handle>,
+    name: &str,
+    item: &Item,
+) -> Value {
+    let mut answer = json!({ "name": name, "value": inspector.show(item), "type": &*item.ty.name, "variablesReference": 0 });
     if let Some(inside) = unfolded(inspector, item) {
         if let Form::Array(..) = inside.ty.form {
-            answer["indexedVariables"] = inspector.count_parts(&inside).0.min(i32::MAX as u64).into();
+            answer["indexedVariables"] =
+                inspector.count_parts(&inside).0.min(i32::MAX as u64).into();
         }
-        answer["variablesReference"] = register(handles, inspector.point.trail.path, What::Parts(inside)).into();
+        answer["variablesReference"] =
+            register(handles, inspector.point.trail.path, What::Parts(inside)).into();
     }
     answer
 }
@@ -81,11 +89,16 @@ fn variable(inspector: &mut Inspector, handles: &mut Vec<Handle>, name: &str, it
 impl Server<'_, '_> {
     fn handle(&self, id: &Value) -> Result<Handle> {
         let index = id.as_u64().and_then(|id| (id as usize).checked_sub(1));
-        index.and_then(|index| self.handles.get(index)).cloned().context("that reference is no longer valid")
+        index
+            .and_then(|index| self.handles.get(index))
+            .cloned()
+            .context("that reference is no longer valid")
     }
 
     fn frame(&self, id: &Value) -> Result<(PathId, Frame)> {
-        let Handle { path, what: What::Frame(frame) } = self.handle(id)? else { bail!("that is not a frame") };
+        let Handle { path, what: What::Frame(frame) } = self.handle(id)? else {
+            bail!("that is not a frame")
+        };
         Ok((path, frame))
     }
 
@@ -104,25 +117,34 @@ impl Server<'_, '_> {
     pub(super) fn variables(&mut self, arguments: &Value) -> Result<Value> {
         let Handle { path, what } = self.handle(&arguments["variablesReference"])?;
         let mut inspector = self.session.inspect_path(path);
-        let is_indexed = matches!(&what, What::Parts(item) if matches!(item.ty.form, Form::Array(..)));
+        let is_indexed =
+            matches!(&what, What::Parts(item) if matches!(item.ty.form, Form::Array(..)));
         if arguments["filter"] == if is_indexed { "named" } else { "indexed" } {
             return Ok(json!({ "variables": [] }));
         }
-        let named = |variables: Vec<Variable>| variables.into_iter().map(|it| (it.name.to_string(), it.item));
+        let named = |variables: Vec<Variable>| {
+            variables.into_iter().map(|it| (it.name.to_string(), it.item))
+        };
         let (wanted, mut last) = (window(arguments, "start", "count", MOST_AT_ONCE), None);
         let items: Vec<_> = match what {
             What::RuntimeConstants => {
                 let inputs = &inspector.point.trail.inputs;
-                let all = inputs.iter().enumerate().take(MOST_AT_ONCE as usize).map(|(n, input)| {
-                    plain(format!("${n}"), format!("{} ({})", inspector.declared_range(input), input.info.name))
-                });
+                let all =
+                    inputs.iter().enumerate().take(MOST_AT_ONCE as usize).map(|(n, input)| {
+                        plain(
+                            format!("${n}"),
+                            format!("{} ({})", inspector.declared_range(input), input.info.name),
+                        )
+                    });
                 return Ok(
                     json!({ "variables": Value::from_iter(all.chain(rest(MOST_AT_ONCE, inputs.len() as u64))) }),
                 );
             }
             What::Assumptions(frame) => {
-                let all = inspector.assumptions().into_iter().enumerate().map(|(n, line)| plain(n, line));
-                let all = all.chain(inspector.invariant(&frame).map(|text| plain("invariant", text)));
+                let all =
+                    inspector.assumptions().into_iter().enumerate().map(|(n, line)| plain(n, line));
+                let all =
+                    all.chain(inspector.invariant(&frame).map(|text| plain("invariant", text)));
                 return Ok(json!({ "variables": Value::from_iter(all) }));
             }
             What::Frame(frame) => {
@@ -135,10 +157,16 @@ impl Server<'_, '_> {
                 if arguments["count"].as_u64().unwrap_or(0) == 0 {
                     last = rest(wanted.end, inspector.count_parts(&item).0);
                 }
-                inspector.parts(&item, wanted).into_iter().map(|part| (part.name, part.item)).collect()
+                inspector
+                    .parts(&item, wanted)
+                    .into_iter()
+                    .map(|part| (part.name, part.item))
+                    .collect()
             }
         };
-        let all = items.iter().map(|(name, item)| variable(&mut inspector, &mut self.handles, name, item));
+        let all = items
+            .iter()
+            .map(|(name, item)| variable(&mut inspector, &mut self.handles, name, item));
         Ok(json!({ "variables": Value::from_iter(all.chain(last)) }))
     }
 

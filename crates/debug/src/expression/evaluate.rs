@@ -1,7 +1,7 @@
 //! Evaluates an expression on all the executions of a path at once. Here are the ways into memory.
 //!
-//! Memory is checked as the program's own accesses are. The right side of `&&`, `||` and `?:` is evaluated only on
-//! the executions that reach it, so `i < n && a[i] == 0` is no fault.
+//! Memory is checked as the program's own accesses are. The right side of `&&`, `||` and `?:` is
+//! evaluated only on the executions that reach it, so `i < n && a[i] == 0` is no fault.
 
 use super::{Expression, Node, TypeName};
 use crate::inspect::{Form, Frame, Home, INT, Inspector, Item, Ty};
@@ -46,7 +46,9 @@ impl Evaluator<'_, '_, '_> {
         let has_forked = !std::mem::take(&mut self.at.machine.forks).is_empty();
         let message = match result.map_err(|stop| *stop) {
             Ok(value) if !has_forked => return Ok(value),
-            Ok(_) => bail!("a pointer there may point to several objects: narrow the path with `assume`"),
+            Ok(_) => {
+                bail!("a pointer there may point to several objects: narrow the path with `assume`")
+            }
             Err(Stop::Fault(fault)) => self.at.machine.explain(&fault).message,
             Err(Stop::Abandoned(reason)) => reason.to_string(),
             Err(other) => format!("{other:?}"),
@@ -65,10 +67,12 @@ impl Evaluator<'_, '_, '_> {
 
     pub fn item(&mut self, node: &Node) -> Result<Item> {
         match node {
-            Node::Number(text) => {
-                self.literal(text).with_context(|| format!("`{text}` is not a number that can be written here"))
+            Node::Number(text) => self
+                .literal(text)
+                .with_context(|| format!("`{text}` is not a number that can be written here")),
+            Node::Character(code) => {
+                self.character(*code).context("a `char` cannot hold that character")
             }
-            Node::Character(code) => self.character(*code).context("a `char` cannot hold that character"),
             Node::Name(name) => self.name(name),
             Node::Member(whole, name) => self.member(whole, name),
             Node::Method(receiver, name, arguments) => self.method(receiver, name, arguments),
@@ -76,14 +80,18 @@ impl Evaluator<'_, '_, '_> {
             Node::Unary("*" | "&", _) | Node::SizeOf(_) | Node::SizeOfType(_) if self.is_java() => {
                 bail!("Java has no such operator")
             }
-            Node::Unary("*", pointer) => self.operand(pointer).and_then(|(ty, value)| self.dereference(&ty, value)),
+            Node::Unary("*", pointer) => {
+                self.operand(pointer).and_then(|(ty, value)| self.dereference(&ty, value))
+            }
             Node::Unary("&", place) => self.item(place).and_then(|item| self.address(item)),
             Node::Unary(operator, operand) => self.unary(operator, operand),
             Node::Binary(operator, parts) => self.binary(operator, parts),
             Node::Conditional(parts) => self.conditional(parts),
             Node::Cast(name, operand) => self.cast(name, operand),
             Node::SizeOf(operand) => {
-                let as_type = |name: &String| self.type_named(&TypeName { base: name.clone(), stars: 0 }).ok();
+                let as_type = |name: &String| {
+                    self.type_named(&TypeName { base: name.clone(), stars: 0 }).ok()
+                };
                 let named = if let Node::Name(name) = &**operand { as_type(name) } else { None };
                 self.item(operand)
                     .and_then(|item| self.size_of(operand, &item))
@@ -101,12 +109,17 @@ impl Evaluator<'_, '_, '_> {
         // C makes an `int` of what is shown here as a character or a truth.
         let is_computed = matches!(
             node,
-            Node::Character(_) | Node::Unary("!" | "-" | "+" | "~", _) | Node::Binary(..) | Node::Conditional(_)
+            Node::Character(_)
+                | Node::Unary("!" | "-" | "+" | "~", _)
+                | Node::Binary(..)
+                | Node::Conditional(_)
         );
         if is_computed && item.ty.scalar().is_some_and(|scalar| scalar.width() < Width::W32) {
             return Ok(self.size(&self.at.number_type(INT)));
         }
-        let (Form::Array(_, None), Some(object), Node::Name(_)) = (&item.ty.form, item.object(), node) else {
+        let (Form::Array(_, None), Some(object), Node::Name(_)) =
+            (&item.ty.form, item.object(), node)
+        else {
             ensure!(item.ty.size > 0, "the size of a `{}` is not known", item.ty.name);
             return Ok(self.size(&item.ty));
         };
@@ -148,7 +161,9 @@ impl Evaluator<'_, '_, '_> {
 
     pub fn unboxed(&mut self, (ty, value): (Ty, Value)) -> Result<(Ty, Value)> {
         let object = value.object().filter(|_| self.is_java()).map(|id| self.at.whole(id, None));
-        let Some(inside) = object.and_then(|object| self.at.unboxed(&object)) else { return Ok((ty, value)) };
+        let Some(inside) = object.and_then(|object| self.at.unboxed(&object)) else {
+            return Ok((ty, value));
+        };
         let value = self.at.read(&inside);
         Ok((inside.ty, self.explained(value)?))
     }
@@ -161,7 +176,8 @@ impl Evaluator<'_, '_, '_> {
         }
         ensure!(!matches!(pointee.form, Form::Opaque), "a `{}` has no value", pointee.name);
         let size = Value::int(Width::W64, pointee.size);
-        let (object, offset) = self.attempt(|machine| machine.check_access(pointer, size, Access::Read))?;
+        let (object, offset) =
+            self.attempt(|machine| machine.check_access(pointer, size, Access::Read))?;
         Ok(Item { ty: Ty::clone(pointee), home: Home::Memory { object, offset, bits: None } })
     }
 
@@ -169,7 +185,8 @@ impl Evaluator<'_, '_, '_> {
         let Home::Memory { object, offset, bits: None } = item.home else {
             bail!("that has no address, since the program never takes one");
         };
-        let offset = self.attempt(|machine| machine.resize(offset, machine.rules.pointer_width, true))?;
+        let offset =
+            self.attempt(|machine| machine.resize(offset, machine.rules.pointer_width, true))?;
         Ok(Item::value(self.at.pointer_type(item.ty), offset.with_object(Some(object))))
     }
 
@@ -194,7 +211,8 @@ impl Evaluator<'_, '_, '_> {
     pub fn field(&mut self, whole: Item, name: &str) -> Result<Item> {
         let whole = self.followed(whole)?;
         let length = self.at.length(&whole).filter(|_| self.is_java() && name == "length");
-        let found = length.map(|length| self.number(INT, length)).or_else(|| self.at.member(&whole, name));
+        let found =
+            length.map(|length| self.number(INT, length)).or_else(|| self.at.member(&whole, name));
         found.with_context(|| format!("a `{}` has no field `{name}`", whole.ty.name))
     }
 
@@ -212,10 +230,13 @@ impl Evaluator<'_, '_, '_> {
                     let index = machine.resize(index, Width::W64, false)?;
                     machine.binary_with(BinaryOp::Mul, index, 2)
                 })?;
-                let ty = self.at.number_type(Scalar::Character { width: Width::W16, signed: false });
+                let ty =
+                    self.at.number_type(Scalar::Character { width: Width::W16, signed: false });
                 Ok(Item { ty, home: Home::Memory { object, offset, bits: None } })
             }
-            _ => bail!("an expression here cannot call a method, except a String's length and charAt"),
+            _ => bail!(
+                "an expression here cannot call a method, except a String's length and charAt"
+            ),
         }
     }
 

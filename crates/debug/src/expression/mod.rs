@@ -1,6 +1,7 @@
 //! The expressions that a person types: those of C and Java that have no side effect, and `$N`.
 //!
-//! The two languages share nearly all of this syntax, so there is one parser. The types come from the program.
+//! The two languages share nearly all of this syntax, so there is one parser. The types come from
+//! the program.
 
 mod evaluate;
 mod literals;

@@ -3,7 +3,8 @@
 use super::{Node, TypeName, evaluate::Evaluator};
 use crate::inspect::{Form, INT, Item, Ty, common, promoted};
 use allpaths_ir::{
-    BinaryOp, Checks, CompareOp, Conversion, FloatBinaryOp, FloatCompareOp, FloatUnaryOp, Scalar, Value, Width,
+    BinaryOp, Checks, CompareOp, Conversion, FloatBinaryOp, FloatCompareOp, FloatUnaryOp, Scalar,
+    Value, Width,
 };
 use anyhow::{Context, Result, bail, ensure};
 
@@ -28,9 +29,17 @@ impl Evaluator<'_, '_, '_> {
                 }
                 (_, Scalar::Bool) => return machine.compare(CompareOp::Ne, value, zero),
                 (Scalar::Float(from), Scalar::Float(to)) => Conversion::FloatToFloat { from, to },
-                (Scalar::Float(from), _) => Conversion::FloatToInt { from, to: to.width(), signed: to.is_signed() },
-                (_, Scalar::Float(to)) => Conversion::IntToFloat { from: from.width(), to, signed: from.is_signed() },
-                _ => Conversion::Resize { from: from.width(), to: to.width(), signed: from.is_signed() },
+                (Scalar::Float(from), _) => {
+                    Conversion::FloatToInt { from, to: to.width(), signed: to.is_signed() }
+                }
+                (_, Scalar::Float(to)) => {
+                    Conversion::IntToFloat { from: from.width(), to, signed: from.is_signed() }
+                }
+                _ => Conversion::Resize {
+                    from: from.width(),
+                    to: to.width(),
+                    signed: from.is_signed(),
+                },
             };
             machine.convert(conversion, value)
         })
@@ -38,7 +47,11 @@ impl Evaluator<'_, '_, '_> {
 
     pub fn truth(&mut self, node: &Node) -> Result<Value> {
         let (ty, value) = self.operand(node)?;
-        ensure!(!self.is_java() || ty.scalar() == Some(Scalar::Bool), "expected a boolean, not a `{}`", ty.name);
+        ensure!(
+            !self.is_java() || ty.scalar() == Some(Scalar::Bool),
+            "expected a boolean, not a `{}`",
+            ty.name
+        );
         self.convert(value, self.scalar(&ty), Scalar::Bool)
     }
 
@@ -62,15 +75,21 @@ impl Evaluator<'_, '_, '_> {
     pub fn unary(&mut self, operator: &str, operand: &Node) -> Result<Item> {
         if operator == "!" {
             let truth = self.truth(operand)?;
-            return self.attempt(|machine| machine.not(truth)).map(|value| self.number(Scalar::Bool, value));
+            return self
+                .attempt(|machine| machine.not(truth))
+                .map(|value| self.number(Scalar::Bool, value));
         }
         let (ty, value) = self.operand(operand)?;
-        let from = ty.scalar().filter(|scalar| operator != "~" || !matches!(scalar, Scalar::Float(_)));
-        let from = from.with_context(|| format!("`{operator}` does not apply to a `{}`", ty.name))?;
+        let from =
+            ty.scalar().filter(|scalar| operator != "~" || !matches!(scalar, Scalar::Float(_)));
+        let from =
+            from.with_context(|| format!("`{operator}` does not apply to a `{}`", ty.name))?;
         let (scalar, value) = (promoted(from), self.convert(value, from, promoted(from))?);
         let result = self.attempt(|machine| match (operator, scalar) {
             ("-", Scalar::Float(format)) => machine.float_unary(FloatUnaryOp::Neg, format, value),
-            ("-", _) => machine.not(value).and_then(|flipped| machine.binary_with(BinaryOp::Add, flipped, 1)),
+            ("-", _) => machine
+                .not(value)
+                .and_then(|flipped| machine.binary_with(BinaryOp::Add, flipped, 1)),
             ("~", _) => machine.not(value),
             _ => Ok(value),
         })?;
@@ -78,7 +97,11 @@ impl Evaluator<'_, '_, '_> {
     }
 
     /// Evaluates on the executions in which the guard is true. `None` if there are none.
-    fn guarded<T>(&mut self, guard: Value, inside: impl FnOnce(&mut Self) -> Result<T>) -> Result<Option<T>> {
+    fn guarded<T>(
+        &mut self,
+        guard: Value,
+        inside: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<Option<T>> {
         let outer = self.at.machine.state.constraints.clone();
         let result = self.at.machine.assume(guard).is_ok().then(|| inside(self));
         self.at.machine.state.constraints = outer;
@@ -88,8 +111,10 @@ impl Evaluator<'_, '_, '_> {
     pub fn conditional(&mut self, [test, then, otherwise]: &[Node; 3]) -> Result<Item> {
         let holds = self.truth(test)?;
         let fails = self.attempt(|machine| machine.not(holds))?;
-        let arms =
-            (self.guarded(holds, |this| this.operand(then))?, self.guarded(fails, |this| this.operand(otherwise))?);
+        let arms = (
+            self.guarded(holds, |this| this.operand(then))?,
+            self.guarded(fails, |this| this.operand(otherwise))?,
+        );
         let ((ty, then), (other_ty, otherwise)) = match arms {
             (Some(then), Some(otherwise)) => (then, otherwise),
             (Some(taken), None) => return self.only_arm(taken, otherwise),
@@ -102,8 +127,10 @@ impl Evaluator<'_, '_, '_> {
         } else {
             self.at.number_type(common(from, other_from))
         };
-        let (then, otherwise) =
-            (self.convert(then, from, self.scalar(&ty))?, self.convert(otherwise, other_from, self.scalar(&ty))?);
+        let (then, otherwise) = (
+            self.convert(then, from, self.scalar(&ty))?,
+            self.convert(otherwise, other_from, self.scalar(&ty))?,
+        );
         Ok(Item::value(ty, self.attempt(|machine| machine.select(holds, then, otherwise))?))
     }
 
@@ -124,11 +151,18 @@ impl Evaluator<'_, '_, '_> {
         let goes_on = if is_and { left } else { self.attempt(|machine| machine.not(left))? };
         let right = self.guarded(goes_on, |this| this.truth(right))?.unwrap_or(left);
         let op = if is_and { BinaryOp::And } else { BinaryOp::Or };
-        self.attempt(|machine| machine.binary(op, left, right)).map(|value| self.number(Scalar::Bool, value))
+        self.attempt(|machine| machine.binary(op, left, right))
+            .map(|value| self.number(Scalar::Bool, value))
     }
 
     /// Moves a pointer by a signed number of elements.
-    pub fn advance(&mut self, ty: &Ty, pointer: Value, op: BinaryOp, count: Value) -> Result<Value> {
+    pub fn advance(
+        &mut self,
+        ty: &Ty,
+        pointer: Value,
+        op: BinaryOp,
+        count: Value,
+    ) -> Result<Value> {
         let Form::Pointer(pointee) = &ty.form else { bail!("a `{}` is not a pointer", ty.name) };
         self.attempt(|machine| {
             let count = machine.resize(count, pointer.width(), true)?;
@@ -141,7 +175,8 @@ impl Evaluator<'_, '_, '_> {
         if matches!(operator, "&&" | "||") {
             return self.logical(operator == "&&", operands);
         }
-        let (mut left, mut right) = (self.as_written(&operands[0])?, self.as_written(&operands[1])?);
+        let (mut left, mut right) =
+            (self.as_written(&operands[0])?, self.as_written(&operands[1])?);
         // Two references are equal only if they are the same (JLS 15.21.3).
         if !matches!(operator, "==" | "!=") || left.0.scalar().or(right.0.scalar()).is_some() {
             (left, right) = (self.unboxed(left)?, self.unboxed(right)?);
@@ -157,7 +192,9 @@ impl Evaluator<'_, '_, '_> {
             _ if is_comparison => {}
             (Form::Pointer(pointee), Form::Pointer(_), "-") if !self.is_java() => {
                 let bytes = self.attempt(|machine| machine.binary(BinaryOp::Sub, left, right))?;
-                let count = self.attempt(|machine| machine.binary_with(BinaryOp::SDiv, bytes, pointee.size.max(1)))?;
+                let count = self.attempt(|machine| {
+                    machine.binary_with(BinaryOp::SDiv, bytes, pointee.size.max(1))
+                })?;
                 return Ok(self.number(Scalar::Signed(count.width()), count));
             }
             (Form::Pointer(_), Form::Number(..), "+" | "-") if !self.is_java() => {
@@ -165,23 +202,38 @@ impl Evaluator<'_, '_, '_> {
                     if operator == "+" { BinaryOp::Add } else { BinaryOp::Sub },
                     self.convert(right, other_from, from)?,
                 );
-                return self.advance(&left_ty, left, op, count).map(|pointer| Item::value(left_ty.clone(), pointer));
+                return self
+                    .advance(&left_ty, left, op, count)
+                    .map(|pointer| Item::value(left_ty.clone(), pointer));
             }
-            _ => bail!("`{operator}` does not apply to a `{}` and a `{}`", left_ty.name, right_ty.name),
+            _ => bail!(
+                "`{operator}` does not apply to a `{}` and a `{}`",
+                left_ty.name,
+                right_ty.name
+            ),
         }
         let scalar = match operator {
             "<<" | ">>" | ">>>" => promoted(from),
             "&" | "|" | "^" if [from, other_from] == [Scalar::Bool; 2] => Scalar::Bool,
             _ => common(from, other_from),
         };
-        let (left, right) = (self.convert(left, from, scalar)?, self.convert(right, other_from, scalar)?);
+        let (left, right) =
+            (self.convert(left, from, scalar)?, self.convert(right, other_from, scalar)?);
         if is_comparison {
-            return self.compare(operator, scalar, left, right).map(|truth| self.number(Scalar::Bool, truth));
+            return self
+                .compare(operator, scalar, left, right)
+                .map(|truth| self.number(Scalar::Bool, truth));
         }
         self.compute(operator, scalar, left, right).map(|value| self.number(scalar, value))
     }
 
-    fn compare(&mut self, operator: &str, scalar: Scalar, left: Value, right: Value) -> Result<Value> {
+    fn compare(
+        &mut self,
+        operator: &str,
+        scalar: Scalar,
+        left: Value,
+        right: Value,
+    ) -> Result<Value> {
         let (left, right) = if operator.starts_with('>') { (right, left) } else { (left, right) };
         let (signed, unsigned, float) = match operator {
             "<" | ">" => (CompareOp::SLt, CompareOp::ULt, FloatCompareOp::Lt),
@@ -191,13 +243,23 @@ impl Evaluator<'_, '_, '_> {
         self.attempt(|machine| {
             let truth = match scalar {
                 Scalar::Float(format) => machine.float_compare(float, format, left, right)?,
-                _ => machine.compare(if scalar.is_signed() { signed } else { unsigned }, left, right)?,
+                _ => machine.compare(
+                    if scalar.is_signed() { signed } else { unsigned },
+                    left,
+                    right,
+                )?,
             };
             if operator == "!=" { machine.not(truth) } else { Ok(truth) }
         })
     }
 
-    fn compute(&mut self, operator: &str, scalar: Scalar, left: Value, right: Value) -> Result<Value> {
+    fn compute(
+        &mut self,
+        operator: &str,
+        scalar: Scalar,
+        left: Value,
+        right: Value,
+    ) -> Result<Value> {
         use BinaryOp::*;
         let by_sign = |signed, unsigned| if scalar.is_signed() { signed } else { unsigned };
         let (op, float) = match operator {
@@ -219,8 +281,11 @@ impl Evaluator<'_, '_, '_> {
         }
         let masks_count = self.is_java() && matches!(op, Shl | AShr | LShr);
         self.attempt(|machine| {
-            let right =
-                if masks_count { machine.binary_with(And, right, (scalar.width().bits() - 1).into())? } else { right };
+            let right = if masks_count {
+                machine.binary_with(And, right, (scalar.width().bits() - 1).into())?
+            } else {
+                right
+            };
             machine.checked_binary(op, Checks::Operands, left, right)
         })
     }

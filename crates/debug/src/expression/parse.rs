@@ -16,7 +16,8 @@ const OPERATORS: &[&[&str]] = &[
     &["+", "-"],
     &["*", "/", "%"],
 ];
-const TYPE_WORDS: &[&str] = &["char", "short", "int", "long", "float", "double", "unsigned", "byte"];
+const TYPE_WORDS: &[&str] =
+    &["char", "short", "int", "long", "float", "double", "unsigned", "byte"];
 
 /// How tightly a binary operator binds, from 1.
 pub fn precedence(operator: &str) -> Option<u8> {
@@ -85,8 +86,10 @@ impl<'a> Parser<'a> {
             }
             Some(Token::Name("sizeof")) => {
                 self.next += 1;
-                self.type_name()
-                    .map_or_else(|| Ok(Node::SizeOf(self.unary()?.into())), |name| Ok(Node::SizeOfType(name)))
+                self.type_name().map_or_else(
+                    || Ok(Node::SizeOf(self.unary()?.into())),
+                    |name| Ok(Node::SizeOfType(name)),
+                )
             }
             _ => match self.type_name() {
                 Some(name) => Ok(Node::Cast(name, self.unary()?.into())),
@@ -97,16 +100,21 @@ impl<'a> Parser<'a> {
 
     /// Takes a type in parentheses. A lone name is one only if what follows cannot be an operator.
     fn type_name(&mut self) -> Option<TypeName> {
-        let name_at = |ahead| if let Some(Token::Name(name)) = self.peek(ahead) { Some(name) } else { None };
+        let name_at =
+            |ahead| if let Some(Token::Name(name)) = self.peek(ahead) { Some(name) } else { None };
         let mut words: Vec<_> = (1..).map_while(name_at).collect();
-        let stars = (1 + words.len()..).take_while(|ahead| self.peek(*ahead) == Some(Token::Punctuation("*"))).count();
+        let stars = (1 + words.len()..)
+            .take_while(|ahead| self.peek(*ahead) == Some(Token::Punctuation("*")))
+            .count();
         let end = 1 + words.len() + stars;
         let has_operand = match self.peek(end + 1) {
             Some(Token::Punctuation(next)) => matches!(next, "(" | "!" | "~"),
             next => next.is_some(),
         };
-        let is_type = words.len() > 1 || stars > 0 || has_operand || TYPE_WORDS.contains(words.first()?);
-        let is_enclosed = [self.peek(0), self.peek(end)] == ["(", ")"].map(|mark| Some(Token::Punctuation(mark)));
+        let is_type =
+            words.len() > 1 || stars > 0 || has_operand || TYPE_WORDS.contains(words.first()?);
+        let is_enclosed =
+            [self.peek(0), self.peek(end)] == ["(", ")"].map(|mark| Some(Token::Punctuation(mark)));
         if !is_type || !is_enclosed || words.is_empty() {
             return None;
         }
@@ -123,7 +131,9 @@ impl<'a> Parser<'a> {
                 self.expect("]")?;
                 Node::Index(Box::new([node, index]))
             } else if self.eat(".") || self.eat("->") {
-                let Some(Token::Name(name)) = self.peek(0) else { return Err(self.expected("a field")) };
+                let Some(Token::Name(name)) = self.peek(0) else {
+                    return Err(self.expected("a field"));
+                };
                 self.next += 1;
                 match self.eat("(") {
                     true => Node::Method(node.into(), name.to_owned(), self.arguments()?),

@@ -1,4 +1,5 @@
-//! Which heap objects to show, and as what. A block from `malloc` takes the type of the first pointer to it.
+//! Which heap objects to show, and as what. A block from `malloc` takes the type of the first
+//! pointer to it.
 
 use super::{Form, Inspector, Item};
 use allpaths_engine::{Dialect, Storage};
@@ -8,7 +9,8 @@ use std::{
     rc::Rc,
 };
 
-/// The search from the variables stops here, so that a step costs the same whatever the size of the heap.
+/// The search from the variables stops here, so that a step costs the same whatever the size of the
+/// heap.
 const MOST_OBJECTS: usize = 64;
 const MOST_FRAMES: usize = 16;
 
@@ -32,21 +34,41 @@ impl Inspector<'_, '_> {
         while let Some(item) = waiting.pop_front() {
             for cell in self.cells(&item).cells {
                 let Form::Pointer(pointee) = &cell.item.ty.form else { continue };
-                let Some(id) = self.read(&cell.item).ok().and_then(|pointer| pointer.object()) else { continue };
-                let is_new = found.get(&id).is_none_or(|known| &*known.ty.name == "char[]" && pointee.size > 1);
-                if is_new && found.len() < MOST_OBJECTS && self.is_on_heap(id) && self.java_literal(id).is_none() {
+                let Some(id) = self.read(&cell.item).ok().and_then(|pointer| pointer.object())
+                else {
+                    continue;
+                };
+                let is_new = found
+                    .get(&id)
+                    .is_none_or(|known| &*known.ty.name == "char[]" && pointee.size > 1);
+                if is_new
+                    && found.len() < MOST_OBJECTS
+                    && self.is_on_heap(id)
+                    && self.java_literal(id).is_none()
+                {
                     let whole = self.whole(id, Some(pointee));
-                    if found.insert(id, whole.clone()).is_none_or(|known| known.ty.name != whole.ty.name) {
+                    if found
+                        .insert(id, whole.clone())
+                        .is_none_or(|known| known.ty.name != whole.ty.name)
+                    {
                         waiting.push_back(whole);
                     }
                 }
             }
         }
-        // A C block matters when nothing points to it, too, unless it only served to make an argument.
+        // A C block matters when nothing points to it, too, unless it only served to make an
+        // argument.
         let heap = &self.point.state.heap;
-        for (id, block) in heap.allocated().take(if self.dialect == Dialect::C { 4 * MOST_OBJECTS } else { 0 }) {
-            let matters = block.storage == Storage::Heap || self.machine.language.class_type(block.class).is_some();
-            if matters && found.len() < MOST_OBJECTS && self.is_on_heap(id) && !found.contains_key(&id) {
+        for (id, block) in
+            heap.allocated().take(if self.dialect == Dialect::C { 4 * MOST_OBJECTS } else { 0 })
+        {
+            let matters = block.storage == Storage::Heap
+                || self.machine.language.class_type(block.class).is_some();
+            if matters
+                && found.len() < MOST_OBJECTS
+                && self.is_on_heap(id)
+                && !found.contains_key(&id)
+            {
                 found.insert(id, self.whole(id, None));
             }
         }

@@ -55,36 +55,60 @@ impl Inspector<'_, '_> {
     /// What a pointer points to, unchecked. It is indeterminate if the pointer has no object.
     pub fn item_at(&mut self, ty: Ty, pointer: Value) -> Item {
         match (pointer.object(), self.machine.resize(pointer.with_object(None), Width::W64, true)) {
-            (Some(object), Ok(offset)) => Item { ty, home: Home::Memory { object, offset, bits: None } },
+            (Some(object), Ok(offset)) => {
+                Item { ty, home: Home::Memory { object, offset, bits: None } }
+            }
             _ => Item::value(ty, Value::indeterminate(Width::W64)),
         }
     }
 
     /// All of an object, with the type that it has itself, or else with the given one.
     pub fn whole(&mut self, id: ObjectId, guess: Option<&Ty>) -> Item {
-        let (class, size) =
-            self.machine.object(id).map_or((None, None), |it| (Some(it.class), it.length().as_number()));
-        let own = class.and_then(|class| self.machine.language.class_type(class)).map(|ty| self.ty(ty));
+        let (class, size) = self
+            .machine
+            .object(id)
+            .map_or((None, None), |it| (Some(it.class), it.length().as_number()));
+        let own =
+            class.and_then(|class| self.machine.language.class_type(class)).map(|ty| self.ty(ty));
         let ty = own.unwrap_or_else(|| match guess.filter(|guess| guess.size > 0) {
-            Some(guess) if size.is_some_and(|size| (guess.size..2 * guess.size).contains(&size)) => guess.clone(),
-            Some(guess) if size.is_none_or(|size| size >= guess.size) => Ty::array_of(guess.clone()),
-            _ => Ty::array_of(self.number_type(allpaths_ir::Scalar::Character { width: Width::W8, signed: true })),
+            Some(guess)
+                if size.is_some_and(|size| (guess.size..2 * guess.size).contains(&size)) =>
+            {
+                guess.clone()
+            }
+            Some(guess) if size.is_none_or(|size| size >= guess.size) => {
+                Ty::array_of(guess.clone())
+            }
+            _ => Ty::array_of(
+                self.number_type(allpaths_ir::Scalar::Character { width: Width::W8, signed: true }),
+            ),
         });
         self.item_at(ty, self.machine.pointer_to(id))
     }
 
     /// A number or a pointer, at the width of its type. It may be indeterminate.
     pub fn read(&mut self, item: &Item) -> Step<Value> {
-        let width = item.ty.scalar().map_or(self.machine.rules.pointer_width, |scalar| scalar.width());
+        let width =
+            item.ty.scalar().map_or(self.machine.rules.pointer_width, |scalar| scalar.width());
         let is_signed = item.ty.scalar().is_some_and(|scalar| scalar.is_signed());
         let value = match item.home {
             Home::Value(value) => value,
-            Home::Memory { object, .. } if !self.machine.object(object)?.is_live() => Value::indeterminate(width),
-            Home::Memory { object, offset, bits: None } => self.machine.read_at(object, offset, width)?,
+            Home::Memory { object, .. } if !self.machine.object(object)?.is_live() => {
+                Value::indeterminate(width)
+            }
+            Home::Memory { object, offset, bits: None } => {
+                self.machine.read_at(object, offset, width)?
+            }
             Home::Memory { object, offset, bits: Some(ref bits) } => {
-                let word = self.machine.read_at(object, offset, Width::new(bits.end.next_multiple_of(8).min(128)))?;
+                let word = self.machine.read_at(
+                    object,
+                    offset,
+                    Width::new(bits.end.next_multiple_of(8).min(128)),
+                )?;
                 let (term, mask) = self.machine.term_and_mask(word)?;
-                let cut = |term| self.machine.terms.extract(term, bits.start, Width::new(bits.end - bits.start));
+                let cut = |term| {
+                    self.machine.terms.extract(term, bits.start, Width::new(bits.end - bits.start))
+                };
                 let [term, mask] = [term, mask].map(cut);
                 self.machine.masked_value(term, mask)
             }
@@ -96,16 +120,36 @@ impl Inspector<'_, '_> {
     }
 
     /// The part that starts this many bytes into an item in memory.
-    pub fn displaced(&mut self, whole: &Item, by: Value, ty: Ty, bits: Option<Range<u32>>) -> Step<Item> {
-        let Home::Memory { object, offset, .. } = whole.home else { return Ok(Item { ty, home: whole.home.clone() }) };
-        Ok(Item { ty, home: Home::Memory { object, offset: self.machine.binary(BinaryOp::Add, offset, by)?, bits } })
+    pub fn displaced(
+        &mut self,
+        whole: &Item,
+        by: Value,
+        ty: Ty,
+        bits: Option<Range<u32>>,
+    ) -> Step<Item> {
+        let Home::Memory { object, offset, .. } = whole.home else {
+            return Ok(Item { ty, home: whole.home.clone() });
+        };
+        Ok(Item {
+            ty,
+            home: Home::Memory {
+                object,
+                offset: self.machine.binary(BinaryOp::Add, offset, by)?,
+                bits,
+            },
+        })
     }
 
     fn field(&mut self, record: &Item, field: &Field) -> Step<Item> {
         let ty = self.ty(field.ty);
         match record.object().filter(|_| self.dialect == Dialect::Java) {
-            Some(id) => Ok(Item::value(ty, self.machine.get_slot(self.machine.pointer_to(id), field.offset as u32)?)),
-            None => self.displaced(record, Value::int(Width::W64, field.offset), ty, field.bits.clone()),
+            Some(id) => Ok(Item::value(
+                ty,
+                self.machine.get_slot(self.machine.pointer_to(id), field.offset as u32)?,
+            )),
+            None => {
+                self.displaced(record, Value::int(Width::W64, field.offset), ty, field.bits.clone())
+            }
         }
     }
 
@@ -120,7 +164,9 @@ impl Inspector<'_, '_> {
 
     /// An array's length. It has the width of its object's.
     pub fn length(&mut self, array: &Item) -> Option<Value> {
-        let (Form::Array(element, length), Home::Memory { object, offset, .. }) = (&array.ty.form, &array.home) else {
+        let (Form::Array(element, length), Home::Memory { object, offset, .. }) =
+            (&array.ty.form, &array.home)
+        else {
             return None;
         };
         let whole = self.machine.object(*object).ok()?.length();
@@ -153,11 +199,17 @@ impl Inspector<'_, '_> {
         let part = |index: u64| match &item.ty.form {
             Form::Record(_) => {
                 let field = &item.ty.fields()[index as usize];
-                Some(Part { name: field.name.to_string(), offset: field.offset, item: self.field(item, field).ok()? })
+                Some(Part {
+                    name: field.name.to_string(),
+                    offset: field.offset,
+                    item: self.field(item, field).ok()?,
+                })
             }
             Form::Array(element, _) => {
                 let offset = index * element.size;
-                let item = self.displaced(item, Value::int(Width::W64, offset), Ty::clone(element), None).ok()?;
+                let item = self
+                    .displaced(item, Value::int(Width::W64, offset), Ty::clone(element), None)
+                    .ok()?;
                 Some(Part { name: format!("[{index}]"), offset, item })
             }
             _ => None,

@@ -94,7 +94,14 @@ impl<'a, 'l> Inspector<'a, 'l> {
         (0..calls.len()).rev().zip(calls).filter_map(move |(number, call)| {
             let (depth, (frame, registers)) = all.find(|(depth, _)| *depth == call.depth)?;
             let function = self.machine.program.function(frame.function).clone();
-            Some(Frame { number, depth, id: frame.function, function, pc: frame.pc, registers: registers.into() })
+            Some(Frame {
+                number,
+                depth,
+                id: frame.function,
+                function,
+                pc: frame.pc,
+                registers: registers.into(),
+            })
         })
     }
 
@@ -104,19 +111,25 @@ impl<'a, 'l> Inspector<'a, 'l> {
 
     /// Whether the frame's next instruction returns from it.
     pub fn is_at_end(&self, frame: &Frame) -> bool {
-        let has_stopped_there = matches!(self.point.trail.stage, Stage::Returning | Stage::Ended(_));
+        let has_stopped_there =
+            matches!(self.point.trail.stage, Stage::Returning | Stage::Ended(_));
         has_stopped_there && matches!(frame.function.code[frame.pc.index()], Instr::Return { .. })
     }
 
     pub fn returned(&mut self, frame: &Frame) -> Option<Item> {
         let Instr::Return { value } = frame.function.code[frame.pc.index()] else { return None };
-        let ty = self.ty(self.machine.language.result_type(frame.id).filter(|_| self.is_at_end(frame))?);
+        let ty = self.ty(self
+            .machine
+            .language
+            .result_type(frame.id)
+            .filter(|_| self.is_at_end(frame))?);
         if !ty.is_scalar() {
             // A struct is returned in a block that the caller passes first.
             return Some(self.item_at(ty, *frame.registers.first()?));
         }
         let operand = value?;
-        let values = if operand.is_constant() { &frame.function.constants[..] } else { &frame.registers };
+        let values =
+            if operand.is_constant() { &frame.function.constants[..] } else { &frame.registers };
         Some(Item::value(ty, values[operand.index()]))
     }
 
@@ -136,7 +149,12 @@ impl<'a, 'l> Inspector<'a, 'l> {
                 Place::Register(_) => Item::value(ty, held),
                 Place::Block(_) => self.item_at(ty, held),
             };
-            Variable { name: variable.name.clone(), declared: variable.ty, is_parameter: variable.is_parameter, item }
+            Variable {
+                name: variable.name.clone(),
+                declared: variable.ty,
+                is_parameter: variable.is_parameter,
+                item,
+            }
         };
         in_scope.into_iter().map(describe).collect()
     }
@@ -144,9 +162,16 @@ impl<'a, 'l> Inspector<'a, 'l> {
     /// If the frame is at the head of a loop that a proof has an invariant for: what that says.
     pub fn invariant(&self, frame: &Frame) -> Option<String> {
         let here = self.machine.position(frame.location());
-        frame.function.loops.iter().find(|each| frame.function.locations[each.head.index()].line == here.line)?;
-        let mut loops = self.sources.proof.as_ref()?.iter().filter(|closed| closed.invariant.is_some());
-        let closed = loops.find(|closed| closed.position.file == here.file && closed.position.line == here.line)?;
+        frame
+            .function
+            .loops
+            .iter()
+            .find(|each| frame.function.locations[each.head.index()].line == here.line)?;
+        let mut loops =
+            self.sources.proof.as_ref()?.iter().filter(|closed| closed.invariant.is_some());
+        let closed = loops.find(|closed| {
+            closed.position.file == here.file && closed.position.line == here.line
+        })?;
         Some(format!("this loop {}", closed.why()))
     }
 
@@ -156,15 +181,20 @@ impl<'a, 'l> Inspector<'a, 'l> {
     }
 
     pub fn statics(&mut self, function: FunctionId) -> Rc<[StaticVariable]> {
-        self.sources.statics.entry(function).or_insert_with(|| self.machine.language.statics(function).into()).clone()
+        self.sources
+            .statics
+            .entry(function)
+            .or_insert_with(|| self.machine.language.statics(function).into())
+            .clone()
     }
 
     pub fn static_variable(&mut self, variable: &StaticVariable) -> Variable {
         let (ty, pointer) = (self.ty(variable.ty), self.machine.pointer_to(variable.object));
         let item = match variable.slot {
-            Some(slot) => {
-                Item::value(ty, self.machine.get_slot(pointer, slot).unwrap_or(Value::indeterminate(Width::W64)))
-            }
+            Some(slot) => Item::value(
+                ty,
+                self.machine.get_slot(pointer, slot).unwrap_or(Value::indeterminate(Width::W64)),
+            ),
             None => self.item_at(ty, pointer),
         };
         Variable { name: variable.name.clone(), declared: variable.ty, is_parameter: false, item }
@@ -178,26 +208,37 @@ impl<'a, 'l> Inspector<'a, 'l> {
         let is_in_view = |variable: &&StaticVariable| {
             (all.len() <= FEW && self.dialect == Dialect::C)
                 || self.point.state.heap.get(variable.object).is_some()
-                || function.constants.iter().any(|constant| constant.object() == Some(variable.object))
+                || function
+                    .constants
+                    .iter()
+                    .any(|constant| constant.object() == Some(variable.object))
         };
         let in_view: Vec<_> = all.iter().filter(is_in_view).collect();
-        let mut variables: Vec<_> = in_view.into_iter().map(|variable| self.static_variable(variable)).collect();
+        let mut variables: Vec<_> =
+            in_view.into_iter().map(|variable| self.static_variable(variable)).collect();
         // A Java enum's constants are only their own names.
         variables.retain(|it| self.dialect == Dialect::C || !self.is_enum_constant(it));
         variables
     }
 
     fn is_enum_constant(&mut self, variable: &Variable) -> bool {
-        let name = self.read(&variable.item).ok().and_then(|value| self.java_literal(value.object()?));
+        let name =
+            self.read(&variable.item).ok().and_then(|value| self.java_literal(value.object()?));
         name.is_some_and(|(_, name)| variable.name.ends_with(&format!(".{name}")))
     }
 
     pub fn listing(&mut self, function: FunctionId) -> Rc<[ListedLine]> {
-        self.sources.listings.entry(function).or_insert_with(|| self.machine.language.listing(function).into()).clone()
+        self.sources
+            .listings
+            .entry(function)
+            .or_insert_with(|| self.machine.language.listing(function).into())
+            .clone()
     }
 
     pub fn context(&mut self, function: FunctionId, used: Vec<TypeId>) -> Rc<[String]> {
-        let ask = |(function, used): &(FunctionId, Vec<TypeId>)| self.machine.language.context(*function, used).into();
+        let ask = |(function, used): &(FunctionId, Vec<TypeId>)| {
+            self.machine.language.context(*function, used).into()
+        };
         self.sources.contexts.entry((function, used)).or_insert_with_key(ask).clone()
     }
 
@@ -212,7 +253,9 @@ impl<'a, 'l> Inspector<'a, 'l> {
         match end {
             End::Exit => "ends".to_owned(),
             End::Infeasible => "ends: an assumption cannot hold".to_owned(),
-            End::Matched(path, step) => format!("is closed: its state at the loop head matches {path}, step {step}"),
+            End::Matched(path, step) => {
+                format!("is closed: its state at the loop head matches {path}, step {step}")
+            }
             End::Violation(violation, location) => {
                 let rule = violation.rule.map(|rule| format!(" ({rule})")).unwrap_or_default();
                 format!(

@@ -26,28 +26,48 @@ impl Inspector<'_, '_> {
     }
 
     /// Says whether it holds always, never or sometimes, and then gives an example of each.
-    pub fn verify(&mut self, frame: Option<&Frame>, expression: &Expression) -> Result<Vec<String>> {
-        let (condition, mut then) = (self.condition(frame, expression)?, self.point.state.constraints.clone());
-        let otherwise = match self.machine.solver.split(&mut self.machine.terms, &mut then, condition) {
-            Split::Always => return Ok(vec!["always".to_owned()]),
-            Split::Never => return Ok(vec!["never".to_owned()]),
-            Split::Both { otherwise } => otherwise,
-        };
+    pub fn verify(
+        &mut self,
+        frame: Option<&Frame>,
+        expression: &Expression,
+    ) -> Result<Vec<String>> {
+        let (condition, mut then) =
+            (self.condition(frame, expression)?, self.point.state.constraints.clone());
+        let otherwise =
+            match self.machine.solver.split(&mut self.machine.terms, &mut then, condition) {
+                Split::Always => return Ok(vec!["always".to_owned()]),
+                Split::Never => return Ok(vec!["never".to_owned()]),
+                Split::Both { otherwise } => otherwise,
+            };
         ensure!(then.is_certain() && otherwise.is_certain(), "the solver could not decide that");
         let mentioned = self.machine.terms.symbols(condition);
         let mut lines = vec!["sometimes".to_owned()];
-        for (truth, constraints) in [(true, self.shortened(then)), (false, self.shortened(otherwise))] {
-            let known = mentioned.iter().map(|symbol| symbol.0 as usize).filter(|n| *n < self.point.trail.inputs.len());
-            let values: Vec<_> = known.take(MOST_INPUTS).map(|number| self.example_of(number, &constraints)).collect();
+        for (truth, constraints) in
+            [(true, self.shortened(then)), (false, self.shortened(otherwise))]
+        {
+            let known = mentioned
+                .iter()
+                .map(|symbol| symbol.0 as usize)
+                .filter(|n| *n < self.point.trail.inputs.len());
+            let values: Vec<_> = known
+                .take(MOST_INPUTS)
+                .map(|number| self.example_of(number, &constraints))
+                .collect();
             lines.push(format!("  {truth} when {}", values.join(", ")));
         }
         Ok(lines)
     }
 
     /// The path's constraints with this condition among them.
-    pub fn assuming(&mut self, frame: Option<&Frame>, expression: &Expression) -> Result<Constraints> {
-        let (condition, mut constraints) = (self.condition(frame, expression)?, self.point.state.constraints.clone());
-        let is_possible = self.machine.solver.assume(&mut self.machine.terms, &mut constraints, condition);
+    pub fn assuming(
+        &mut self,
+        frame: Option<&Frame>,
+        expression: &Expression,
+    ) -> Result<Constraints> {
+        let (condition, mut constraints) =
+            (self.condition(frame, expression)?, self.point.state.constraints.clone());
+        let is_possible =
+            self.machine.solver.assume(&mut self.machine.terms, &mut constraints, condition);
         ensure!(is_possible, "that never holds on this path");
         Ok(constraints)
     }
@@ -55,9 +75,14 @@ impl Inspector<'_, '_> {
     /// Values of the runtime constants that lead to this point, a line each.
     pub fn example(&mut self) -> Result<Vec<String>> {
         let point = self.point;
-        ensure!(point.state.constraints.is_certain(), "the solver could not find inputs that lead here");
+        ensure!(
+            point.state.constraints.is_certain(),
+            "the solver could not find inputs that lead here"
+        );
         let constraints = self.shortened(point.state.constraints.clone());
-        Ok((0..point.trail.inputs.len()).map(|number| self.example_of(number, &constraints)).collect())
+        Ok((0..point.trail.inputs.len())
+            .map(|number| self.example_of(number, &constraints))
+            .collect())
     }
 
     /// The same with the arrays among the inputs short, where they can be.
@@ -67,7 +92,8 @@ impl Inspector<'_, '_> {
             let Given::Symbol(_, Some(size)) = input.given else { continue };
             let Some(size) = size.term() else { continue };
             let most = MOST_ELEMENTS / 4 * u64::from(input.info.scalar.width().bytes());
-            let (is_short, mut narrowed) = (terms.compare_with(CompareOp::ULe, size, most.into()), constraints.clone());
+            let (is_short, mut narrowed) =
+                (terms.compare_with(CompareOp::ULe, size, most.into()), constraints.clone());
             if solver.assume(terms, &mut narrowed, is_short) && narrowed.is_certain() {
                 constraints = narrowed;
             }
@@ -85,14 +111,20 @@ impl Inspector<'_, '_> {
                 Given::Scalar(solver.example(terms, constraints, term))
             }
             Given::Symbol(_, Some(size)) => {
-                let size = size.term().map_or(size.bits(), |term| solver.example(terms, constraints, term) as u64);
-                let (length, array) = (size.div_ceil(width.bytes().into()), terms.array_symbol(symbol, width));
+                let size = size
+                    .term()
+                    .map_or(size.bits(), |term| solver.example(terms, constraints, term) as u64);
+                let (length, array) =
+                    (size.div_ceil(width.bytes().into()), terms.array_symbol(symbol, width));
                 let element = |index: u64| {
                     let at = terms.constant(Width::W64, index.into());
                     let term = terms.select(array, at);
                     (index, solver.example(terms, constraints, term))
                 };
-                Given::Elements { length, nonzero: (0..length.min(MOST_ELEMENTS)).map(element).collect() }
+                Given::Elements {
+                    length,
+                    nonzero: (0..length.min(MOST_ELEMENTS)).map(element).collect(),
+                }
             }
             ref known => known.clone(),
         };
@@ -111,12 +143,16 @@ impl Inspector<'_, '_> {
         let scalar = input.info.scalar;
         let (name, size) = (self.scalar_name(scalar), Scalar::Signed(Width::W64));
         let range = match (&input.given, scalar) {
-            (Given::Scalar(_), _) => return format!("{name}:{{{}}}", show_given(scalar, &input.given)),
+            (Given::Scalar(_), _) => {
+                return format!("{name}:{{{}}}", show_given(scalar, &input.given));
+            }
             (Given::Elements { length, .. }, _) => {
                 return format!("{name}[{length}]:{}", show_given(scalar, &input.given));
             }
             // The length of a Java array.
-            (_, Scalar::Unsigned(width)) if !width.bits().is_power_of_two() && width < Width::W32 => {
+            (_, Scalar::Unsigned(width))
+                if !width.bits().is_power_of_two() && width < Width::W32 =>
+            {
                 return format!("int:{{0:{}}}", width.mask());
             }
             (_, Scalar::Bool) if self.dialect == Dialect::Java => "{false:true}",
@@ -127,9 +163,13 @@ impl Inspector<'_, '_> {
         };
         match input.given {
             Given::Symbol(_, Some(bytes)) => {
-                let length =
-                    bytes.as_number().map(|bytes| Value::int(Width::W64, bytes / u64::from(scalar.width().bytes())));
-                format!("{name}[{}]:{range}", length.map(|length| self.show_number(length, size)).unwrap_or_default())
+                let length = bytes
+                    .as_number()
+                    .map(|bytes| Value::int(Width::W64, bytes / u64::from(scalar.width().bytes())));
+                format!(
+                    "{name}[{}]:{range}",
+                    length.map(|length| self.show_number(length, size)).unwrap_or_default()
+                )
             }
             _ => format!("{name}:{range}"),
         }
@@ -141,9 +181,11 @@ fn show_given(scalar: Scalar, given: &Given) -> String {
         Given::Scalar(bits) => scalar.literal(*bits),
         Given::Symbol(symbol, _) => format!("${}", symbol.0),
         Given::Elements { length, nonzero } => {
-            let bits_at = |index| nonzero.iter().find(|entry| entry.0 == index).map_or(0, |entry| entry.1);
-            let mut elements: Vec<_> =
-                (0..MOST_ELEMENTS.min(*length)).map(|index| scalar.literal(bits_at(index))).collect();
+            let bits_at =
+                |index| nonzero.iter().find(|entry| entry.0 == index).map_or(0, |entry| entry.1);
+            let mut elements: Vec<_> = (0..MOST_ELEMENTS.min(*length))
+                .map(|index| scalar.literal(bits_at(index)))
+                .collect();
             elements.extend((*length > MOST_ELEMENTS).then(|| "...".to_owned()));
             format!("{{{}}}", elements.join(", "))
         }

@@ -1,6 +1,8 @@
-//! The least and the greatest that a number can be on a path, found by bisection over keys that sort as the values do.
+//! The least and the greatest that a number can be on a path, found by bisection over keys that
+//! sort as the values do.
 //!
-//! An end moves inwards only on a proof. So where the solver gives up, the range still holds but may be too wide.
+//! An end moves inwards only on a proof. So where the solver gives up, the range still holds but
+//! may be too wide.
 
 use super::{Inspector, Item};
 use allpaths_ir::{BinaryOp, CompareOp, FloatCompareOp, Kind, Scalar};
@@ -19,7 +21,9 @@ impl Inspector<'_, '_> {
         let text = self.show(item);
         let Some((scalar, term)) = item.ty.scalar().zip(self.open_term(item)) else { return text };
         let is_nan = match scalar {
-            Scalar::Float(format) => self.machine.terms.float_compare(FloatCompareOp::Unordered, format, term, term),
+            Scalar::Float(format) => {
+                self.machine.terms.float_compare(FloatCompareOp::Unordered, format, term, term)
+            }
             _ => Term::FALSE,
         };
         let is_number = self.machine.terms.not(is_nan);
@@ -33,19 +37,24 @@ impl Inspector<'_, '_> {
             [least, greatest] => format!("from {least} to {greatest}"),
         };
         let nan = self.decide(is_nan);
-        let is_exact = nan.is_some() && (ends[0].bits == ends[1].bits || ends.iter().all(|end| end.is_reached));
+        let is_exact = nan.is_some()
+            && (ends[0].bits == ends[1].bits || ends.iter().all(|end| end.is_reached));
         let doubt = if is_exact { "" } else { " (perhaps narrower: the solver gave up)" };
         format!("{text}, {range}{}{doubt}", if nan == Some(false) { "" } else { " or NaN" })
     }
 
     /// The term of a pointer that was cast to a number is only its offset.
     fn open_term(&mut self, item: &Item) -> Option<Term> {
-        let value = self.read(item).ok().filter(|value| value.kind() == Kind::Symbolic && value.object().is_none())?;
+        let value = self
+            .read(item)
+            .ok()
+            .filter(|value| value.kind() == Kind::Symbolic && value.object().is_none())?;
         value.term().filter(|term| self.machine.terms.as_constant(*term).is_none())
     }
 
     fn end(&mut self, term: Term, scalar: Scalar, is_number: Term, is_greatest: bool) -> End {
-        let (width, terms, is_float) = (scalar.width(), &mut self.machine.terms, matches!(scalar, Scalar::Float(_)));
+        let (width, terms, is_float) =
+            (scalar.width(), &mut self.machine.terms, matches!(scalar, Scalar::Float(_)));
         let (sign, mask) = (width.sign_bit(), width.mask());
         let key = if is_float {
             let is_negative = terms.compare_with(CompareOp::SLt, term, 0);
@@ -54,7 +63,8 @@ impl Inspector<'_, '_> {
         } else {
             term
         };
-        let (order, bias) = if scalar.is_signed() { (CompareOp::SLe, sign) } else { (CompareOp::ULe, 0) };
+        let (order, bias) =
+            if scalar.is_signed() { (CompareOp::SLe, sign) } else { (CompareOp::ULe, 0) };
         // Counts from the end that is sought.
         let key_at = |distance: u128| (if is_greatest { mask - distance } else { distance }) ^ bias;
         let (mut low, mut high, mut is_reached) = (0, mask, true);
@@ -62,7 +72,11 @@ impl Inspector<'_, '_> {
             let middle = if low == 0 { 0 } else { low + (high - low) / 2 };
             let terms = &mut self.machine.terms;
             let bound = terms.constant(width, key_at(middle));
-            let reaches = if is_greatest { terms.compare(order, bound, key) } else { terms.compare(order, key, bound) };
+            let reaches = if is_greatest {
+                terms.compare(order, bound, key)
+            } else {
+                terms.compare(order, key, bound)
+            };
             let reaches = terms.and(reaches, is_number);
             match self.decide(reaches) {
                 Some(false) => low = middle + 1,

@@ -1,14 +1,16 @@
 //! Writes the solver's terms as expressions of the source language.
 //!
-//! A term has bits and no type. The type comes from the runtime constants in it and from its operators, and wherever the
-//! text would otherwise be read as another number, a cast says so.
+//! A term has bits and no type. The type comes from the runtime constants in it and from its
+//! operators, and wherever the text would otherwise be read as another number, a cast says so.
 
 use super::{
     INT, Inspector, common,
     text::{Readings, Text},
 };
 use allpaths_engine::Dialect;
-use allpaths_ir::{BinaryOp, CompareOp, FloatBinaryOp, FloatCompareOp, FloatUnaryOp, Scalar, Width};
+use allpaths_ir::{
+    BinaryOp, CompareOp, FloatBinaryOp, FloatCompareOp, FloatUnaryOp, Scalar, Width,
+};
 use allpaths_smt::{Node, Symbol, Term, Terms};
 use std::cell::Cell;
 
@@ -35,8 +37,11 @@ impl<'a, 'l> Inspector<'a, 'l> {
     /// In C a value stands for its own truth: `$0` and `!($0)`.
     pub fn show_condition(&self, term: Term) -> String {
         let writer = self.writer();
-        let (positive, is_negated) =
-            if let Node::Not(inner) = *writer.terms.node(term) { (inner, true) } else { (term, false) };
+        let (positive, is_negated) = if let Node::Not(inner) = *writer.terms.node(term) {
+            (inner, true)
+        } else {
+            (term, false)
+        };
         match *writer.terms.node(positive) {
             Node::Compare(CompareOp::Eq, value, zero)
                 if self.dialect == Dialect::C && writer.terms.as_constant(zero) == Some(0) =>
@@ -66,9 +71,8 @@ impl Writer<'_, '_, '_> {
             _ if width == Width::W1 => Some(Scalar::Bool),
             Node::Symbol(symbol) | Node::ArraySymbol(symbol) => self.declared(symbol),
             Node::Select(inner, _) | Node::Not(inner) => self.natural(inner, depth),
-            Node::Binary(BinaryOp::SDiv | BinaryOp::SRem | BinaryOp::AShr, ..) | Node::SignExtend(_) => {
-                Some(Scalar::Signed(width))
-            }
+            Node::Binary(BinaryOp::SDiv | BinaryOp::SRem | BinaryOp::AShr, ..)
+            | Node::SignExtend(_) => Some(Scalar::Signed(width)),
             Node::Binary(BinaryOp::UDiv | BinaryOp::URem | BinaryOp::LShr, ..) => None,
             Node::Binary(_, a, b) => either(a, b).map(|ty| integer(width, ty.is_signed())),
             Node::Ite(_, a, b) => either(a, b),
@@ -100,18 +104,26 @@ impl Writer<'_, '_, '_> {
             Some(own) if own.is_signed() != ty.is_signed() => self.write(term, own),
             _ => self.write(term, ty),
         };
-        if matches!(ty, Scalar::Float(_)) || text.value.has(ty.is_signed()) { text } else { self.cast(text, ty) }
+        if matches!(ty, Scalar::Float(_)) || text.value.has(ty.is_signed()) {
+            text
+        } else {
+            self.cast(text, ty)
+        }
     }
 
     /// Operands that keep those values when they are converted to one type.
     fn typed_pair(&self, terms: [Term; 2], ty: Scalar) -> [Text; 2] {
         let texts = terms.map(|term| self.typed(term, ty));
-        let loses_sign = !common(texts[0].ty, texts[1].ty).is_signed() && texts.iter().any(|text| !text.value.unsigned);
+        let loses_sign = !common(texts[0].ty, texts[1].ty).is_signed()
+            && texts.iter().any(|text| !text.value.unsigned);
         let signed = Scalar::Signed(ty.width().max(Width::W32));
-        texts.map(|text| if loses_sign && !text.ty.is_signed() { self.cast(text, signed) } else { text })
+        texts.map(
+            |text| if loses_sign && !text.ty.is_signed() { self.cast(text, signed) } else { text },
+        )
     }
 
-    /// An operand with which arithmetic has at least the bits of `ty`, beside one of the type `other`.
+    /// An operand with which arithmetic has at least the bits of `ty`, beside one of the type
+    /// `other`.
     fn widened(&self, text: Text, other: Scalar, ty: Scalar) -> Text {
         if common(text.ty, other).width() >= ty.width() {
             return text;
@@ -138,7 +150,11 @@ impl Writer<'_, '_, '_> {
         let text = self.write_node(term, ty);
         // The reader's arithmetic then wraps just as the term's does.
         let has_same_width = text.ty.width() == self.terms.width(term);
-        let value = if has_same_width { text.value.or(Readings::only(text.ty.is_signed())) } else { text.value };
+        let value = if has_same_width {
+            text.value.or(Readings::only(text.ty.is_signed()))
+        } else {
+            text.value
+        };
         text.worth(value)
     }
 
@@ -159,7 +175,8 @@ impl Writer<'_, '_, '_> {
                 _ => self.widened(self.write(inner, ty), INT, ty).prefix("~"),
             },
             Node::Overflows(op, a, b) => {
-                let exact = self.binary(op.wrapping(), a, b, integer(self.terms.width(a), op.is_signed()));
+                let exact =
+                    self.binary(op.wrapping(), a, b, integer(self.terms.width(a), op.is_signed()));
                 Text::call("overflows", [exact], Scalar::Bool)
             }
             Node::Ite(condition, a, b) => {
@@ -177,12 +194,16 @@ impl Writer<'_, '_, '_> {
             Node::Extract(inner, low) => self.bits(inner, low, width, ty.is_signed()),
             Node::SignExtend(inner) if self.terms.width(inner) == Width::W1 => {
                 let bit = self.typed(inner, Scalar::Bool);
-                if bit.ty.is_signed() { bit } else { self.cast(bit, INT) }.prefix("-").worth(Readings::only(true))
+                if bit.ty.is_signed() { bit } else { self.cast(bit, INT) }
+                    .prefix("-")
+                    .worth(Readings::only(true))
             }
             Node::ZeroExtend(inner) | Node::SignExtend(inner) => {
-                let text = self.typed(inner, self.signed_as(inner, matches!(node, Node::SignExtend(_))));
+                let text =
+                    self.typed(inner, self.signed_as(inner, matches!(node, Node::SignExtend(_))));
                 let is_natural = matches!(node, Node::ZeroExtend(_)) || text.value.unsigned;
-                let text = text.worth(if is_natural { Readings::BOTH } else { Readings::only(true) });
+                let text =
+                    text.worth(if is_natural { Readings::BOTH } else { Readings::only(true) });
                 if width.bits().is_power_of_two() {
                     self.widened(text, INT, integer(width, ty.is_signed()))
                 } else {
@@ -192,7 +213,8 @@ impl Writer<'_, '_, '_> {
             Node::Concat(high, low) => {
                 let unsigned = |part| self.typed(part, Scalar::Unsigned(self.terms.width(part)));
                 let count = Text::count(self.terms.width(low).bits());
-                let shifted = self.arithmetic(unsigned(high), "<<", count, integer(width, ty.is_signed()));
+                let shifted =
+                    self.arithmetic(unsigned(high), "<<", count, integer(width, ty.is_signed()));
                 let value = Readings::only(shifted.ty.width() == width && shifted.ty.is_signed());
                 match self.terms.as_constant(low) {
                     Some(0) => shifted.worth(value),
@@ -211,9 +233,11 @@ impl Writer<'_, '_, '_> {
                 float(format, a).infix(operator, float(format, b))
             }
             Node::FloatUnary(FloatUnaryOp::Neg, format, a) => float(format, a).prefix("-"),
-            Node::FloatUnary(op, format, a) => {
-                Text::call(&format!("{op:?}").to_lowercase(), [float(format, a)], Scalar::Float(format))
-            }
+            Node::FloatUnary(op, format, a) => Text::call(
+                &format!("{op:?}").to_lowercase(),
+                [float(format, a)],
+                Scalar::Float(format),
+            ),
             Node::FloatCompare(op, format, a, b) => match op {
                 FloatCompareOp::Eq => float(format, a).infix("==", float(format, b)),
                 FloatCompareOp::Lt => float(format, a).infix("<", float(format, b)),
@@ -225,20 +249,27 @@ impl Writer<'_, '_, '_> {
             Node::IntToFloat { signed, to, operand } => {
                 self.cast(self.typed(operand, self.signed_as(operand, signed)), Scalar::Float(to))
             }
-            Node::FloatToInt { signed, from, operand } => self.cast(float(from, operand), integer(width, signed)),
-            Node::FloatToFloat { from, to, operand } => self.cast(float(from, operand), Scalar::Float(to)),
+            Node::FloatToInt { signed, from, operand } => {
+                self.cast(float(from, operand), integer(width, signed))
+            }
+            Node::FloatToFloat { from, to, operand } => {
+                self.cast(float(from, operand), Scalar::Float(to))
+            }
             Node::Select(array, index) => {
                 let index = match *self.terms.node(index) {
                     Node::ZeroExtend(inner) => self.typed(inner, self.signed_as(inner, false)),
                     Node::SignExtend(inner) => self.typed(inner, self.signed_as(inner, true)),
                     _ => self.own(index),
                 };
-                self.write(array, ty).element(index, self.natural(array, TYPING_DEPTH).unwrap_or(ty))
+                self.write(array, ty)
+                    .element(index, self.natural(array, TYPING_DEPTH).unwrap_or(ty))
             }
             Node::ConstantArray(element) => Text::call("all", [self.write(element, ty)], ty),
-            Node::Store(array, index, value) => {
-                Text::call("updated", [self.write(array, ty), self.own(index), self.write(value, ty)], ty)
-            }
+            Node::Store(array, index, value) => Text::call(
+                "updated",
+                [self.write(array, ty), self.own(index), self.write(value, ty)],
+                ty,
+            ),
             Node::Opaque(call) => {
                 let (name, arguments) = self.terms.call(call);
                 Text::call(name, arguments.iter().map(|argument| self.own(*argument)), ty)
@@ -257,7 +288,9 @@ impl Writer<'_, '_, '_> {
     /// Some of a term's bits.
     fn bits(&self, whole: Term, low: u32, width: Width, signed: bool) -> Text {
         if low > 0 && low + width.bits() == self.terms.width(whole).bits() {
-            return self.shifted_right(whole, Text::count(low), signed).worth(Readings::only(signed));
+            return self
+                .shifted_right(whole, Text::count(low), signed)
+                .worth(Readings::only(signed));
         }
         let own = match self.type_of(&[whole]) {
             Scalar::Float(format) => self.typed(whole, Scalar::Signed(format.width())),
@@ -265,22 +298,31 @@ impl Writer<'_, '_, '_> {
         };
         let shifted = match low {
             0 => own,
-            _ => self.widened(own, INT, Scalar::Signed(self.terms.width(whole))).infix(">>", Text::count(low)),
+            _ => self
+                .widened(own, INT, Scalar::Signed(self.terms.width(whole)))
+                .infix(">>", Text::count(low)),
         };
         if signed {
             return self.cast(shifted, Scalar::Signed(width));
         }
-        shifted.infix("&", Text::constant(width.mask(), Scalar::Unsigned(width))).worth(Readings::only(false))
+        shifted
+            .infix("&", Text::constant(width.mask(), Scalar::Unsigned(width)))
+            .worth(Readings::only(false))
     }
 
     fn shifted_right(&self, term: Term, count: Text, signed: bool) -> Text {
         let width = self.terms.width(term);
-        if !signed && self.inspector.dialect == Dialect::Java && matches!(width, Width::W32 | Width::W64) {
+        if !signed
+            && self.inspector.dialect == Dialect::Java
+            && matches!(width, Width::W32 | Width::W64)
+        {
             let operand = self.typed(term, Scalar::Signed(width));
             let has_width = operand.ty.width() == width;
-            return if has_width { operand } else { self.cast(operand, Scalar::Signed(width)) }.infix(">>>", count);
+            return if has_width { operand } else { self.cast(operand, Scalar::Signed(width)) }
+                .infix(">>>", count);
         }
-        let operand = self.widened(self.typed(term, integer(width, signed)), INT, integer(width, signed));
+        let operand =
+            self.widened(self.typed(term, integer(width, signed)), INT, integer(width, signed));
         let value = operand.value;
         operand.infix(">>", count).worth(value)
     }
@@ -293,10 +335,22 @@ impl Writer<'_, '_, '_> {
             Add if let Node::Binary(Sub, zero, negated) = *self.terms.node(a)
                 && self.terms.as_constant(zero) == Some(0) =>
             {
-                return self.arithmetic(self.write(b, plain), "-", self.write(negated, plain), plain);
+                return self.arithmetic(
+                    self.write(b, plain),
+                    "-",
+                    self.write(negated, plain),
+                    plain,
+                );
             }
-            Add if let Some(bits) = self.terms.as_constant(b).filter(|bits| *bits > width.sign_bit()) => {
-                return self.arithmetic(self.write(a, plain), "-", Text::constant(width.negate(bits), plain), plain);
+            Add if let Some(bits) =
+                self.terms.as_constant(b).filter(|bits| *bits > width.sign_bit()) =>
+            {
+                return self.arithmetic(
+                    self.write(a, plain),
+                    "-",
+                    Text::constant(width.negate(bits), plain),
+                    plain,
+                );
             }
             Sub if self.terms.as_constant(a) == Some(0) => {
                 return self.widened(self.write(b, plain), INT, plain).prefix("-");
@@ -306,7 +360,9 @@ impl Writer<'_, '_, '_> {
             UDiv | SDiv | URem | SRem => {
                 let signed = matches!(op, SDiv | SRem);
                 let [a, b] = self.typed_pair([a, b], integer(width, signed));
-                return a.infix(if matches!(op, UDiv | SDiv) { "/" } else { "%" }, b).worth(Readings::only(signed));
+                return a
+                    .infix(if matches!(op, UDiv | SDiv) { "/" } else { "%" }, b)
+                    .worth(Readings::only(signed));
             }
             And if width == Width::W1 => "&&",
             Or if width == Width::W1 => "||",
@@ -318,7 +374,9 @@ impl Writer<'_, '_, '_> {
             Or => "|",
             Xor => "^",
         };
-        let operand = |term| if width == Width::W1 { self.typed(term, plain) } else { self.write(term, plain) };
+        let operand = |term| {
+            if width == Width::W1 { self.typed(term, plain) } else { self.write(term, plain) }
+        };
         self.arithmetic(operand(a), operator, operand(b), plain)
     }
 
@@ -326,7 +384,8 @@ impl Writer<'_, '_, '_> {
     fn comparison(&self, op: CompareOp, a: Term, b: Term, holds: bool) -> Text {
         if op == CompareOp::Eq {
             let ty = self.type_of(&[a, b]);
-            let ty = if let Scalar::Float(format) = ty { Scalar::Unsigned(format.width()) } else { ty };
+            let ty =
+                if let Scalar::Float(format) = ty { Scalar::Unsigned(format.width()) } else { ty };
             let [a, b] = self.typed_pair([a, b], ty);
             return a.infix(if holds { "==" } else { "!=" }, b);
         }
@@ -334,14 +393,18 @@ impl Writer<'_, '_, '_> {
         let (left, right) = if is_swapped { (b, a) } else { (a, b) };
         let operator = [[">=", "<"], ["<=", ">"]][usize::from(is_swapped)][usize::from(holds)];
         let own = self.natural(left, TYPING_DEPTH).filter(|own| own.is_signed());
-        let is_small = self.terms.as_constant(right).is_some_and(|bound| bound < self.terms.width(right).sign_bit());
+        let is_small = self
+            .terms
+            .as_constant(right)
+            .is_some_and(|bound| bound < self.terms.width(right).sign_bit());
         // One unsigned comparison is how a signed index is checked against both of its bounds.
         if let Some(ty) = own.filter(|_| op == CompareOp::ULt && is_small) {
             let (sign, joint) = if operator.starts_with('<') { (">=", "&&") } else { ("<", "||") };
             let bound = self.typed(left, ty).infix(operator, self.write(right, ty));
             return self.typed(left, ty).infix(sign, Text::count(0)).infix(joint, bound);
         }
-        let [left, right] = self.typed_pair([left, right], self.signed_as(left, op == CompareOp::SLt));
+        let [left, right] =
+            self.typed_pair([left, right], self.signed_as(left, op == CompareOp::SLt));
         left.infix(operator, right)
     }
 }

@@ -1,7 +1,8 @@
 //! The text of an expression, with what a reader of the source language makes of it.
 //!
-//! A reader computes in `int` or wider, whatever the width of the term that the text stands for. So the two agree in the
-//! term's bits, but the text's value need not be the term's, read with a sign or without.
+//! A reader computes in `int` or wider, whatever the width of the term that the text stands for. So
+//! the two agree in the term's bits, but the text's value need not be the term's, read with a sign
+//! or without.
 
 use super::{INT, common, promoted};
 use allpaths_ir::{Scalar, Width};
@@ -18,7 +19,8 @@ pub struct Text {
     pub value: Readings,
 }
 
-/// Which readings of a term's bits a value is known to be. Both, if the sign bit is known to be clear.
+/// Which readings of a term's bits a value is known to be. Both, if the sign bit is known to be
+/// clear.
 #[derive(Clone, Copy)]
 pub struct Readings {
     pub signed: bool,
@@ -56,7 +58,8 @@ impl Text {
             return text;
         }
         let magnitude = if ty.is_signed() { ty.width().signed(bits).unsigned_abs() } else { bits };
-        let holding = [Width::W32, Width::W64].into_iter().find(|width| magnitude < width.sign_bit());
+        let holding =
+            [Width::W32, Width::W64].into_iter().find(|width| magnitude < width.sign_bit());
         let value = if bits < ty.width().sign_bit() { Readings::BOTH } else { text.value };
         Text { ty: holding.map_or(text.ty, Scalar::Signed), value, ..text }
     }
@@ -66,7 +69,13 @@ impl Text {
     }
 
     pub fn call(name: &str, arguments: impl IntoIterator<Item = Text>, ty: Scalar) -> Text {
-        Text::atom(format!("{name}({})", Vec::from_iter(arguments.into_iter().map(|it| it.text)).join(", ")), ty)
+        Text::atom(
+            format!(
+                "{name}({})",
+                Vec::from_iter(arguments.into_iter().map(|it| it.text)).join(", ")
+            ),
+            ty,
+        )
     }
 
     pub fn element(self, index: Text, ty: Scalar) -> Text {
@@ -82,34 +91,60 @@ impl Text {
     }
 
     pub fn infix(self, operator: &str, right: Text) -> Text {
-        let binding = crate::expression::precedence(operator).expect("both languages have the operator");
+        let binding =
+            crate::expression::precedence(operator).expect("both languages have the operator");
         let (ty, value) = match operator {
             "==" | "!=" | "<" | "<=" | ">" | ">=" | "&&" | "||" => (INT, Readings::only(false)),
             "<<" | ">>" | ">>>" => (self.ty, Readings::NEITHER),
             "&" if self.value.unsigned || right.value.unsigned => {
                 let is_small = |side: &Text| side.value.unsigned && side.value.signed;
-                (common(self.ty, right.ty), Readings { signed: is_small(&self) || is_small(&right), unsigned: true })
+                (
+                    common(self.ty, right.ty),
+                    Readings { signed: is_small(&self) || is_small(&right), unsigned: true },
+                )
             }
             "&" | "|" | "^" => self.either(&right),
             _ => (common(self.ty, right.ty), Readings::NEITHER),
         };
-        Text { text: format!("{} {operator} {}", self.within(binding), right.within(binding + 1)), binding, ty, value }
+        Text {
+            text: format!("{} {operator} {}", self.within(binding), right.within(binding + 1)),
+            binding,
+            ty,
+            value,
+        }
     }
 
     pub fn choose(self, then: Text, otherwise: Text) -> Text {
         let (ty, value) = then.either(&otherwise);
-        Text { text: format!("{} ? {} : {}", self.within(1), then.within(1), otherwise.text), binding: 0, ty, value }
+        Text {
+            text: format!("{} ? {} : {}", self.within(1), then.within(1), otherwise.text),
+            binding: 0,
+            ty,
+            value,
+        }
     }
 
     /// For a result that takes each bit from one of the two.
     fn either(&self, other: &Text) -> (Scalar, Readings) {
-        let (ty, unsigned) = (common(self.ty, other.ty), self.value.unsigned && other.value.unsigned);
-        (ty, Readings { signed: self.value.signed && other.value.signed && (unsigned || ty.is_signed()), unsigned })
+        let (ty, unsigned) =
+            (common(self.ty, other.ty), self.value.unsigned && other.value.unsigned);
+        (
+            ty,
+            Readings {
+                signed: self.value.signed && other.value.signed && (unsigned || ty.is_signed()),
+                unsigned,
+            },
+        )
     }
 
     pub fn prefix(self, operator: &str) -> Text {
         let ty = self.ty;
-        Text { text: format!("{operator}{}", self.within(ATOM)), binding: UNARY, ty, value: Readings::NEITHER }
+        Text {
+            text: format!("{operator}{}", self.within(ATOM)),
+            binding: UNARY,
+            ty,
+            value: Readings::NEITHER,
+        }
     }
 
     pub fn cast(self, name: &str, ty: Scalar) -> Text {

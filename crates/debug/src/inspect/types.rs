@@ -38,7 +38,8 @@ pub fn promoted(scalar: Scalar) -> Scalar {
 
 /// The type that two operands are converted to (C17 6.3.1.8, JLS 5.6).
 pub fn common(left: Scalar, right: Scalar) -> Scalar {
-    let rank = |scalar: Scalar| (matches!(scalar, Scalar::Float(_)), scalar.width(), !scalar.is_signed());
+    let rank =
+        |scalar: Scalar| (matches!(scalar, Scalar::Float(_)), scalar.width(), !scalar.is_signed());
     std::cmp::max_by_key(promoted(left), promoted(right), |scalar| rank(*scalar))
 }
 
@@ -48,7 +49,11 @@ impl Ty {
     }
 
     pub fn array_of(element: Ty) -> Ty {
-        Ty { name: format!("{}[]", element.name).into(), size: 0, form: Form::Array(element.into(), None) }
+        Ty {
+            name: format!("{}[]", element.name).into(),
+            size: 0,
+            form: Form::Array(element.into(), None),
+        }
     }
 
     pub fn scalar(&self) -> Option<Scalar> {
@@ -82,19 +87,27 @@ impl Inspector<'_, '_> {
     }
 
     pub fn number_type(&self, scalar: Scalar) -> Ty {
-        let (name, size) = (self.scalar_name(scalar).into(), scalar.width().bytes().next_power_of_two().into());
+        let (name, size) =
+            (self.scalar_name(scalar).into(), scalar.width().bytes().next_power_of_two().into());
         Ty { name, size, form: Form::Number(scalar, Rc::default()) }
     }
 
     pub fn pointer_type(&self, pointee: Ty) -> Ty {
-        let name = format!("{}{}*", pointee.name, if pointee.name.ends_with('*') { "" } else { " " }).into();
-        Ty { name, size: self.machine.rules.pointer_width.bytes().into(), form: Form::Pointer(pointee.into()) }
+        let name =
+            format!("{}{}*", pointee.name, if pointee.name.ends_with('*') { "" } else { " " })
+                .into();
+        Ty {
+            name,
+            size: self.machine.rules.pointer_width.bytes().into(),
+            form: Form::Pointer(pointee.into()),
+        }
     }
 
     /// The built-in types. Of two names for one, the usual one is first.
     fn built_in(&self) -> Vec<(&'static str, Scalar)> {
         use Scalar::{Bool, Character, Float, Signed, Unsigned};
-        let (long, character) = (self.machine.rules.pointer_width, |width, signed| Character { width, signed });
+        let (long, character) =
+            (self.machine.rules.pointer_width, |width, signed| Character { width, signed });
         let mut all = vec![
             ("short", Signed(Width::W16)),
             ("int", INT),
@@ -130,7 +143,11 @@ impl Inspector<'_, '_> {
     pub fn scalar_name(&self, scalar: Scalar) -> String {
         match self.built_in().into_iter().find(|known| known.1 == scalar) {
             Some((name, _)) => name.to_owned(),
-            None => format!("{}int{}_t", if scalar.is_signed() { "" } else { "u" }, scalar.width().bits()),
+            None => format!(
+                "{}int{}_t",
+                if scalar.is_signed() { "" } else { "u" },
+                scalar.width().bits()
+            ),
         }
     }
 

@@ -12,7 +12,8 @@ const MOST_PARTS: u64 = 24;
 const LONGEST_STRING: u64 = 64;
 /// This many equal neighbours are written once.
 const SHORTEST_RUN: usize = 4;
-const BOXES: &[&str] = &["Boolean", "Byte", "Character", "Short", "Integer", "Long", "Float", "Double"];
+const BOXES: &[&str] =
+    &["Boolean", "Byte", "Character", "Short", "Integer", "Long", "Float", "Double"];
 const UTF16: Scalar = Scalar::Character { width: Width::W16, signed: false };
 
 impl Inspector<'_, '_> {
@@ -53,7 +54,8 @@ impl Inspector<'_, '_> {
         let found = self.cells(item);
         let describe = |cell: &Part| {
             let has_name = self.dialect == Dialect::Java && !cell.name.is_empty();
-            let label = if has_name { cell.name.replace(['[', ']'], "") } else { cell.offset.to_string() };
+            let label =
+                if has_name { cell.name.replace(['[', ']'], "") } else { cell.offset.to_string() };
             (label, self.show_cell(&cell.item), cell.name.starts_with('['))
         };
         let cells: Vec<_> = found.cells.iter().map(describe).collect();
@@ -90,9 +92,13 @@ impl Inspector<'_, '_> {
         match (value.kind(), value.object(), self.machine.as_constant(value)) {
             (Kind::Indeterminate, ..) => (Tag::Plain, String::new()),
             (Kind::Partial, ..) => (Tag::Plain, "partly indeterminate".to_owned()),
-            (Kind::PointerByte, ..) => (Tag::Plain, format!("byte {} of a pointer", value.byte_index())),
+            (Kind::PointerByte, ..) => {
+                (Tag::Plain, format!("byte {} of a pointer", value.byte_index()))
+            }
             (_, Some(id), _) if let Some(literal) = self.java_literal(id) => literal,
-            (_, Some(id), _) => (Tag::Pointer, self.name_object(id) + &self.show_offset(value.with_object(None))),
+            (_, Some(id), _) => {
+                (Tag::Pointer, self.name_object(id) + &self.show_offset(value.with_object(None)))
+            }
             (_, _, Some(bits)) => (Tag::Plain, self.literal(&item.ty, bits)),
             _ => (Tag::Symbolic, self.show_number(value, scalar)),
         }
@@ -101,7 +107,8 @@ impl Inspector<'_, '_> {
     pub fn literal(&self, ty: &Ty, bits: u128) -> String {
         match &ty.form {
             Form::Number(scalar, members) => {
-                let member = members.iter().find(|member| member.1 as u128 & scalar.width().mask() == bits);
+                let member =
+                    members.iter().find(|member| member.1 as u128 & scalar.width().mask() == bits);
                 member.map_or_else(|| scalar.literal(bits), |member| member.0.to_string())
             }
             _ if bits != 0 => format!("{bits:#x}"),
@@ -110,7 +117,10 @@ impl Inspector<'_, '_> {
     }
 
     pub fn show_number(&self, value: Value, scalar: Scalar) -> String {
-        value.term().map_or_else(|| scalar.literal(value.bits().into()), |term| self.show_term(term, scalar))
+        value.term().map_or_else(
+            || scalar.literal(value.bits().into()),
+            |term| self.show_term(term, scalar),
+        )
     }
 
     fn show_offset(&self, offset: Value) -> String {
@@ -128,24 +138,35 @@ impl Inspector<'_, '_> {
         if let Storage::Stack { depth } = object.storage {
             let frame = self.frame_at(depth as usize).filter(|_| object.is_live());
             let found = frame.and_then(|frame| {
-                let index = self.variables(&frame).iter().position(|variable| variable.item.object() == Some(id))?;
+                let index = self
+                    .variables(&frame)
+                    .iter()
+                    .position(|variable| variable.item.object() == Some(id))?;
                 Some(format!("stack[{}]:{index}", frame.number))
             });
-            return found.unwrap_or_else(|| format!("{}:{name}", if object.is_live() { "stack" } else { "dangling" }));
+            return found.unwrap_or_else(|| {
+                format!("{}:{name}", if object.is_live() { "stack" } else { "dangling" })
+            });
         }
         if !id.is_global() {
             let index = self.heap().iter().position(|item| item.object() == Some(id));
             return index.map_or_else(|| "heap:?".to_owned(), |index| format!("heap:{index}"));
         }
         let whole = self.whole(id, None);
-        let is_literal = object.is_read_only && self.machine.language.class_type(object.class).is_none();
-        is_literal.then(|| self.c_string(&whole)).flatten().unwrap_or_else(|| format!("static:{name}"))
+        let is_literal =
+            object.is_read_only && self.machine.language.class_type(object.class).is_none();
+        is_literal
+            .then(|| self.c_string(&whole))
+            .flatten()
+            .unwrap_or_else(|| format!("static:{name}"))
     }
 
     /// An array of characters that are known up to a zero, as a literal.
     pub fn c_string(&mut self, array: &Item) -> Option<String> {
         let Form::Array(element, _) = &array.ty.form else { return None };
-        let character = element.scalar().filter(|it| matches!(it, Scalar::Character { width: Width::W8, .. }))?;
+        let character = element
+            .scalar()
+            .filter(|it| matches!(it, Scalar::Character { width: Width::W8, .. }))?;
         let mut text = String::new();
         for part in self.parts(array, 0..LONGEST_STRING) {
             match self.read(&part.item).ok()?.as_number()? {
@@ -170,7 +191,8 @@ impl Inspector<'_, '_> {
         }
         let Form::Record(_) = object.ty.form else { return None };
         let [name, ordinal] = <[_; 2]>::try_from(self.parts(&object, 0..2)).ok()?;
-        let name = (name.name == "name" && ordinal.name == "ordinal").then(|| self.show(&name.item))?;
+        let name =
+            (name.name == "name" && ordinal.name == "ordinal").then(|| self.show(&name.item))?;
         Some((Tag::Plain, name.trim_matches('"').to_owned()))
     }
 
@@ -188,17 +210,26 @@ impl Inspector<'_, '_> {
 
     fn show_units(&mut self, units: ObjectId, length: Value) -> (Tag, String) {
         let Some(length) = length.as_number() else {
-            return (Tag::Symbolic, format!("a string of length {}", self.show_number(length, INT)));
+            return (
+                Tag::Symbolic,
+                format!("a string of length {}", self.show_number(length, INT)),
+            );
         };
-        let read = |index| self.machine.read_at(units, Value::int(Width::W64, 2 * index), Width::W16).ok();
+        let read =
+            |index| self.machine.read_at(units, Value::int(Width::W64, 2 * index), Width::W16).ok();
         let values: Vec<_> = (0..length.min(LONGEST_STRING)).filter_map(read).collect();
         let piece = |run: &[Value]| match run[0].is_number() {
-            true => format!("\"{}\"", run.iter().map(|unit| UTF16.escaped(unit.bits().into())).collect::<String>()),
+            true => format!(
+                "\"{}\"",
+                run.iter().map(|unit| UTF16.escaped(unit.bits().into())).collect::<String>()
+            ),
             false => self.show_number(run[0], UTF16),
         };
-        let pieces: Vec<_> = values.chunk_by(|a, b| a.is_number() && b.is_number()).map(piece).collect();
+        let pieces: Vec<_> =
+            values.chunk_by(|a, b| a.is_number() && b.is_number()).map(piece).collect();
         let text = if pieces.is_empty() { "\"\"".to_owned() } else { pieces.join(" + ") };
-        let tag = if values.iter().all(|unit| unit.is_number()) { Tag::Plain } else { Tag::Symbolic };
+        let tag =
+            if values.iter().all(|unit| unit.is_number()) { Tag::Plain } else { Tag::Symbolic };
         (tag, text + if length > LONGEST_STRING { "..." } else { "" })
     }
 }

@@ -1,7 +1,8 @@
 //! Gives each pointer among the entry's arguments its value when the program first uses it.
 //!
-//! Until then it points to a placeholder. Its maker runs as a call before the instruction that uses it, and the result
-//! is kept in the placeholder, so that every copy of the pointer stands for the same value.
+//! Until then it points to a placeholder. Its maker runs as a call before the instruction that uses
+//! it, and the result is kept in the placeholder, so that every copy of the pointer stands for the
+//! same value.
 
 use super::point::Trail;
 use allpaths_engine::{Machine, Step};
@@ -23,7 +24,8 @@ pub enum Settled {
 /// What a value stands for.
 pub fn settled(machine: &mut Machine, value: Value) -> Step<Settled> {
     let global = value.object().filter(|id| id.is_global());
-    let Some((placeholder, maker)) = global.and_then(|id| Some((id, machine.language.maker(id)?))) else {
+    let Some((placeholder, maker)) = global.and_then(|id| Some((id, machine.language.maker(id)?)))
+    else {
         return Ok(Settled::Value(value));
     };
     let made = machine.get_slot(value, 0)?;
@@ -45,8 +47,13 @@ pub(super) fn prepare(machine: &mut Machine, trail: &mut Trail) -> Step<()> {
         _ if !is_making && (trail.steps == 0 || trail.calls.is_empty()) => {}
         // A maker only passes the next placeholders on.
         Instr::Move { .. } if is_making => {}
-        Instr::Store { pointer: target, .. } | Instr::SetSlot { object: target, .. } if is_making => used.push(target),
-        Instr::Call { site } if is_making && matches!(function.calls[site.index()].callee, Callee::Function(_)) => {}
+        Instr::Store { pointer: target, .. } | Instr::SetSlot { object: target, .. }
+            if is_making =>
+        {
+            used.push(target)
+        }
+        Instr::Call { site }
+            if is_making && matches!(function.calls[site.index()].callee, Callee::Function(_)) => {}
         _ => function.operands_of(pc, |operand| used.push(operand)),
     }
     for reg in used.into_iter().filter_map(|operand| operand.reg()) {
@@ -54,7 +61,9 @@ pub(super) fn prepare(machine: &mut Machine, trail: &mut Trail) -> Step<()> {
             Settled::Value(value) => machine.state.stack.set(reg, value),
             Settled::NotYet(placeholder, maker) => {
                 machine.enter(maker, &[], None)?;
-                trail.making.push_front_mut(Making { placeholder, depth: machine.state.stack.depth() });
+                trail
+                    .making
+                    .push_front_mut(Making { placeholder, depth: machine.state.stack.depth() });
                 break;
             }
         }
@@ -72,7 +81,8 @@ fn finish_making(machine: &mut Machine, trail: &mut Trail) -> Step<()> {
         && depth == stack.depth()
         && let Instr::Return { value: Some(result) } = function.code[stack.top().pc.index()]
     {
-        let made = result.reg().map_or_else(|| function.constants[result.index()], |reg| stack.get(reg));
+        let made =
+            result.reg().map_or_else(|| function.constants[result.index()], |reg| stack.get(reg));
         let site = stack.top().site();
         if let Some(object) = made.object().filter(|id| !id.is_global()) {
             // Otherwise it would seem to be allocated where it is first used.

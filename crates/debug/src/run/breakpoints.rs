@@ -18,7 +18,8 @@ pub enum Trigger {
 
 pub struct Watch {
     expression: Expression,
-    /// The depth and the function of the frame that it was set in. Without that frame only statics are in view.
+    /// The depth and the function of the frame that it was set in. Without that frame only statics
+    /// are in view.
     frame: Option<(usize, FunctionId)>,
     /// What it was last, and how that read.
     last: Option<(Vec<Value>, String)>,
@@ -45,14 +46,18 @@ pub struct Breakpoints {
 impl Trigger {
     /// `LINE`, `FILE:LINE` or `FUNCTION`.
     pub fn parse(session: &mut Session, text: &str) -> Result<Trigger> {
-        match text.rsplit_once(':').map_or((None, text), |(file, line)| (Some(Path::new(file)), line)) {
+        match text
+            .rsplit_once(':')
+            .map_or((None, text), |(file, line)| (Some(Path::new(file)), line))
+        {
             (file, line) if let Ok(line) = line.parse() => Trigger::line(session, file, line),
             (None, name) => Trigger::function(session, name),
             _ => bail!("expected LINE, FILE:LINE or FUNCTION"),
         }
     }
 
-    /// The first line from this one on that has a statement. The file is the current one unless it is given.
+    /// The first line from this one on that has a statement. The file is the current one unless it
+    /// is given.
     pub fn line(session: &mut Session, file: Option<&Path>, line: u32) -> Result<Trigger> {
         let site = session.point.user_site();
         let machine = session.machine();
@@ -61,9 +66,12 @@ impl Trigger {
             let Some(wanted) = file else { return id == current };
             let path = language.file(id);
             path.ends_with(wanted)
-                || path.canonicalize().is_ok_and(|real| wanted.canonicalize().is_ok_and(|it| it == real))
+                || path
+                    .canonicalize()
+                    .is_ok_and(|real| wanted.canonicalize().is_ok_and(|it| it == real))
         };
-        let functions: Vec<_> = language.user_functions().into_iter().filter(|each| is_wanted(each.file)).collect();
+        let functions: Vec<_> =
+            language.user_functions().into_iter().filter(|each| is_wanted(each.file)).collect();
         let name = file.map_or_else(|| language.file(current), Path::to_owned);
         ensure!(!functions.is_empty(), "the program has no code in {}", name.display());
         let mut places = Vec::new();
@@ -72,22 +80,34 @@ impl Trigger {
                 places.extend(function.statements.iter().map(|pc| function.locations[pc.index()]));
             }
         }
-        let first = places.into_iter().filter(|place| place.line >= line).min_by_key(|place| place.line);
-        let first = first.with_context(|| format!("{} has no statement from line {line} on", name.display()))?;
+        let first =
+            places.into_iter().filter(|place| place.line >= line).min_by_key(|place| place.line);
+        let first = first
+            .with_context(|| format!("{} has no statement from line {line} on", name.display()))?;
         Ok(Trigger::Line(first.file, first.line))
     }
 
     pub fn function(session: &mut Session, name: &str) -> Result<Trigger> {
         let functions = session.machine().language.user_functions();
-        ensure!(functions.iter().any(|each| is_named(&each.name, name)), "the program defines no function `{name}`");
+        ensure!(
+            functions.iter().any(|each| is_named(&each.name, name)),
+            "the program defines no function `{name}`"
+        );
         Ok(Trigger::Function(name.into()))
     }
 
     pub fn watch(inspector: &mut Inspector, frame: Option<&Frame>, text: &str) -> Result<Trigger> {
         let expression = Expression::parse(text)?;
         let item = inspector.evaluate(frame, &expression)?;
-        ensure!(!inspector.cells(&item).is_cut_short, "that is too large to watch: name a part of it");
-        Ok(Trigger::Change(Watch { expression, frame: frame.map(|frame| (frame.depth, frame.id)), last: None }))
+        ensure!(
+            !inspector.cells(&item).is_cut_short,
+            "that is too large to watch: name a part of it"
+        );
+        Ok(Trigger::Change(Watch {
+            expression,
+            frame: frame.map(|frame| (frame.depth, frame.id)),
+            last: None,
+        }))
     }
 }
 
@@ -99,7 +119,9 @@ fn is_named(full: &str, name: &str) -> bool {
 impl Watch {
     /// Says how it has changed since the last look, if it has.
     fn look(&mut self, inspector: &mut Inspector) -> Option<String> {
-        let frame = self.frame.and_then(|(depth, id)| inspector.frame_at(depth).filter(|frame| frame.id == id));
+        let frame = self
+            .frame
+            .and_then(|(depth, id)| inspector.frame_at(depth).filter(|frame| frame.id == id));
         let Ok(item) = inspector.evaluate(frame.as_ref(), &self.expression) else {
             self.last = None;
             return None;
@@ -114,10 +136,22 @@ impl Watch {
 }
 
 impl Breakpoints {
-    pub fn add(&mut self, session: &mut Session, trigger: Trigger, condition: Option<&str>) -> Result<usize> {
+    pub fn add(
+        &mut self,
+        session: &mut Session,
+        trigger: Trigger,
+        condition: Option<&str>,
+    ) -> Result<usize> {
         let mut description = match &trigger {
             Trigger::Line(file, line) => {
-                format!("at {}", session.inspect().place(allpaths_ir::Location { file: *file, line: *line, column: 0 }))
+                format!(
+                    "at {}",
+                    session.inspect().place(allpaths_ir::Location {
+                        file: *file,
+                        line: *line,
+                        column: 0
+                    })
+                )
             }
             Trigger::Function(name) => format!("in {name}"),
             Trigger::Change(watch) => format!("when {} changes", watch.expression.text),
@@ -130,7 +164,10 @@ impl Breakpoints {
     }
 
     pub fn remove(&mut self, number: usize) -> Result<()> {
-        self.by_number.remove(&number).map(drop).ok_or_else(|| anyhow!("there is no breakpoint {number}"))
+        self.by_number
+            .remove(&number)
+            .map(drop)
+            .ok_or_else(|| anyhow!("there is no breakpoint {number}"))
     }
 
     /// Makes the watched expressions start from their present values.
@@ -153,7 +190,10 @@ impl Breakpoints {
                     Err(error) => format!(": {error}"),
                 },
             };
-            Some(Hit { number, sentence: format!("Breakpoint {number}, {}{detail}.", breakpoint.description) })
+            Some(Hit {
+                number,
+                sentence: format!("Breakpoint {number}, {}{detail}.", breakpoint.description),
+            })
         };
         self.by_number.iter_mut().filter_map(hit).collect()
     }
@@ -169,12 +209,19 @@ fn is_at(session: &mut Session, trigger: &Trigger) -> bool {
         _ if has_ended => false,
         Trigger::Function(name) => has_entered && is_named(&function.name, name),
         Trigger::Line(file, line) => {
-            let is_on_line = |pc: usize| (function.locations[pc].file, function.locations[pc].line) == (*file, *line);
+            let is_on_line = |pc: usize| {
+                (function.locations[pc].file, function.locations[pc].line) == (*file, *line)
+            };
             let statement = statement_around(function, site.pc);
-            let is_closing_brace = machine.language.dialect() == Dialect::C && statement.end == function.code.len();
+            let is_closing_brace =
+                machine.language.dialect() == Dialect::C && statement.end == function.code.len();
             // Of the statements that follow each other on one line, the first stands for all.
-            let previous = statement.start.checked_sub(1).map(|pc| statement_around(function, allpaths_ir::Pc::at(pc)));
-            let follows = previous.is_some_and(|previous| is_on_line(previous.start) && !has_entered);
+            let previous = statement
+                .start
+                .checked_sub(1)
+                .map(|pc| statement_around(function, allpaths_ir::Pc::at(pc)));
+            let follows =
+                previous.is_some_and(|previous| is_on_line(previous.start) && !has_entered);
             is_on_line(statement.start) && !follows && (!is_returning || is_closing_brace)
         }
         Trigger::Change(_) => false,

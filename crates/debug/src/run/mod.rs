@@ -1,7 +1,7 @@
 //! Moves through the paths of a program.
 //!
-//! Paths run one after the other, depth first, so a session is one line of numbered steps, and going back is going to
-//! a smaller number.
+//! Paths run one after the other, depth first, so a session is one line of numbered steps, and
+//! going back is going to a smaller number.
 
 mod arguments;
 mod breakpoints;

@@ -34,7 +34,8 @@ pub enum Halt {
     Stuck,
 }
 
-/// A motion that is under way. Between two of its steps the session can be looked at, and breakpoints can change.
+/// A motion that is under way. Between two of its steps the session can be looked at, and
+/// breakpoints can change.
 pub struct Journey {
     pub motion: Motion,
     /// The session's step when it began.
@@ -48,12 +49,18 @@ pub struct Journey {
 
 impl Session<'_> {
     /// Makes a motion several times, unless a breakpoint or a failure comes first.
-    pub fn go(&mut self, motion: Motion, times: usize, breakpoints: &mut Breakpoints) -> (Journey, Halt) {
+    pub fn go(
+        &mut self,
+        motion: Motion,
+        times: usize,
+        breakpoints: &mut Breakpoints,
+    ) -> (Journey, Halt) {
         let (mut journey, mut left) = (self.set_out(motion, breakpoints), times);
         loop {
             let Some(halt) = self.proceed(&mut journey, breakpoints) else { continue };
             left -= 1;
-            let has_failed = self.now > journey.start && self.point.end().is_some_and(|end| end.is_failure());
+            let has_failed =
+                self.now > journey.start && self.point.end().is_some_and(|end| end.is_failure());
             if halt != Halt::Arrived || has_failed || left == 0 {
                 let has_moved = halt == Halt::Stuck && self.now != journey.start;
                 return (journey, if has_moved { Halt::Arrived } else { halt });
@@ -69,7 +76,11 @@ impl Session<'_> {
     }
 
     /// Makes one step. `None` if there is further to go.
-    pub fn proceed(&mut self, journey: &mut Journey, breakpoints: &mut Breakpoints) -> Option<Halt> {
+    pub fn proceed(
+        &mut self,
+        journey: &mut Journey,
+        breakpoints: &mut Breakpoints,
+    ) -> Option<Halt> {
         if journey.motion.is_back() {
             self.go_back(journey.motion, breakpoints)
         } else {
@@ -102,7 +113,8 @@ impl Session<'_> {
         if let Some(end) = previous_end.filter(|_| self.now - 1 > journey.start) {
             self.events.insert(position, Event::Ended(previous_path, end));
         }
-        journey.dropped_events += self.events.drain(..self.events.len().saturating_sub(MOST_EVENTS)).count();
+        journey.dropped_events +=
+            self.events.drain(..self.events.len().saturating_sub(MOST_EVENTS)).count();
         if self.point.trail.path != previous_path {
             breakpoints.reset_watches(self);
         }
@@ -118,10 +130,14 @@ impl Session<'_> {
     fn has_arrived(&self, journey: &Journey) -> bool {
         let trail = &self.point.trail;
         match journey.motion {
-            Motion::Continue => self.is_finished() || self.point.end().is_some_and(|end| end.is_failure()),
+            Motion::Continue => {
+                self.is_finished() || self.point.end().is_some_and(|end| end.is_failure())
+            }
             _ if trail.path != journey.path || self.point.end().is_some() => true,
             Motion::Next => trail.calls.len() <= journey.frames,
-            Motion::Finish(under) => trail.calls.len() <= under + usize::from(matches!(trail.stage, Stage::Returning)),
+            Motion::Finish(under) => {
+                trail.calls.len() <= under + usize::from(matches!(trail.stage, Stage::Returning))
+            }
             _ => true,
         }
     }

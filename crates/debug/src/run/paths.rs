@@ -53,7 +53,11 @@ pub struct Paths {
 
 impl Default for Paths {
     fn default() -> Paths {
-        Paths { all: vec![Path { origin: None, resting: None }], waiting: rpds::List::new(), journal: Vec::new() }
+        Paths {
+            all: vec![Path { origin: None, resting: None }],
+            waiting: rpds::List::new(),
+            journal: Vec::new(),
+        }
     }
 }
 
@@ -98,10 +102,14 @@ impl Paths {
             self.waiting.push_front_mut(from);
         }
         self.all[from.0].resting = Some(std::mem::replace(current, resumed.clone()));
-        self.journal.extend([(step, Change::Replaced(to, Some(resumed))), (step, Change::Replaced(from, None))]);
+        self.journal.extend([
+            (step, Change::Replaced(to, Some(resumed))),
+            (step, Change::Replaced(from, None)),
+        ]);
     }
 
-    /// The path to go on with: the one that was put to rest last, or the first from the latest split.
+    /// The path to go on with: the one that was put to rest last, or the first from the latest
+    /// split.
     pub fn next_waiting(&self) -> Option<PathId> {
         self.waiting.first().copied()
     }

@@ -81,7 +81,8 @@ impl Point {
     /// The instruction that the user's code is at.
     pub fn user_site(&self) -> Site {
         let stack = &self.state.stack;
-        let above = self.trail.calls.first().map_or(0, |call| stack.depth().saturating_sub(call.depth));
+        let above =
+            self.trail.calls.first().map_or(0, |call| stack.depth().saturating_sub(call.depth));
         stack.frames().nth(above).map_or(stack.top(), |(frame, _)| frame).site()
     }
 

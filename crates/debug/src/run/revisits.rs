@@ -1,7 +1,8 @@
 //! The states seen at loop heads. A path that comes to one of them again has nothing new to show.
 //!
-//! A loop that neither splits nor reads input is soon looked at more and more rarely, and remembered only at powers of
-//! two. That still finds every cycle, as Brent's method does, while a long run stays fast and small.
+//! A loop that neither splits nor reads input is soon looked at more and more rarely, and
+//! remembered only at powers of two. That still finds every cycle, as Brent's method does, while a
+//! long run stays fast and small.
 
 use super::{End, PathId, point::Trail};
 use allpaths_engine::{Fingerprint, Fingerprinter, Machine};
@@ -10,7 +11,8 @@ use rustc_hash::FxHashMap;
 /// This many heads after a split or an input are all remembered.
 const REMEMBERED_HEADS: u64 = 256;
 
-/// A state, and how many inputs were read if they are concrete: then what comes next depends on that too.
+/// A state, and how many inputs were read if they are concrete: then what comes next depends on
+/// that too.
 type Key = (Fingerprint, u32);
 
 pub struct Revisits {
@@ -32,7 +34,8 @@ impl Revisits {
     /// Counts a loop head, and tells whether to compare there.
     pub fn is_due(&self, trail: &mut Trail) -> bool {
         trail.quiet_heads += 1;
-        trail.quiet_heads <= REMEMBERED_HEADS || trail.quiet_heads.is_multiple_of(1 << (trail.quiet_heads.ilog2() / 2))
+        trail.quiet_heads <= REMEMBERED_HEADS
+            || trail.quiet_heads.is_multiple_of(1 << (trail.quiet_heads.ilog2() / 2))
     }
 
     pub fn compare(&mut self, machine: &mut Machine, trail: &Trail) -> Option<End> {

@@ -59,31 +59,48 @@ impl<'l> Session<'l> {
             target.language.defer_arguments();
         }
         let machine =
-            Machine::new(&*target.language, &target.checks, interrupt.clone()).map_err(|stop| match *stop {
-                Stop::Abandoned(reason) => anyhow!("{reason}"),
-                other => anyhow!("the program cannot start: {other:?}"),
+            Machine::new(&*target.language, &target.checks, interrupt.clone()).map_err(|stop| {
+                match *stop {
+                    Stop::Abandoned(reason) => anyhow!("{reason}"),
+                    other => anyhow!("the program cannot start: {other:?}"),
+                }
             })?;
         let point = Point { state: machine.initial_state(), trail: Default::default() };
         let stepper = Stepper::new(machine, target.counterexample.as_ref());
-        let (sources, (timeline, paths, events)) = (Sources::new(target.proof.clone()), Default::default());
-        let mut session =
-            Session { stepper, sources, timeline, interrupt, now: 0, paths, point, events, introduction: None };
+        let (sources, (timeline, paths, events)) =
+            (Sources::new(target.proof.clone()), Default::default());
+        let mut session = Session {
+            stepper,
+            sources,
+            timeline,
+            interrupt,
+            now: 0,
+            paths,
+            point,
+            events,
+            introduction: None,
+        };
         let opened = session.advance().map(|()| session.timeline.pin(0, &mut session.point));
-        if opened.and_then(|()| target.counterexample.iter().try_for_each(|found| session.go_to(found))).is_err() {
+        if opened
+            .and_then(|()| target.counterexample.iter().try_for_each(|found| session.go_to(found)))
+            .is_err()
+        {
             bail!("interrupted");
         }
         Ok(session)
     }
 
-    /// Runs to the violation, and then back to the line that it is reported at. That lies behind for a leak, which is
-    /// reported at the allocation, for a hang, and for an exception that was thrown again.
+    /// Runs to the violation, and then back to the line that it is reported at. That lies behind
+    /// for a leak, which is reported at the allocation, for a hang, and for an exception that was
+    /// thrown again.
     fn go_to(&mut self, violation: &Counterexample) -> Result<(), Interrupted> {
         let (mut last_there, mut line) = (None, None);
         let is_hang = violation.kind == ViolationKind::HANG;
         loop {
             let (machine, site) = (&self.stepper.machine, self.point.user_site());
             let function = machine.program.function(site.function);
-            // The last statement of a loop ends in a jump that belongs to the loop's line, which a hang is reported at.
+            // The last statement of a loop ends in a jump that belongs to the loop's line, which a
+            // hang is reported at.
             let here = &function.locations[statement_around(function, site.pc)];
             let here = here.iter().take(if is_hang { 1 } else { usize::MAX }).copied();
             let is_reported = |location: &Location| {
@@ -102,7 +119,8 @@ impl<'l> Session<'l> {
         if let (Some(location), true) = (line, distance > 0 || !is_explained) {
             self.rewind(self.now - distance);
             let (kind, place) = (violation.kind.0, self.inspect().place(location));
-            self.introduction = Some(format!("VIOLATION: {kind} at {place}: {}", violation.message));
+            self.introduction =
+                Some(format!("VIOLATION: {kind} at {place}: {}", violation.message));
         }
         self.events.clear();
         Ok(())
@@ -143,7 +161,9 @@ impl<'l> Session<'l> {
     }
 
     fn step_once(&mut self) -> Result<(), Interrupted> {
-        let cost = |session: &Self| session.point.state.history.steps + session.stepper.machine.solver.work();
+        let cost = |session: &Self| {
+            session.point.state.history.steps + session.stepper.machine.solver.work()
+        };
         let cost_before = cost(self);
         self.begin_step();
         if self.point.end().is_none() {
@@ -152,7 +172,8 @@ impl<'l> Session<'l> {
             self.resume(next)?;
         }
         // A path that simply ends has nothing to show.
-        while let Some(end) = self.point.end().filter(|end| matches!(***end, End::Exit | End::Infeasible))
+        while let Some(end) =
+            self.point.end().filter(|end| matches!(***end, End::Exit | End::Infeasible))
             && let Some(next) = self.paths.next_waiting()
         {
             self.events.push(Event::Ended(self.point.trail.path, end.clone()));
@@ -184,7 +205,8 @@ impl<'l> Session<'l> {
         if !others.is_empty() {
             self.events.push(Event::Split { path: parent, location, others });
         }
-        // With so many ways through one statement, all those that were tried may have been infeasible.
+        // With so many ways through one statement, all those that were tried may have been
+        // infeasible.
         if self.point.is_unfinished() {
             return self.advance();
         }
@@ -226,7 +248,8 @@ impl<'l> Session<'l> {
         Ok(())
     }
 
-    /// Goes to an earlier step. Running again takes a moment at most, so an interrupt only restarts it.
+    /// Goes to an earlier step. Running again takes a moment at most, so an interrupt only restarts
+    /// it.
     pub(crate) fn rewind(&mut self, step: u64) {
         let events = self.events.len();
         loop {

@@ -1,4 +1,5 @@
-//! One step of the debugger: runs the engine's `step()` up to the user's next statement, on every side of each split.
+//! One step of the debugger: runs the engine's `step()` up to the user's next statement, on every
+//! side of each split.
 
 use super::{
     End, Point, Stage, arguments,
@@ -6,17 +7,21 @@ use super::{
     revisits::Revisits,
 };
 use allpaths_engine::{
-    Counterexample, Dialect, Given, Leaks, Machine, Oracle, Reason, Step, Stop, Tape, Violation, ViolationKind,
+    Counterexample, Dialect, Given, Leaks, Machine, Oracle, Reason, Step, Stop, Tape, Violation,
+    ViolationKind,
 };
 use allpaths_ir::{Function, InputInfo, Instr, Pc};
 use std::{collections::VecDeque, rc::Rc};
 
-/// One statement can split without end, as `strlen` of any string does. The paths beyond these wait where they split.
+/// One statement can split without end, as `strlen` of any string does. The paths beyond these wait
+/// where they split.
 const MOST_RUN_AHEAD: usize = 8;
-/// The sides of a statement take this many turns, which finds the short ways through it. Then one goes on alone.
+/// The sides of a statement take this many turns, which finds the short ways through it. Then one
+/// goes on alone.
 const FAIR_TURNS: usize = 64;
 
-/// A loop that hangs need not come back to a state, so a counterexample is followed into it for only so many heads.
+/// A loop that hangs need not come back to a state, so a counterexample is followed into it for
+/// only so many heads.
 const HEADS_IN_A_HANG: u64 = 2_000;
 
 pub struct Interrupted;
@@ -56,16 +61,24 @@ impl Oracle for Script {
 
 impl<'l> Stepper<'l> {
     pub fn new(machine: Machine<'l>, counterexample: Option<&Counterexample>) -> Stepper<'l> {
-        let script = counterexample.map(|found| found.inputs.iter().map(|input| input.given.clone()).collect());
+        let script = counterexample
+            .map(|found| found.inputs.iter().map(|input| input.given.clone()).collect());
         // A leak on the way must not hide the violation that was reported.
-        let looks_for_leaks =
-            machine.rules.leaks == Leaks::Lost && counterexample.is_none_or(|found| found.kind == ViolationKind::LEAK);
+        let looks_for_leaks = machine.rules.leaks == Leaks::Lost
+            && counterexample.is_none_or(|found| found.kind == ViolationKind::LEAK);
         let hang = counterexample.filter(|found| found.kind == ViolationKind::HANG).cloned();
-        Stepper { revisits: Revisits::new(script.is_some()), machine, script, looks_for_leaks, hang }
+        Stepper {
+            revisits: Revisits::new(script.is_some()),
+            machine,
+            script,
+            looks_for_leaks,
+            hang,
+        }
     }
 
-    /// Moves the point one step on, and gives the other places where it can be then. Failures come first, and the rest
-    /// in the order of the source, which puts the true side of a branch before the false one.
+    /// Moves the point one step on, and gives the other places where it can be then. Failures come
+    /// first, and the rest in the order of the source, which puts the true side of a branch before
+    /// the false one.
     pub fn advance(&mut self, point: &mut Point) -> Result<Vec<Point>, Interrupted> {
         let is_last = matches!(point.trail.stage, Stage::Returning) && point.trail.calls.len() == 1;
         let last_shown = is_last.then(|| point.snapshot());
@@ -83,7 +96,11 @@ impl<'l> Stepper<'l> {
         while (done.is_empty() || (done.len() < MOST_RUN_AHEAD && turns < FAIR_TURNS))
             && let Some(mut next) = waiting.pop_front()
         {
-            let forks = if next.is_unfinished() { self.run(&mut next, last_shown.as_ref())? } else { Vec::new() };
+            let forks = if next.is_unfinished() {
+                self.run(&mut next, last_shown.as_ref())?
+            } else {
+                Vec::new()
+            };
             turns += 1;
             match next.is_unfinished() {
                 false => done.push(next),
@@ -93,10 +110,15 @@ impl<'l> Stepper<'l> {
             waiting.extend(forks);
         }
         done.sort_by_key(|point| {
-            (point.end().is_none(), std::cmp::Reverse(point.state.stack.depth()), point.state.stack.top().pc)
+            (
+                point.end().is_none(),
+                std::cmp::Reverse(point.state.stack.depth()),
+                point.state.stack.top().pc,
+            )
         });
         done.extend(waiting);
-        let is_feasible = |point: &Point| !point.end().is_some_and(|end| matches!(**end, End::Infeasible));
+        let is_feasible =
+            |point: &Point| !point.end().is_some_and(|end| matches!(**end, End::Infeasible));
         if let Some(first) = done.iter().position(is_feasible) {
             *point = done.remove(first);
         }
@@ -117,10 +139,15 @@ impl<'l> Stepper<'l> {
 
     /// Runs to a stop, or to a loop head after a split, and gives the forks.
     /// A path that ends with no frame keeps those of `last_shown`.
-    fn run(&mut self, point: &mut Point, last_shown: Option<&Point>) -> Result<Vec<Point>, Interrupted> {
+    fn run(
+        &mut self,
+        point: &mut Point,
+        last_shown: Option<&Point>,
+    ) -> Result<Vec<Point>, Interrupted> {
         let mut forks = Vec::new();
         let next = point.state.history.inputs as usize;
-        self.machine.oracle = self.script.clone().map(|inputs| Box::new(Script { inputs, next }) as _);
+        self.machine.oracle =
+            self.script.clone().map(|inputs| Box::new(Script { inputs, next }) as _);
         self.machine.inputs_read = Some(Vec::new());
         std::mem::swap(&mut self.machine.state, &mut point.state);
         let stage = self.run_to_stop(&mut point.trail, &mut forks);
@@ -129,7 +156,8 @@ impl<'l> Stepper<'l> {
         // An interrupted solver may have left the path in doubt, so none of this step is kept.
         point.trail.stage = stage.filter(|_| !self.machine.is_interrupted()).ok_or(Interrupted)?;
         if let Some(shown) = last_shown.filter(|_| point.trail.calls.is_empty()) {
-            (point.state.stack, point.state.heap) = (shown.state.stack.clone(), shown.state.heap.clone());
+            (point.state.stack, point.state.heap) =
+                (shown.state.stack.clone(), shown.state.heap.clone());
             point.trail.calls = shown.trail.calls.clone();
         }
         Ok(forks)
@@ -140,11 +168,17 @@ impl<'l> Stepper<'l> {
         while !self.machine.is_interrupted() {
             match passed {
                 Stage::Midway if self.is_at_statement(trail) => return Some(Stage::Statement),
-                Stage::Midway | Stage::Statement if self.is_returning(trail) => return Some(Stage::Returning),
-                _ if !forks.is_empty() && matches!(self.next(), Instr::LoopHead { .. }) => return Some(Stage::Midway),
+                Stage::Midway | Stage::Statement if self.is_returning(trail) => {
+                    return Some(Stage::Returning);
+                }
+                _ if !forks.is_empty() && matches!(self.next(), Instr::LoopHead { .. }) => {
+                    return Some(Stage::Midway);
+                }
                 _ => passed = Stage::Midway,
             }
-            let end = self.visit_head(trail).or_else(|| self.execute(trail, forks).err().map(|stop| self.end(*stop)));
+            let end = self
+                .visit_head(trail)
+                .or_else(|| self.execute(trail, forks).err().map(|stop| self.end(*stop)));
             if let Some(end) = end {
                 return Some(Stage::Ended(end.into()));
             }
@@ -159,14 +193,19 @@ impl<'l> Stepper<'l> {
     fn is_at_statement(&self, trail: &Trail) -> bool {
         let (function, pc) = (self.machine.function(), self.machine.state.stack.top().pc);
         self.is_in_view(trail)
-            && function.statements.binary_search(&pc).is_ok_and(|index| self.is_shown(function, index))
+            && function
+                .statements
+                .binary_search(&pc)
+                .is_ok_and(|index| self.is_shown(function, index))
     }
 
-    /// The statements of one macro count as one, and the brace that ends a C function is the end of its frame.
+    /// The statements of one macro count as one, and the brace that ends a C function is the end of
+    /// its frame.
     fn is_shown(&self, function: &Function, index: usize) -> bool {
         let place = |index: usize| function.locations[function.statements[index].index()];
         self.machine.language.dialect() == Dialect::Java
-            || (index + 1 < function.statements.len() && (index == 0 || place(index - 1) != place(index)))
+            || (index + 1 < function.statements.len()
+                && (index == 0 || place(index - 1) != place(index)))
     }
 
     fn is_returning(&self, trail: &Trail) -> bool {
@@ -184,24 +223,33 @@ impl<'l> Stepper<'l> {
         {
             return None;
         }
-        let violation =
-            self.looks_for_leaks.then(|| self.machine.lost_block()).flatten().or_else(|| self.reported_hang(trail));
+        let violation = self
+            .looks_for_leaks
+            .then(|| self.machine.lost_block())
+            .flatten()
+            .or_else(|| self.reported_hang(trail));
         violation
             .map(|violation| self.end(Stop::Violation(violation)))
             .or_else(|| self.revisits.compare(&mut self.machine, trail))
     }
 
-    /// The counterexample's hang, once the path has read all its inputs and stayed long in the loop that it names.
+    /// The counterexample's hang, once the path has read all its inputs and stayed long in the loop
+    /// that it names.
     fn reported_hang(&self, trail: &Trail) -> Option<Violation> {
         let hang = self.hang.as_ref().filter(|hang| trail.inputs.len() >= hang.inputs.len())?;
         let machine = &self.machine;
-        let mut frames = machine.state.stack.frames().filter(|_| trail.quiet_heads > HEADS_IN_A_HANG);
+        let mut frames =
+            machine.state.stack.frames().filter(|_| trail.quiet_heads > HEADS_IN_A_HANG);
         let location = frames.find_map(|(frame, _)| {
             let function = machine.program.function(frame.function);
-            let around = function.loops.iter().filter(|looping| (looping.head..=looping.end).contains(&frame.pc));
+            let around = function
+                .loops
+                .iter()
+                .filter(|looping| (looping.head..=looping.end).contains(&frame.pc));
             let places = around.flat_map(|looping| [looping.head, looping.end]).chain([frame.pc]);
             places.map(|pc| function.locations[pc.index()]).find(|location| {
-                location.line == hang.position.line && machine.language.file(location.file) == hang.position.file
+                location.line == hang.position.line
+                    && machine.language.file(location.file) == hang.position.file
             })
         })?;
         Some(Violation { location: Some(location), ..Violation::new(hang.kind, &hang.message) })
@@ -248,10 +296,15 @@ impl<'l> Stepper<'l> {
             trail.has_entered = false;
         }
         let is_known = trail.calls.first().is_some_and(|call| call.depth == depth);
-        if top.pc == Pc(0) && !is_known && trail.making.is_empty() && !self.machine.function().is_library {
+        if top.pc == Pc(0)
+            && !is_known
+            && trail.making.is_empty()
+            && !self.machine.function().is_library
+        {
             trail.calls.push_front_mut(Call { depth, before: state.constraints.clone() });
             trail.has_entered = true;
-            trail.has_reached_entry = trail.has_reached_entry || self.machine.language.is_entry(top.function);
+            trail.has_reached_entry =
+                trail.has_reached_entry || self.machine.language.is_entry(top.function);
         }
     }
 
@@ -264,7 +317,9 @@ impl<'l> Stepper<'l> {
                 End::Violation(violation, location)
             }
             Stop::Abandoned(reason) => End::Abandoned(reason),
-            Stop::Fault(fault) => End::Abandoned(Reason::Internal(format!("{fault:?} was not handled"))),
+            Stop::Fault(fault) => {
+                End::Abandoned(Reason::Internal(format!("{fault:?} was not handled")))
+            }
         }
     }
 }

@@ -1,8 +1,9 @@
 //! Checkpoints, from which any earlier step is reached by running forward again.
 //!
-//! They thin out with distance, like the marks on a ruler: a step that is a multiple of `2^k` is kept while it is
-//! within `DENSITY * 2^k` of the present. So memory grows with the logarithm of the steps, and there is always a
-//! checkpoint close behind. A step that cannot be repeated, because the solver or the person chose something, is pinned.
+//! They thin out with distance, like the marks on a ruler: a step that is a multiple of `2^k` is
+//! kept while it is within `DENSITY * 2^k` of the present. So memory grows with the logarithm of
+//! the steps, and there is always a checkpoint close behind. A step that cannot be repeated,
+//! because the solver or the person chose something, is pinned.
 
 use super::Point;
 use std::collections::BTreeMap;
@@ -30,7 +31,8 @@ impl Timeline {
         }
         self.passing.insert(step, point.snapshot());
         if self.passing.len() > THINNING_SIZE {
-            self.passing.retain(|kept, _| (step - kept) / DENSITY < 1 << kept.trailing_zeros().min(62));
+            self.passing
+                .retain(|kept, _| (step - kept) / DENSITY < 1 << kept.trailing_zeros().min(62));
         }
     }
 
@@ -42,7 +44,9 @@ impl Timeline {
             }
         }
         let last = [&self.passing, &self.pinned].into_iter().filter_map(BTreeMap::last_key_value);
-        last.max_by_key(|(step, _)| **step).map(|(step, point)| (*step, point.clone())).expect("step 0 is pinned")
+        last.max_by_key(|(step, _)| **step)
+            .map(|(step, point)| (*step, point.clone()))
+            .expect("step 0 is pinned")
     }
 }
 
@@ -60,7 +64,10 @@ mod tests {
         for distance in [1, 100, 10_000, 900_000] {
             let wanted = 1_000_000 - distance;
             let gap = wanted - timeline.cut_after(wanted).0;
-            assert!(gap <= SPACING.max(4 * distance / DENSITY), "{gap} steps to run again, {distance} back");
+            assert!(
+                gap <= SPACING.max(4 * distance / DENSITY),
+                "{gap} steps to run again, {distance} back"
+            );
         }
     }
 }

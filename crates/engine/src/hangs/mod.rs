@@ -1,14 +1,15 @@
 //! Tells a loop that hangs from one that ends, waits for an input, or is meant to run for ever.
 //!
-//! A loop hangs if it can go round for ever with nothing that it reads changing whether it leaves. A failure of the
-//! environment, such as a `malloc` that gives null, neither keeps a loop going nor counts as a way out of it.
+//! A loop hangs if it can go round for ever with nothing that it reads changing whether it leaves.
+//! A failure of the environment, such as a `malloc` that gives null, neither keeps a loop going nor
+//! counts as a way out of it.
 //!
 //! - `exits`: the ways out of a loop, as its code shows them
 //! - `probe`: what a loop does from one state on, on all inputs
 //! - `traps`: the cycles among matched states that no input leaves
 //!
-//! `matching/cycle.rs` finds the cycles that read no input, and `invariants/progress.rs` rules hangs out in a proof by
-//! invariants.
+//! `matching/cycle.rs` finds the cycles that read no input, and `invariants/progress.rs` rules
+//! hangs out in a proof by invariants.
 
 mod exits;
 mod probe;
@@ -39,7 +40,10 @@ impl ActiveLoop {
     }
 
     /// The loops that a path is in, the innermost first.
-    pub fn around<'a>(program: &'a Program, stack: &'a Stack) -> impl Iterator<Item = ActiveLoop> + 'a {
+    pub fn around<'a>(
+        program: &'a Program,
+        stack: &'a Stack,
+    ) -> impl Iterator<Item = ActiveLoop> + 'a {
         stack.frames().zip((1..=stack.depth() as u32).rev()).flat_map(move |((frame, _), depth)| {
             let function = program.function(frame.function);
             let heads = function.loops.iter().rev().map(|looping| looping.head);
@@ -62,7 +66,8 @@ impl ActiveLoop {
 
     /// A loop of the library is reported at the user's call.
     pub fn hang(self, machine: &Machine, message: &str) -> Violation {
-        let location = (!machine.program.function(self.head.function).is_library).then(|| self.location(machine));
+        let location = (!machine.program.function(self.head.function).is_library)
+            .then(|| self.location(machine));
         Violation { location, ..Violation::new(ViolationKind::HANG, message) }
     }
 
@@ -71,11 +76,17 @@ impl ActiveLoop {
         Gap { reason: Reason::MayHang, position: Some(machine.position(self.location(machine))) }
     }
 
-    /// A loop with no condition has no code on its first line, but the jump back to its head may lie there.
+    /// A loop with no condition has no code on its first line, but the jump back to its head may
+    /// lie there.
     fn location(self, machine: &Machine) -> Location {
         let function = machine.program.function(self.head.function);
-        let end = function.loops.iter().find(|looping| looping.head == self.head.pc).map(|looping| looping.end);
-        let [head, end] = [self.head.pc, end.unwrap_or(self.head.pc)].map(|pc| function.locations[pc.index()]);
+        let end = function
+            .loops
+            .iter()
+            .find(|looping| looping.head == self.head.pc)
+            .map(|looping| looping.end);
+        let [head, end] =
+            [self.head.pc, end.unwrap_or(self.head.pc)].map(|pc| function.locations[pc.index()]);
         if end.file == head.file && (1..head.line).contains(&end.line) { end } else { head }
     }
 }
@@ -106,7 +117,8 @@ impl Stretch {
         self.outermost = Some(self.outermost.map_or(head, |outermost| outermost.min(head)));
     }
 
-    /// Whether a real run can go this way. Without an input, an approximation may be all that lets it.
+    /// Whether a real run can go this way. Without an input, an approximation may be all that lets
+    /// it.
     pub fn is_sure(self) -> bool {
         self.has_read_input || !self.has_approximated
     }
@@ -125,6 +137,10 @@ impl Machine<'_> {
 
     /// Whether the running path is still inside the loop where its stretch began.
     pub(crate) fn is_in_starting_loop(&self) -> bool {
-        self.state.history.stretch.start.is_some_and(|start| start.contains(&self.program, &self.state.stack))
+        self.state
+            .history
+            .stretch
+            .start
+            .is_some_and(|start| start.contains(&self.program, &self.state.stack))
     }
 }

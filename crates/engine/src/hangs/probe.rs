@@ -1,7 +1,7 @@
 //! Follows a loop from one state on all inputs, to see whether anything leads out of it.
 //!
-//! This is a small proof of its own. A concrete run that stands inside the loop, with such a proof from its state, is
-//! the counterexample of a hang.
+//! This is a small proof of its own. A concrete run that stands inside the loop, with such a proof
+//! from its state, is the counterexample of a hang.
 
 use super::{ActiveLoop, Exits};
 use crate::{
@@ -33,11 +33,18 @@ enum Fate {
 }
 
 /// The hang that a path is caught in, if one can be shown.
-pub(crate) fn find_hang(machine: &mut Machine, state: &State, budget: Work) -> Option<(ActiveLoop, Violation)> {
-    let loops: Vec<_> = ActiveLoop::around(&machine.program, &state.stack).take(MOST_LOOPS_AROUND).collect();
+pub(crate) fn find_hang(
+    machine: &mut Machine,
+    state: &State,
+    budget: Work,
+) -> Option<(ActiveLoop, Violation)> {
+    let loops: Vec<_> =
+        ActiveLoop::around(&machine.program, &state.stack).take(MOST_LOOPS_AROUND).collect();
     for looping in loops {
         match probe(machine, state, looping, budget) {
-            Fate::Hangs(hang) => return (!machine.accepts(&hang, false)).then_some((looping, hang)),
+            Fate::Hangs(hang) => {
+                return (!machine.accepts(&hang, false)).then_some((looping, hang));
+            }
             Fate::IsMeantToBeEndless => return None,
             Fate::MayLeave | Fate::Undecided => {}
         }
@@ -49,7 +56,11 @@ pub(crate) fn find_hang(machine: &mut Machine, state: &State, budget: Work) -> O
 fn probe(machine: &mut Machine, state: &State, looping: ActiveLoop, budget: Work) -> Fate {
     let mut probe = Probe::new(machine, state, looping);
     let mut fate = Fate::Undecided;
-    for closer in [Closer::general(Precision::RANGES), Closer::exact(), Closer::general(Precision::FEW_VALUES)] {
+    for closer in [
+        Closer::general(Precision::RANGES),
+        Closer::exact(),
+        Closer::general(Precision::FEW_VALUES),
+    ] {
         fate = probe.run(machine, state, closer, budget);
         // A way out that was found before anything was generalised is no accident of this closer.
         let is_left = matches!(fate, Fate::MayLeave) && !probe.has_generalised;
@@ -60,8 +71,13 @@ fn probe(machine: &mut Machine, state: &State, looping: ActiveLoop, budget: Work
     fate
 }
 
-/// Whether a loop is written to go on for ever, even if it may also be left. `None` if that stays open.
-pub(crate) fn is_meant_to_be_endless(machine: &mut Machine, state: &State, looping: ActiveLoop) -> Option<bool> {
+/// Whether a loop is written to go on for ever, even if it may also be left. `None` if that stays
+/// open.
+pub(crate) fn is_meant_to_be_endless(
+    machine: &mut Machine,
+    state: &State,
+    looping: ActiveLoop,
+) -> Option<bool> {
     let mut probe = Probe { goes_on_past_exits: true, ..Probe::new(machine, state, looping) };
     if probe.is_meant_to_be_endless() {
         return Some(true);
@@ -94,7 +110,8 @@ struct Probe {
     goes_on_past_exits: bool,
     /// Whether the last run has followed more states than the loop can reach.
     has_generalised: bool,
-    /// Whether a path of the last run has come round. If assumptions end them all, nothing goes on for ever.
+    /// Whether a path of the last run has come round. If assumptions end them all, nothing goes on
+    /// for ever.
     has_come_round: bool,
     reads_input: bool,
     touches_outside: bool,
@@ -128,19 +145,29 @@ impl Probe {
             && !self.exits.has_way_out(self.reads_input, &self.failure_exits)
     }
 
-    fn run(&mut self, machine: &mut Machine, state: &State, mut closer: Closer, budget: Work) -> Fate {
+    fn run(
+        &mut self,
+        machine: &mut Machine,
+        state: &State,
+        mut closer: Closer,
+        budget: Work,
+    ) -> Fate {
         let mut start = Box::new(state.clone());
         start.history.forget_searches();
         (self.has_generalised, self.has_come_round) = (false, false);
         let until = machine.work() + budget.max(LEAST_BUDGET);
         let fate = machine.on_the_side(|machine| {
             machine.is_coarse = matches!(closer, Closer::General(_));
-            machine.with_solver_effort_up_to(SOLVER_EFFORT, |machine| self.explore(machine, start, &mut closer, until))
+            machine.with_solver_effort_up_to(SOLVER_EFFORT, |machine| {
+                self.explore(machine, start, &mut closer, until)
+            })
         });
         fate.unwrap_or_else(|| {
             let message = match (self.exits.is_empty(), self.reads_input) {
                 (true, _) => super::NO_WAY_OUT,
-                (false, true) => "the loop never ends: nothing that it reads changes whether it leaves",
+                (false, true) => {
+                    "the loop never ends: nothing that it reads changes whether it leaves"
+                }
                 (false, false) => "the loop never ends: its condition for leaving never comes true",
             };
             Fate::Hangs(self.looping.hang(machine, message))
@@ -148,14 +175,22 @@ impl Probe {
     }
 
     /// `None` if every path stays inside the loop.
-    fn explore(&mut self, machine: &mut Machine, start: Box<State>, closer: &mut Closer, until: Work) -> Option<Fate> {
+    fn explore(
+        &mut self,
+        machine: &mut Machine,
+        start: Box<State>,
+        closer: &mut Closer,
+        until: Work,
+    ) -> Option<Fate> {
         let mut waiting = VecDeque::from([start]);
         while let Some(state) = waiting.pop_front() {
-            let has_too_many_symbols = state.history.inputs.max(state.history.unknowns) > Numbering::MOST_SORTED;
+            let has_too_many_symbols =
+                state.history.inputs.max(state.history.unknowns) > Numbering::MOST_SORTED;
             if has_too_many_symbols || machine.work() > until || machine.is_interrupted() {
                 return Some(Fate::Undecided);
             }
-            if matches!(closer, Closer::General(general) if general.0.is_stale(state.history.origin)) {
+            if matches!(closer, Closer::General(general) if general.0.is_stale(state.history.origin))
+            {
                 continue;
             }
             machine.state = state;
@@ -164,7 +199,8 @@ impl Probe {
             for _ in 0..if has_failed { STEPS_AFTER_FAILURE } else { QUANTUM } {
                 last = self.step(machine, closer, &mut waiting);
                 // The shortest way out is found first if paths take turns at every fork.
-                let gives_way = !has_failed && (waiting.len() > others || machine.state.history.stretch.has_failed);
+                let gives_way = !has_failed
+                    && (waiting.len() > others || machine.state.history.stretch.has_failed);
                 if gives_way || !matches!(last, Move::GoesOn) {
                     break;
                 }
@@ -172,7 +208,9 @@ impl Probe {
             match last {
                 _ if self.is_meant_to_be_endless() => return Some(Fate::IsMeantToBeEndless),
                 Move::Decides(fate) if !self.goes_on_past_exits => return Some(fate),
-                Move::GoesOn if !has_failed => waiting.push_back(std::mem::take(&mut machine.state)),
+                Move::GoesOn if !has_failed => {
+                    waiting.push_back(std::mem::take(&mut machine.state))
+                }
                 _ => {}
             }
         }
@@ -180,7 +218,12 @@ impl Probe {
     }
 
     /// Runs one instruction of the running path, unless that has left the loop.
-    fn step(&mut self, machine: &mut Machine, closer: &mut Closer, waiting: &mut VecDeque<Box<State>>) -> Move {
+    fn step(
+        &mut self,
+        machine: &mut Machine,
+        closer: &mut Closer,
+        waiting: &mut VecDeque<Box<State>>,
+    ) -> Move {
         let Some(pc) = self.position(&machine.state) else { return Move::Decides(Fate::MayLeave) };
         let has_failed = machine.state.history.stretch.has_failed;
         let is_at_head = machine.state.stack.top().site() == self.looping.head;
@@ -230,12 +273,15 @@ impl Probe {
     /// Learns from a path that has just made a step. The loop's frame stood at `from` before it.
     fn note(&mut self, machine: &Machine, state: &State, from: Pc) {
         let (stretch, top) = (state.history.stretch, state.stack.top());
-        self.has_generalised |= state.history.is_approximate || state.history.origin.is_some_and(Origin::is_general);
+        self.has_generalised |=
+            state.history.is_approximate || state.history.origin.is_some_and(Origin::is_general);
         if !stretch.has_failed {
             self.reads_input |= stretch.has_read_input;
             self.touches_outside |= top.pc == Pc(0)
-                && machine.language.contact(Callee::Function(top.function)) == Some(Contact::InputOutput);
-            self.touches_outside |= machine.language.is_volatile(machine.program.location(top.site()));
+                && machine.language.contact(Callee::Function(top.function))
+                    == Some(Contact::InputOutput);
+            self.touches_outside |=
+                machine.language.is_volatile(machine.program.location(top.site()));
         } else if self.position(state).is_none() {
             self.failure_exits.insert(from);
         }

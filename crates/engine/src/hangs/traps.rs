@@ -1,8 +1,9 @@
 //! Finds the cycles among matched states that no input leads out of.
 //!
-//! Matching closes a path that comes back to a known state, whether or not the loop can ever be left from there. So this
-//! keeps the graph of the states from which no way to the program's end is known yet. A state leaves the graph as soon
-//! as one is, which keeps the graph small. What is left when the search ends has the traps in it.
+//! Matching closes a path that comes back to a known state, whether or not the loop can ever be
+//! left from there. So this keeps the graph of the states from which no way to the program's end is
+//! known yet. A state leaves the graph as soon as one is, which keeps the graph small. What is left
+//! when the search ends has the traps in it.
 
 use super::ActiveLoop;
 use crate::{Fingerprint, State};
@@ -66,18 +67,24 @@ impl Traps {
 
     /// Notes that a path has ended, or has come to a state from which one does.
     pub fn escape(&mut self, path: &State) {
-        let Some(origin) = self.origin(path).filter(|_| path.history.stretch.is_sure()) else { return };
+        let Some(origin) = self.origin(path).filter(|_| path.history.stretch.is_sure()) else {
+            return;
+        };
         let mut pending: SmallVec<[Fingerprint; 8]> = [origin].into_iter().collect();
         while let Some(state) = pending.pop() {
             let Some(node) = self.undecided.remove(&state) else { continue };
             self.witnesses -= usize::from(node.witness.is_some());
-            pending.extend(node.arrivals.iter().filter(|arrival| arrival.is_sure).map(|arrival| arrival.from));
+            pending.extend(
+                node.arrivals.iter().filter(|arrival| arrival.is_sure).map(|arrival| arrival.from),
+            );
         }
     }
 
     /// The state of the graph that a path's stretch began in. A stretch with a failure is no edge.
     fn origin(&self, path: &State) -> Option<Fingerprint> {
-        path.history.last_recorded.filter(|from| !path.history.stretch.has_failed && self.undecided.contains_key(from))
+        path.history
+            .last_recorded
+            .filter(|from| !path.history.stretch.has_failed && self.undecided.contains_key(from))
     }
 
     /// Empties the graph, and gives the states that it had.
@@ -89,21 +96,27 @@ impl Traps {
     pub fn take(&mut self) -> Vec<Trap> {
         let mut nodes = std::mem::take(self).undecided;
         let edges = || {
-            let all = nodes.iter().flat_map(|(to, node)| node.arrivals.iter().map(move |arrival| (arrival, *to)));
+            let all = nodes
+                .iter()
+                .flat_map(|(to, node)| node.arrivals.iter().map(move |arrival| (arrival, *to)));
             all.filter(|(arrival, _)| nodes.contains_key(&arrival.from))
         };
-        let components =
-            kosaraju_scc(&DiGraphMap::<_, ()>::from_edges(edges().map(|(arrival, to)| (arrival.from, to))));
+        let components = kosaraju_scc(&DiGraphMap::<_, ()>::from_edges(
+            edges().map(|(arrival, to)| (arrival.from, to)),
+        ));
         let component_of: FxHashMap<_, _> = components
             .iter()
             .enumerate()
             .flat_map(|(at, states)| states.iter().map(move |state| (*state, at)))
             .collect();
-        let (mut outermost, mut is_left) = (vec![None::<ActiveLoop>; components.len()], vec![false; components.len()]);
+        let (mut outermost, mut is_left) =
+            (vec![None::<ActiveLoop>; components.len()], vec![false; components.len()]);
         for (arrival, to) in edges() {
             let at = component_of[&arrival.from];
             if at == component_of[&to] {
-                outermost[at] = Some(outermost[at].map_or(arrival.outermost, |known| known.min(arrival.outermost)));
+                outermost[at] = Some(
+                    outermost[at].map_or(arrival.outermost, |known| known.min(arrival.outermost)),
+                );
             } else {
                 is_left[at] |= arrival.is_sure;
             }
@@ -115,7 +128,9 @@ impl Traps {
                 Some(Trap { looping: looping?, witness })
             })
             .collect();
-        traps.sort_by_key(|trap| trap.witness.as_ref().map_or(u64::MAX, |witness| witness.history.steps));
+        traps.sort_by_key(|trap| {
+            trap.witness.as_ref().map_or(u64::MAX, |witness| witness.history.steps)
+        });
         traps
     }
 }

@@ -1,7 +1,9 @@
-//! All the linear equalities that some samples satisfy, modulo a power of two, as machine integers do.
+//! All the linear equalities that some samples satisfy, modulo a power of two, as machine integers
+//! do.
 //!
-//! Working modulo 2^w makes wrap-around exact and gives parities for free: `x` is even if `2^(w-1) * x = 0`. Each sample
-//! is one step of Gaussian elimination, with the residue that has the fewest trailing zeros as the pivot.
+//! Working modulo 2^w makes wrap-around exact and gives parities for free: `x` is even if
+//! `2^(w-1) * x = 0`. Each sample is one step of Gaussian elimination, with the residue that has
+//! the fewest trailing zeros as the pivot.
 
 use super::{
     fact::{Fact, as_summand},
@@ -39,20 +41,29 @@ impl Equalities {
     /// Keeps what the sample satisfies. True if that is less than before.
     pub fn admit(&mut self, atoms: &[Atom], sample: &[u64]) -> bool {
         let mask = self.mask();
-        let point: Row =
-            self.columns.iter().map(|&atom| as_summand(atoms[atom].width, sample[atom])).chain([1]).collect();
-        let residue =
-            |row: &Row| row.iter().zip(&point).fold(0_u64, |sum, (a, b)| sum.wrapping_add(a.wrapping_mul(*b))) & mask;
+        let point: Row = self
+            .columns
+            .iter()
+            .map(|&atom| as_summand(atoms[atom].width, sample[atom]))
+            .chain([1])
+            .collect();
+        let residue = |row: &Row| {
+            row.iter().zip(&point).fold(0_u64, |sum, (a, b)| sum.wrapping_add(a.wrapping_mul(*b)))
+                & mask
+        };
         let residues: Vec<u64> = self.rows.iter().map(residue).collect();
         let broken = (0..residues.len()).filter(|row| residues[*row] != 0);
-        let Some(pivot) = broken.min_by_key(|row| residues[*row].trailing_zeros()) else { return false };
+        let Some(pivot) = broken.min_by_key(|row| residues[*row].trailing_zeros()) else {
+            return false;
+        };
         let zeros = residues[pivot].trailing_zeros();
         let (pivot_row, inverse) = (self.rows[pivot].clone(), inverse(residues[pivot] >> zeros));
         for (row, residue) in self.rows.iter_mut().zip(residues) {
             subtract(row, &pivot_row, (residue >> zeros).wrapping_mul(inverse), mask);
         }
         // The pivot's residue is a multiple of 2^zeros, so its low bits still agree.
-        self.rows[pivot] = scaled(&pivot_row, 1_u64.checked_shl(self.width.bits() - zeros).unwrap_or(0), mask);
+        self.rows[pivot] =
+            scaled(&pivot_row, 1_u64.checked_shl(self.width.bits() - zeros).unwrap_or(0), mask);
         self.rows.retain(|row| row.iter().any(|coefficient| *coefficient != 0));
         true
     }
@@ -61,10 +72,13 @@ impl Equalities {
     pub fn facts(&self, atoms: &[Atom]) -> Vec<Fact> {
         let (mut rows, mask) = (self.rows.clone(), self.mask());
         let mut pivots: Vec<Option<usize>> = vec![None; rows.len()];
-        let can_define =
-            |column: usize| atoms[self.columns[column]].is_variable && atoms[self.columns[column]].width == self.width;
+        let can_define = |column: usize| {
+            atoms[self.columns[column]].is_variable
+                && atoms[self.columns[column]].width == self.width
+        };
         for is_defining in [true, false] {
-            while let Some((row, column)) = self.best_pivot(&rows, &pivots, |column| can_define(column) == is_defining)
+            while let Some((row, column)) =
+                self.best_pivot(&rows, &pivots, |column| can_define(column) == is_defining)
             {
                 let pivot_row = scaled(&rows[row], inverse(rows[row][column]), mask);
                 for other in &mut rows {
@@ -74,8 +88,10 @@ impl Equalities {
             }
         }
         self.reduce_by_congruences(&mut rows);
-        let facts =
-            rows.iter().zip(pivots).map(|(row, pivot)| self.fact(row, pivot.filter(|column| can_define(*column))));
+        let facts = rows
+            .iter()
+            .zip(pivots)
+            .map(|(row, pivot)| self.fact(row, pivot.filter(|column| can_define(*column))));
         let speaks_of_a_variable = |fact: &Fact| matches!(fact, Fact::Linear { summands, .. } if summands.iter().any(|summand| atoms[summand.0].is_variable));
         facts.flatten().filter(speaks_of_a_variable).collect()
     }
@@ -92,13 +108,15 @@ impl Equalities {
             rows[index] = scaled(&rows[index], inverse(rows[index][column] >> zeros), self.mask());
             let congruence = rows[index].clone();
             for (_, row) in rows.iter_mut().enumerate().filter(|(other, _)| *other != index) {
-                let nearest = (self.width.signed(row[column].into()) + (1 << (zeros - 1)) - 1) >> zeros;
+                let nearest =
+                    (self.width.signed(row[column].into()) + (1 << (zeros - 1)) - 1) >> zeros;
                 subtract(row, &congruence, nearest as u64, self.mask());
             }
         }
     }
 
-    /// Among the rows without a pivot, the odd coefficient that leaves the smallest others: `x = 3 * y`, not `y = x / 3`.
+    /// Among the rows without a pivot, the odd coefficient that leaves the smallest others:
+    /// `x = 3 * y`, not `y = x / 3`.
     fn best_pivot(
         &self,
         rows: &[Row],
@@ -106,15 +124,29 @@ impl Equalities {
         allows: impl Fn(usize) -> bool,
     ) -> Option<(usize, usize)> {
         let free = (0..rows.len()).filter(|row| pivots[*row].is_none());
-        let candidates = free.flat_map(|row| (0..self.columns.len()).rev().map(move |column| (row, column)));
-        candidates.filter(|&(row, column)| rows[row][column] & 1 == 1 && allows(column)).min_by_key(|&(row, column)| {
-            let solved = scaled(&rows[row][..self.columns.len()], inverse(rows[row][column]), self.mask());
-            solved.iter().map(|coefficient| self.width.signed((*coefficient).into()).unsigned_abs()).max()
-        })
+        let candidates =
+            free.flat_map(|row| (0..self.columns.len()).rev().map(move |column| (row, column)));
+        candidates.filter(|&(row, column)| rows[row][column] & 1 == 1 && allows(column)).min_by_key(
+            |&(row, column)| {
+                let solved = scaled(
+                    &rows[row][..self.columns.len()],
+                    inverse(rows[row][column]),
+                    self.mask(),
+                );
+                solved
+                    .iter()
+                    .map(|coefficient| self.width.signed((*coefficient).into()).unsigned_abs())
+                    .max()
+            },
+        )
     }
 
     fn fact(&self, row: &Row, defines: Option<usize>) -> Option<Fact> {
-        let zeros = row.iter().map(|coefficient| coefficient.trailing_zeros()).min().filter(|zeros| *zeros < 64)?;
+        let zeros = row
+            .iter()
+            .map(|coefficient| coefficient.trailing_zeros())
+            .min()
+            .filter(|zeros| *zeros < 64)?;
         let width = Width::new(self.width.bits() - zeros);
         if zeros > 0 && width.bits() > WIDEST_CONGRUENCE {
             return None;
@@ -125,14 +157,18 @@ impl Equalities {
                 .iter()
                 .all(|factor| width.signed((*factor).into()).unsigned_abs() <= LARGEST_COEFFICIENT)
         };
-        let mut multiples = (1..=LARGEST_DENOMINATOR).step_by(2).map(|times| scaled(&row, times, width.mask() as u64));
+        let mut multiples = (1..=LARGEST_DENOMINATOR)
+            .step_by(2)
+            .map(|times| scaled(&row, times, width.mask() as u64));
         let small = multiples.find(is_small)?;
         let summands = self.columns.iter().zip(&small).filter(|(_, factor)| **factor != 0);
         Some(Fact::Linear {
             width,
             summands: summands.map(|(atom, factor)| (*atom, *factor)).collect(),
             constant: small[self.columns.len()],
-            defines: defines.filter(|column| zeros == 0 && small[*column] == 1).map(|column| self.columns[column]),
+            defines: defines
+                .filter(|column| zeros == 0 && small[*column] == 1)
+                .map(|column| self.columns[column]),
         })
     }
 }
@@ -142,7 +178,9 @@ fn scaled(row: &[u64], factor: u64, mask: u64) -> Row {
 }
 
 fn subtract(row: &mut Row, other: &Row, times: u64, mask: u64) {
-    row.iter_mut().zip(other).for_each(|(own, other)| *own = own.wrapping_sub(other.wrapping_mul(times)) & mask);
+    row.iter_mut()
+        .zip(other)
+        .for_each(|(own, other)| *own = own.wrapping_sub(other.wrapping_mul(times)) & mask);
 }
 
 fn inverse(odd: u64) -> u64 {
@@ -154,8 +192,13 @@ mod tests {
     use super::*;
 
     fn facts_of(samples: &[[u64; 2]]) -> Vec<Fact> {
-        let atoms =
-            [0, 1].map(|leaf| Atom { leaf, width: Width::W32, float: None, is_variable: true, is_bounded: true });
+        let atoms = [0, 1].map(|leaf| Atom {
+            leaf,
+            width: Width::W32,
+            float: None,
+            is_variable: true,
+            is_bounded: true,
+        });
         let mut equalities = Equalities::new(Width::W32, vec![0, 1]);
         for sample in samples {
             equalities.admit(&atoms, sample);
@@ -177,7 +220,8 @@ mod tests {
 
     #[test]
     fn a_parity_survives_when_no_line_does() {
-        let is_odd = Fact::Linear { width: Width::W1, summands: vec![(0, 1)], constant: 1, defines: None };
+        let is_odd =
+            Fact::Linear { width: Width::W1, summands: vec![(0, 1)], constant: 1, defines: None };
         assert_eq!(facts_of(&[[1, 0], [3, 0], [1, 1]]), [is_odd]);
     }
 }

@@ -1,19 +1,22 @@
 //! Splits a state by the program's own conditions, so that each outcome gets a summary of its own.
 //!
-//! A summary is one conjunction. Together they can say "either `n > 100` and this holds, or else that does".
+//! A summary is one conjunction. Together they can say "either `n > 100` and this holds, or else
+//! that does".
 
 use crate::{Machine, State};
 use allpaths_ir::{CompareOp, Function, Instr, Kind, Operand, Reg, Value};
 use allpaths_smt::{Split, Term};
 
 const MOST_CONDITIONS: usize = 5;
-/// An argument with no more values than this is split into them, which makes the summaries of a call a table.
+/// An argument with no more values than this is split into them, which makes the summaries of a
+/// call a table.
 const FEW_VALUES: i128 = 32;
 
 /// A state, with a bit for each condition that holds in it.
 pub(super) type Case = (Box<State>, u32);
 
-/// The running path's cases. `tests` is the function whose comparisons speak of the `known` registers.
+/// The running path's cases. `tests` is the function whose comparisons speak of the `known`
+/// registers.
 pub(super) fn by_conditions(machine: &mut Machine, tests: &Function, known: &[Reg]) -> Vec<Case> {
     let mut cases = vec![(machine.state.clone(), 0)];
     for (bit, (op, operands)) in conditions(machine, tests, known).into_iter().enumerate() {
@@ -30,10 +33,16 @@ pub(super) fn by_conditions(machine: &mut Machine, tests: &Function, known: &[Re
 }
 
 /// Each as `<`, which facts can express. An equation makes two of them.
-fn conditions(machine: &Machine, tests: &Function, known: &[Reg]) -> Vec<(CompareOp, [Operand; 2])> {
+fn conditions(
+    machine: &Machine,
+    tests: &Function,
+    known: &[Reg],
+) -> Vec<(CompareOp, [Operand; 2])> {
     let mut conditions = Vec::new();
     for instr in &tests.code {
-        let (Instr::Branch { op, width, lhs, rhs, .. } | Instr::Compare { op, width, lhs, rhs, .. }) = *instr else {
+        let (Instr::Branch { op, width, lhs, rhs, .. }
+        | Instr::Compare { op, width, lhs, rhs, .. }) = *instr
+        else {
             continue;
         };
         let is_number = |value: Value| {
@@ -42,14 +51,17 @@ fn conditions(machine: &Machine, tests: &Function, known: &[Reg]) -> Vec<(Compar
                 && value.width() == width
         };
         let is_known = |operand: Operand| {
-            operand.reg().is_none_or(|reg| known.contains(&reg)) && is_number(machine.operand(tests, operand))
+            operand.reg().is_none_or(|reg| known.contains(&reg))
+                && is_number(machine.operand(tests, operand))
         };
         if !is_known(lhs) || !is_known(rhs) || width.bits() < 8 {
             continue;
         }
         let (less, greater) = ([lhs, rhs], [rhs, lhs]);
         let orders = match op {
-            CompareOp::Eq | CompareOp::Ne => vec![(CompareOp::SLt, less), (CompareOp::SLt, greater)],
+            CompareOp::Eq | CompareOp::Ne => {
+                vec![(CompareOp::SLt, less), (CompareOp::SLt, greater)]
+            }
             CompareOp::SLt | CompareOp::ULt => vec![(op, less)],
             CompareOp::SLe => vec![(CompareOp::SLt, greater)],
             CompareOp::ULe => vec![(CompareOp::ULt, greater)],
@@ -63,7 +75,11 @@ fn conditions(machine: &Machine, tests: &Function, known: &[Reg]) -> Vec<(Compar
 }
 
 /// The state where the condition fails, and where it holds.
-fn sides(machine: &mut Machine, state: &mut Box<State>, condition: Term) -> [Option<Box<State>>; 2] {
+fn sides(
+    machine: &mut Machine,
+    state: &mut Box<State>,
+    condition: Term,
+) -> [Option<Box<State>>; 2] {
     match machine.with_state(state, |machine| machine.split(condition)) {
         Split::Always => [None, Some(state.clone())],
         Split::Never => [Some(state.clone()), None],
@@ -80,9 +96,14 @@ pub(super) fn by_value(machine: &mut Machine, cases: Vec<Case>, reg: Reg) -> Vec
     let mut finer = Vec::new();
     for (state, outcomes) in cases {
         let value = state.stack.get(reg);
-        let term = value.term().filter(|_| value.kind() == Kind::Symbolic && value.object().is_none());
-        let range = term.map(|term| (term, machine.solver.bounds(&mut machine.terms, &state.constraints, term).signed));
-        let Some((term, (low, high))) = range.filter(|(_, (low, high))| high.saturating_sub(*low) < FEW_VALUES) else {
+        let term =
+            value.term().filter(|_| value.kind() == Kind::Symbolic && value.object().is_none());
+        let range = term.map(|term| {
+            (term, machine.solver.bounds(&mut machine.terms, &state.constraints, term).signed)
+        });
+        let Some((term, (low, high))) =
+            range.filter(|(_, (low, high))| high.saturating_sub(*low) < FEW_VALUES)
+        else {
             finer.push((state, outcomes));
             continue;
         };

@@ -17,9 +17,11 @@ pub(super) enum Fact {
     Bound { atom: usize, order: Order, is_upper: bool, limit: u64 },
     /// `low <= high + slack`, where the slack is -1, 0 or 1, and nothing wraps.
     Below { low: usize, high: usize, order: Order, slack: i8 },
-    /// The sum is 0 in its low `width` bits. If it defines an atom, that has coefficient 1 and no other fact's sum has it.
+    /// The sum is 0 in its low `width` bits. If it defines an atom, that has coefficient 1 and no
+    /// other fact's sum has it.
     Linear { width: Width, summands: Vec<(usize, u64)>, constant: u64, defines: Option<usize> },
-    /// The same for a sum of products. An atom that it defines has coefficient 1, and is no factor of a product.
+    /// The same for a sum of products. An atom that it defines has coefficient 1, and is no factor
+    /// of a product.
     Polynomial { width: Width, summands: Relation, defines: Option<usize> },
 }
 
@@ -30,7 +32,12 @@ impl Order {
             Order::Signed => Some(width.signed(bits.into())),
             Order::Unsigned => Some(bits.into()),
             Order::Float(format) => {
-                let is_nan = concrete::float_compare(FloatCompareOp::Unordered, format, bits.into(), bits.into());
+                let is_nan = concrete::float_compare(
+                    FloatCompareOp::Unordered,
+                    format,
+                    bits.into(),
+                    bits.into(),
+                );
                 (!is_nan).then(|| crate::floats::ordered(format, bits).into())
             }
         }
@@ -39,8 +46,12 @@ impl Order {
     /// Whether `low < high`, or `low <= high`. Integers of different widths are extended.
     pub fn below(self, terms: &mut Terms, low: Term, high: Term, is_strict: bool) -> Term {
         let op = match (self, is_strict) {
-            (Order::Float(format), true) => return terms.float_compare(FloatCompareOp::Lt, format, low, high),
-            (Order::Float(format), false) => return terms.float_compare(FloatCompareOp::Le, format, low, high),
+            (Order::Float(format), true) => {
+                return terms.float_compare(FloatCompareOp::Lt, format, low, high);
+            }
+            (Order::Float(format), false) => {
+                return terms.float_compare(FloatCompareOp::Le, format, low, high);
+            }
             (Order::Signed, true) => CompareOp::SLt,
             (Order::Signed, false) => CompareOp::SLe,
             (Order::Unsigned, true) => CompareOp::ULt,
@@ -72,15 +83,21 @@ impl Fact {
         let width = factors().map(|atom| atoms[atom].width).fold(Width::W32, Width::max);
         let defined = summands.iter().rev().find_map(|(monomial, coefficient)| {
             let &[atom] = &monomial[..] else { return None };
-            let stands_alone = coefficient.abs() == 1 && factors().filter(|factor| *factor == atom).count() == 1;
-            (stands_alone && atoms[atom].is_variable && atoms[atom].width == width).then_some((atom, *coefficient))
+            let stands_alone =
+                coefficient.abs() == 1 && factors().filter(|factor| *factor == atom).count() == 1;
+            (stands_alone && atoms[atom].is_variable && atoms[atom].width == width)
+                .then_some((atom, *coefficient))
         });
         summands.iter_mut().for_each(|summand| summand.1 *= defined.map_or(1, |(_, sign)| sign));
         Fact::Polynomial { width, summands, defines: defined.map(|(atom, _)| atom) }
     }
 
     pub fn defined_atom(&self) -> Option<usize> {
-        if let Fact::Linear { defines, .. } | Fact::Polynomial { defines, .. } = self { *defines } else { None }
+        if let Fact::Linear { defines, .. } | Fact::Polynomial { defines, .. } = self {
+            *defines
+        } else {
+            None
+        }
     }
 
     pub fn holds(&self, atoms: &[Atom], sample: &[u64]) -> bool {
@@ -88,20 +105,23 @@ impl Fact {
         match *self {
             Fact::Bound { atom, order, is_upper, limit } => {
                 let ranks = rank(order, atom).zip(order.rank(atoms[atom].width, limit));
-                ranks.is_some_and(|(value, limit)| if is_upper { value <= limit } else { limit <= value })
+                ranks.is_some_and(
+                    |(value, limit)| if is_upper { value <= limit } else { limit <= value },
+                )
             }
-            Fact::Below { low, high, order, slack } => {
-                rank(order, low).zip(rank(order, high)).is_some_and(|(low, high)| low <= high + i128::from(slack))
-            }
+            Fact::Below { low, high, order, slack } => rank(order, low)
+                .zip(rank(order, high))
+                .is_some_and(|(low, high)| low <= high + i128::from(slack)),
             Fact::Linear { width, ref summands, constant, .. } => {
-                let products = summands
-                    .iter()
-                    .map(|&(atom, factor)| factor.wrapping_mul(as_summand(atoms[atom].width, sample[atom])));
+                let products = summands.iter().map(|&(atom, factor)| {
+                    factor.wrapping_mul(as_summand(atoms[atom].width, sample[atom]))
+                });
                 u128::from(products.fold(constant, u64::wrapping_add)) & width.mask() == 0
             }
             Fact::Polynomial { width, ref summands, .. } => {
                 let products = summands.iter().map(|(monomial, coefficient)| {
-                    let factors = monomial.iter().map(|&atom| as_summand(atoms[atom].width, sample[atom]));
+                    let factors =
+                        monomial.iter().map(|&atom| as_summand(atoms[atom].width, sample[atom]));
                     factors.fold(*coefficient as u64, u64::wrapping_mul)
                 });
                 u128::from(products.fold(0, u64::wrapping_add)) & width.mask() == 0
@@ -112,8 +132,13 @@ impl Fact {
     pub fn condition(&self, terms: &mut Terms, atoms: &[Term]) -> Term {
         match *self {
             Fact::Bound { atom, order, is_upper, limit } => {
-                let (value, limit) = (atoms[atom], terms.constant(terms.width(atoms[atom]), limit.into()));
-                if is_upper { order.below(terms, value, limit, false) } else { order.below(terms, limit, value, false) }
+                let (value, limit) =
+                    (atoms[atom], terms.constant(terms.width(atoms[atom]), limit.into()));
+                if is_upper {
+                    order.below(terms, value, limit, false)
+                } else {
+                    order.below(terms, limit, value, false)
+                }
             }
             Fact::Below { low, high, order, slack } => {
                 let is_below = order.below(terms, atoms[low], atoms[high], slack < 0);
@@ -127,8 +152,10 @@ impl Fact {
                 terms.or(is_below, is_next)
             }
             Fact::Linear { width, ref summands, constant, .. } => {
-                let (sum, zero) =
-                    (sum(terms, atoms, width, summands.iter().copied(), constant), terms.constant(width, 0));
+                let (sum, zero) = (
+                    sum(terms, atoms, width, summands.iter().copied(), constant),
+                    terms.constant(width, 0),
+                );
                 terms.compare(CompareOp::Eq, sum, zero)
             }
             Fact::Polynomial { width, ref summands, .. } => {
@@ -141,12 +168,21 @@ impl Fact {
     /// The atom that this fact defines, and its value in terms of the others.
     pub fn definition(&self, terms: &mut Terms, atoms: &[Term]) -> Option<(usize, Term)> {
         if let Fact::Polynomial { width, ref summands, defines: Some(defined) } = *self {
-            let others = polynomial(terms, atoms, width, summands.iter().filter(|summand| summand.0 != [defined]));
+            let others = polynomial(
+                terms,
+                atoms,
+                width,
+                summands.iter().filter(|summand| summand.0 != [defined]),
+            );
             return Some((defined, terms.negate(others)));
         }
-        let Fact::Linear { width, ref summands, constant, defines: Some(defined) } = *self else { return None };
-        let others =
-            summands.iter().filter(|summand| summand.0 != defined).map(|&(atom, factor)| (atom, factor.wrapping_neg()));
+        let Fact::Linear { width, ref summands, constant, defines: Some(defined) } = *self else {
+            return None;
+        };
+        let others = summands
+            .iter()
+            .filter(|summand| summand.0 != defined)
+            .map(|&(atom, factor)| (atom, factor.wrapping_neg()));
         Some((defined, sum(terms, atoms, width, others, constant.wrapping_neg())))
     }
 }
@@ -176,7 +212,8 @@ fn polynomial<'a>(
     summands.fold(terms.constant(width, 0), |sum, (monomial, coefficient)| {
         let coefficient = terms.constant(width, *coefficient as u128 & width.mask());
         let product = monomial.iter().fold(coefficient, |product, &atom| {
-            let factor = terms.resize(atoms[atom], width, is_signed_in_sums(terms.width(atoms[atom])));
+            let factor =
+                terms.resize(atoms[atom], width, is_signed_in_sums(terms.width(atoms[atom])));
             terms.binary(BinaryOp::Mul, product, factor)
         });
         terms.binary(BinaryOp::Add, sum, product)

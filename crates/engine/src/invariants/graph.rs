@@ -1,4 +1,5 @@
-//! A finished proof as a graph: its summaries are the nodes, and the stretches between them the edges.
+//! A finished proof as a graph: its summaries are the nodes, and the stretches between them the
+//! edges.
 
 use super::{Generaliser, Origin, summary::Summary};
 use crate::{
@@ -66,26 +67,41 @@ pub(super) struct Graph<'g> {
 impl<'g> Graph<'g> {
     pub fn of(generaliser: &'g Generaliser) -> Graph<'g> {
         let mut edges = Vec::new();
-        let mut add = |origin: Option<Origin>, to, stretch: Stretch, leaves, constraints: &Constraints| {
-            if let Some(origin) = origin.filter(|_| !stretch.has_failed && !generaliser.is_stale(origin)) {
-                let (id, from, constraints) = (edges.len(), origin.summary as usize, constraints.clone());
-                edges.push(Edge { id, from, to, stretch, leaves, constraints });
-            }
-        };
+        let mut add =
+            |origin: Option<Origin>, to, stretch: Stretch, leaves, constraints: &Constraints| {
+                if let Some(origin) =
+                    origin.filter(|_| !stretch.has_failed && !generaliser.is_stale(origin))
+                {
+                    let (id, from, constraints) =
+                        (edges.len(), origin.summary as usize, constraints.clone());
+                    edges.push(Edge { id, from, to, stretch, leaves, constraints });
+                }
+            };
         for (index, summary) in generaliser.summaries.iter().enumerate() {
             let is_call = generaliser.recursion.wrapped_by(summary.site().function).is_some();
-            // A caller goes on after its call, so the call's start is on no way round a loop, and on no way out.
+            // A caller goes on after its call, so the call's start is on no way round a loop, and
+            // on no way out.
             if !(is_call && summary.site().pc == super::recursion::BEFORE_CALL) {
                 for arrival in &summary.arrivals {
                     let to = (!is_call).then_some(index);
-                    add(arrival.origin, to, arrival.stretch, &arrival.leaves[..], &arrival.constraints);
+                    add(
+                        arrival.origin,
+                        to,
+                        arrival.stretch,
+                        &arrival.leaves[..],
+                        &arrival.constraints,
+                    );
                 }
             }
         }
         for departure in &generaliser.departures {
             add(departure.origin, None, departure.stretch, &[], &departure.constraints);
         }
-        Graph { summaries: &generaliser.summaries, edges, names: vec![Default::default(); generaliser.summaries.len()] }
+        Graph {
+            summaries: &generaliser.summaries,
+            edges,
+            names: vec![Default::default(); generaliser.summaries.len()],
+        }
     }
 
     pub fn loop_of(&self, node: usize) -> ActiveLoop {
@@ -113,10 +129,13 @@ impl<'g> Graph<'g> {
 pub(super) fn cyclic_components(edges: Vec<Edge>) -> Vec<Vec<Edge>> {
     let ends = edges.iter().filter_map(|edge| Some((edge.from, edge.to?)));
     let nodes = kosaraju_scc(&DiGraphMap::<_, ()>::from_edges(ends));
-    let component_of: FxHashMap<_, _> =
-        (0..nodes.len()).flat_map(|index| nodes[index].iter().map(move |node| (*node, index))).collect();
+    let component_of: FxHashMap<_, _> = (0..nodes.len())
+        .flat_map(|index| nodes[index].iter().map(move |node| (*node, index)))
+        .collect();
     let mut components: Vec<Vec<Edge>> = nodes.iter().map(|_| Vec::new()).collect();
-    for edge in edges.into_iter().filter(|edge| edge.to.is_some_and(|to| component_of[&edge.from] == component_of[&to]))
+    for edge in edges
+        .into_iter()
+        .filter(|edge| edge.to.is_some_and(|to| component_of[&edge.from] == component_of[&to]))
     {
         components[component_of[&edge.from]].push(edge);
     }
@@ -129,7 +148,10 @@ fn leaves_by_name(summary: &Summary) -> FxHashMap<Name, usize> {
     let mut name = |place: Place| {
         let (id, member) = match place {
             Place::Register { above, reg } => {
-                return Some(Name::Register { depth: summary.first.stack.depth() - above as usize, reg });
+                return Some(Name::Register {
+                    depth: summary.first.stack.depth() - above as usize,
+                    reg,
+                });
             }
             _ => place.member()?,
         };
@@ -142,5 +164,11 @@ fn leaves_by_name(summary: &Summary) -> FxHashMap<Name, usize> {
         alike.extend((ordinal == alike.len()).then_some(id));
         Some(Name::Allocated { class, ordinal, member })
     };
-    summary.shape.leaves.iter().enumerate().filter_map(|(index, leaf)| Some((name(leaf.place)?, index))).collect()
+    summary
+        .shape
+        .leaves
+        .iter()
+        .enumerate()
+        .filter_map(|(index, leaf)| Some((name(leaf.place)?, index)))
+        .collect()
 }

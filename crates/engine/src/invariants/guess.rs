@@ -1,4 +1,5 @@
-//! The strongest facts of each form that all samples so far satisfy: ranges, orders, and equalities.
+//! The strongest facts of each form that all samples so far satisfy: ranges, orders, and
+//! equalities.
 
 use super::{
     affine::Equalities,
@@ -55,11 +56,13 @@ impl Atom {
 
 impl Guesses {
     pub fn new(atoms: Vec<Atom>, ladder: Ladder, is_relational: bool) -> Guesses {
-        let is_relational = is_relational && atoms.iter().filter(|atom| atom.is_variable).count() <= MOST_RELATED;
+        let is_relational =
+            is_relational && atoms.iter().filter(|atom| atom.is_variable).count() <= MOST_RELATED;
         let mut equalities = Vec::new();
         for width in [Width::W32, Width::W64].into_iter().filter(|_| is_relational) {
-            let columns: Vec<_> =
-                (0..atoms.len()).filter(|&at| atoms[at].float.is_none() && atoms[at].width <= width).collect();
+            let columns: Vec<_> = (0..atoms.len())
+                .filter(|&at| atoms[at].float.is_none() && atoms[at].width <= width)
+                .collect();
             if width == Width::W32 || columns.iter().any(|&at| atoms[at].width == width) {
                 equalities.push(Equalities::new(width, columns));
             }
@@ -68,7 +71,12 @@ impl Guesses {
     }
 
     /// The range that a variable starts with is the likeliest one for it to keep.
-    pub fn add_bounds_as_thresholds(&mut self, machine: &mut Machine, constraints: &Constraints, terms: &[Term]) {
+    pub fn add_bounds_as_thresholds(
+        &mut self,
+        machine: &mut Machine,
+        constraints: &Constraints,
+        terms: &[Term],
+    ) {
         for (_, term) in self.atoms.iter().zip(terms).filter(|(atom, _)| atom.float.is_none()) {
             let bounds = machine.solver.bounds(&mut machine.terms, constraints, *term);
             self.ladder.add([bounds.signed.0, bounds.signed.1, bounds.unsigned.1 as i128]);
@@ -79,11 +87,14 @@ impl Guesses {
         !self.polynomials.is_empty()
     }
 
-    /// Drops the relations that concrete runs refute, and adds the polynomial equalities that they suggest.
+    /// Drops the relations that concrete runs refute, and adds the polynomial equalities that they
+    /// suggest.
     pub fn learn_from(&mut self, machine: &mut Machine, traces: &[Trace]) {
-        let bounds: Vec<_> = self.simple.extract_if(.., |(fact, _)| matches!(fact, Fact::Bound { .. })).collect();
+        let bounds: Vec<_> =
+            self.simple.extract_if(.., |(fact, _)| matches!(fact, Fact::Bound { .. })).collect();
         for leaves in traces.iter().flatten().take(4 * MOST_POINTS) {
-            let sample: Option<Vec<u64>> = self.atoms.iter().map(|atom| leaves[atom.leaf].as_number()).collect();
+            let sample: Option<Vec<u64>> =
+                self.atoms.iter().map(|atom| leaves[atom.leaf].as_number()).collect();
             sample.map(|sample| self.admit(&sample));
         }
         self.simple.splice(..0, bounds);
@@ -91,22 +102,31 @@ impl Guesses {
     }
 
     fn add_polynomials(&mut self, machine: &mut Machine, traces: &[Trace]) {
-        let is_integer = |atom: &usize| self.atoms[*atom].float.is_none() && self.atoms[*atom].width >= Width::W8;
+        let is_integer = |atom: &usize| {
+            self.atoms[*atom].float.is_none() && self.atoms[*atom].width >= Width::W8
+        };
         let columns: Vec<usize> = (0..self.atoms.len()).filter(is_integer).collect();
         // Beyond three quarters of its bits, a number may soon wrap around.
         let number = |leaves: &[Value], Atom { leaf, width, .. }: Atom| {
             let number = as_summand(width, leaves[leaf].as_number()?) as i64;
-            (width < Width::W32 || number.unsigned_abs() >> (3 * width.bits() / 4) == 0).then_some(number)
+            (width < Width::W32 || number.unsigned_abs() >> (3 * width.bits() / 4) == 0)
+                .then_some(number)
         };
-        let point = |leaves: &Vec<Value>| columns.iter().map(|&atom| number(leaves, self.atoms[atom])).collect();
-        let distinct: FxHashSet<Vec<i64>> = traces.iter().flat_map(|trace| trace.iter().map_while(point)).collect();
+        let point = |leaves: &Vec<Value>| {
+            columns.iter().map(|&atom| number(leaves, self.atoms[atom])).collect()
+        };
+        let distinct: FxHashSet<Vec<i64>> =
+            traces.iter().flat_map(|trace| trace.iter().map_while(point)).collect();
         let points: Vec<_> = distinct.into_iter().take(MOST_POINTS).collect();
         if !self.is_relational || points.is_empty() {
             return;
         }
         machine.own_work += Work::STEP * (100 * points.len() * columns.len()) as u64;
         for mut relation in polynomials::relations(&points) {
-            relation.iter_mut().flat_map(|summand| &mut summand.0).for_each(|factor| *factor = columns[*factor]);
+            relation
+                .iter_mut()
+                .flat_map(|summand| &mut summand.0)
+                .for_each(|factor| *factor = columns[*factor]);
             self.polynomials.push(Fact::polynomial(relation, &self.atoms));
         }
     }
@@ -123,12 +143,20 @@ impl Guesses {
                 match fact {
                     Fact::Bound { atom, order, is_upper, limit } => {
                         let skipped = moves.saturating_sub(CAREFUL_MOVES) as usize;
-                        match ladder.next(*order, atoms[*atom].width, *is_upper, sample[*atom], skipped) {
+                        match ladder.next(
+                            *order,
+                            atoms[*atom].width,
+                            *is_upper,
+                            sample[*atom],
+                            skipped,
+                        ) {
                             Some(next) => *limit = next,
                             None => return false,
                         }
                     }
-                    Fact::Below { slack, order, .. } if *slack < i8::from(!matches!(order, Order::Float(_))) => {
+                    Fact::Below { slack, order, .. }
+                        if *slack < i8::from(!matches!(order, Order::Float(_))) =>
+                    {
                         *slack += 1
                     }
                     _ => return false,
@@ -137,7 +165,9 @@ impl Guesses {
             true
         });
         is_weaker |= self.polynomials.extract_if(.., |fact| !fact.holds(atoms, sample)).count() > 0;
-        self.equalities.iter_mut().fold(is_weaker, |is_weaker, equalities| equalities.admit(atoms, sample) | is_weaker)
+        self.equalities
+            .iter_mut()
+            .fold(is_weaker, |is_weaker, equalities| equalities.admit(atoms, sample) | is_weaker)
     }
 
     fn strongest(&self, sample: &[u64]) -> impl Iterator<Item = Fact> + use<> {
@@ -153,11 +183,14 @@ impl Guesses {
                     }));
                 }
                 let is_partner = |second: &Atom| {
-                    let are_comparable = second.float == first.float && first.width.min(second.width) >= Width::W8;
-                    let is_useful = self.is_relational && (order != Order::Unsigned || self.ladder.has_unsigned);
+                    let are_comparable =
+                        second.float == first.float && first.width.min(second.width) >= Width::W8;
+                    let is_useful = self.is_relational
+                        && (order != Order::Unsigned || self.ladder.has_unsigned);
                     is_useful && are_comparable && (first.is_variable || second.is_variable)
                 };
-                let partners = (0..self.atoms.len()).filter(|&high| high != atom && is_partner(&self.atoms[high]));
+                let partners = (0..self.atoms.len())
+                    .filter(|&high| high != atom && is_partner(&self.atoms[high]));
                 let slack = if first.float.is_some() { 0 } else { -1 };
                 facts.extend(partners.map(|high| Fact::Below { low: atom, high, order, slack }));
             }
@@ -171,22 +204,28 @@ impl Guesses {
 
     /// The facts, without those that plainly follow from the others.
     pub fn facts(&self) -> Vec<Fact> {
-        let allowed = || self.simple.iter().map(|entry| &entry.0).filter(|fact| !self.banned.contains(fact));
+        let allowed =
+            || self.simple.iter().map(|entry| &entry.0).filter(|fact| !self.banned.contains(fact));
         // For each atom, its signed bounds.
         let mut ranges = vec![[None; 2]; self.atoms.len()];
         for fact in allowed() {
             if let Fact::Bound { atom, order: Order::Signed, is_upper, limit } = *fact {
-                ranges[atom][usize::from(is_upper)] = Order::Signed.rank(self.atoms[atom].width, limit);
+                ranges[atom][usize::from(is_upper)] =
+                    Order::Signed.rank(self.atoms[atom].width, limit);
             }
         }
         let is_natural = |atom: usize| ranges[atom][0].is_some_and(|least| least >= 0);
         let signed_slacks: FxHashMap<_, _> = allowed()
             .filter_map(|fact| match *fact {
-                Fact::Below { low, high, order: Order::Signed, slack } => Some(((low, high), slack)),
+                Fact::Below { low, high, order: Order::Signed, slack } => {
+                    Some(((low, high), slack))
+                }
                 _ => None,
             })
             .collect();
-        let is_signed_too = |low, high, slack| signed_slacks.get(&(low, high)).is_some_and(|signed| *signed <= slack);
+        let is_signed_too = |low, high, slack| {
+            signed_slacks.get(&(low, high)).is_some_and(|signed| *signed <= slack)
+        };
         let is_implied = |fact: &Fact| match *fact {
             Fact::Bound { atom, order: Order::Unsigned, is_upper, limit } => {
                 is_natural(atom) || (!is_upper && limit == 0)
@@ -194,13 +233,16 @@ impl Guesses {
             Fact::Below { low, high, order: Order::Unsigned, slack } => {
                 is_natural(low) && slack <= 0 && is_signed_too(low, high, slack)
             }
-            Fact::Below { low, high, order: Order::Signed, slack } => {
-                ranges[low][1].zip(ranges[high][0]).is_some_and(|(most, least)| most <= least + i128::from(slack))
-            }
+            Fact::Below { low, high, order: Order::Signed, slack } => ranges[low][1]
+                .zip(ranges[high][0])
+                .is_some_and(|(most, least)| most <= least + i128::from(slack)),
             _ => false,
         };
-        let equalities = self.equalities.iter().flat_map(|equalities| equalities.facts(&self.atoms));
-        let equalities = equalities.chain(self.polynomials.iter().cloned()).filter(|fact| !self.banned.contains(fact));
+        let equalities =
+            self.equalities.iter().flat_map(|equalities| equalities.facts(&self.atoms));
+        let equalities = equalities
+            .chain(self.polynomials.iter().cloned())
+            .filter(|fact| !self.banned.contains(fact));
         allowed().filter(|fact| !is_implied(fact)).cloned().chain(equalities).collect()
     }
 }

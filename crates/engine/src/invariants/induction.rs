@@ -1,8 +1,10 @@
-//! k-induction: a state of a summary need only be safe after `k` rounds in which nothing went wrong.
+//! k-induction: a state of a summary need only be safe after `k` rounds in which nothing went
+//! wrong.
 //!
-//! At its first head, a path is covered as usual, and also goes on as it is for `k` more stretches between heads. A real
-//! run either fails within that many of the start, or was at a head, and so in a summary, `k` stretches before it failed.
-//! So the earlier stretches from a summary may take the program's assertions, overflow checks and bounds for granted.
+//! At its first head, a path is covered as usual, and also goes on as it is for `k` more stretches
+//! between heads. A real run either fails within that many of the start, or was at a head, and so
+//! in a summary, `k` stretches before it failed. So the earlier stretches from a summary may take
+//! the program's assertions, overflow checks and bounds for granted.
 
 use crate::ViolationKind;
 
@@ -32,11 +34,12 @@ impl Induction {
         }
     }
 
-    /// Only checks that fork, so that the runs which pass them go on. One for a leak or a contract can fail for a whole
-    /// summary though no run does.
+    /// Only checks that fork, so that the runs which pass them go on. One for a leak or a contract
+    /// can fail for a whole summary though no run does.
     pub fn assumes(self, check: ViolationKind, depth: u32) -> bool {
         self.is_step
             && self.heads_passed < depth
-            && [ViolationKind::ASSERTION, ViolationKind::OVERFLOW, ViolationKind::OUT_OF_BOUNDS].contains(&check)
+            && [ViolationKind::ASSERTION, ViolationKind::OVERFLOW, ViolationKind::OUT_OF_BOUNDS]
+                .contains(&check)
     }
 }

@@ -11,7 +11,8 @@ pub(super) fn pool_chained_classes(machine: &mut Machine, objects: &[ObjectId]) 
     let (heap, mut links) = (&machine.state.heap, BTreeMap::<ClassId, usize>::new());
     for object in objects.iter().filter_map(|id| heap.get(*id)) {
         let mut targets = object.slots().iter().filter_map(|slot| heap.get(slot.object()?));
-        let is_linked = targets.any(|target| target.class == object.class && !std::ptr::eq(target, object));
+        let is_linked =
+            targets.any(|target| target.class == object.class && !std::ptr::eq(target, object));
         *links.entry(object.class).or_default() += usize::from(is_linked);
     }
     for (class, _) in links.into_iter().filter(|entry| entry.1 >= LEAST_LINKS) {

@@ -1,11 +1,12 @@
 //! Closes loops whose states never repeat, by finding a general state that covers them all.
 //!
-//! The states that reach a head are grouped by shape, and each group has a summary: its first state, with symbols for
-//! the leaves that vary, under facts that all the arrivals satisfy. An arrival that the summary covers is closed. One
-//! that it does not cover weakens it, and the weaker summary is explored in place of the old one.
+//! The states that reach a head are grouped by shape, and each group has a summary: its first
+//! state, with symbols for the leaves that vary, under facts that all the arrivals satisfy. An
+//! arrival that the summary covers is closed. One that it does not cover weakens it, and the weaker
+//! summary is explored in place of the old one.
 //!
-//! When no path is left, every arrival is covered by a summary that was explored to the end, so the summaries are an
-//! inductive invariant. How the facts were guessed does not matter for that.
+//! When no path is left, every arrival is covered by a summary that was explored to the end, so the
+//! summaries are an inductive invariant. How the facts were guessed does not matter for that.
 
 mod affine;
 mod cases;
@@ -46,14 +47,16 @@ use thresholds::Thresholds;
 
 /// An attempt whose heads keep meeting new shapes will not end.
 const MOST_SUMMARIES_OF_A_HEAD: usize = 20_000;
-/// In conflicts. An attempt that has come to its last questions should not fail for want of a little more work.
+/// In conflicts. An attempt that has come to its last questions should not fail for want of a
+/// little more work.
 const LEAST_FINAL_EFFORT: u32 = 20_000;
 const SHAPES_BEFORE_POOLING: usize = 6;
 const MOST_TABULATED_ARGUMENTS: usize = 2;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Precision {
-    /// So many of a place's first concrete values have summaries of their own. One peels a loop's first round off.
+    /// So many of a place's first concrete values have summaries of their own. One peels a loop's
+    /// first round off.
     pub kept_values: usize,
     /// Whether facts may relate one leaf to another.
     pub is_relational: bool,
@@ -80,7 +83,8 @@ impl Precision {
         is_polynomial: false,
         induction_depth: 0,
     };
-    pub const FEW_VALUES: Precision = Precision { kept_values: 16, is_relational: true, ..Precision::RANGES };
+    pub const FEW_VALUES: Precision =
+        Precision { kept_values: 16, is_relational: true, ..Precision::RANGES };
 }
 
 /// The version of a summary that a path has come from.
@@ -104,7 +108,8 @@ enum Role {
     Member(ClassId, u64),
 }
 
-/// What the states of one summary share: their shape, the summarised call that they are in, their case, and their kept values.
+/// What the states of one summary share: their shape, the summarised call that they are in, their
+/// case, and their kept values.
 type Key = (u128, Option<u128>, u32, Vec<Option<Value>>);
 
 pub(crate) struct Generaliser {
@@ -118,7 +123,8 @@ pub(crate) struct Generaliser {
     heads: FxHashMap<Site, Head>,
     thresholds: Thresholds,
     samples: Option<Samples>,
-    /// The symbols of summaries are numbered across the whole attempt, so that none captures another's.
+    /// The symbols of summaries are numbered across the whole attempt, so that none captures
+    /// another's.
     symbols: u32,
 }
 
@@ -133,14 +139,16 @@ fn is_stale(summaries: &[Summary], origin: Option<Origin>) -> bool {
     origin.is_some_and(|origin| summaries[origin.summary as usize].version != origin.version)
 }
 
-/// A summary that was left half changed is no proof, even if the path that changed it turns out to be impossible.
+/// A summary that was left half changed is no proof, even if the path that changed it turns out to
+/// be impossible.
 fn void_attempt(machine: &mut Machine) {
     machine.leave_gap(Reason::Unsupported("no invariant was found".into()));
 }
 
 impl Generaliser {
     pub fn new(precision: Precision, recursion: Recursion) -> Generaliser {
-        let (summaries, departures, by_shape, heads, calls, thresholds, samples, symbols) = Default::default();
+        let (summaries, departures, by_shape, heads, calls, thresholds, samples, symbols) =
+            Default::default();
         Generaliser {
             precision,
             recursion,
@@ -169,7 +177,8 @@ impl Generaliser {
         is_stale(&self.summaries, origin)
     }
 
-    /// Whether the running path, which has just passed a loop head, is closed. If not, it may have become more general.
+    /// Whether the running path, which has just passed a loop head, is closed. If not, it may have
+    /// become more general.
     pub fn closes(&mut self, machine: &mut Machine, shaper: &mut Shaper) -> Step<bool> {
         if self.precision.induction_depth > 0 {
             machine.check_for_lost_block()?;
@@ -184,7 +193,8 @@ impl Generaliser {
             return self.closes_case(machine, shaper, 0);
         }
         for (mut state, case) in self.cases(machine) {
-            match machine.with_state(&mut state, |machine| self.closes_case(machine, shaper, case)) {
+            match machine.with_state(&mut state, |machine| self.closes_case(machine, shaper, case))
+            {
                 Ok(true) => {}
                 Ok(false) => machine.forks.push(state),
                 Err(_) => void_attempt(machine),
@@ -202,8 +212,12 @@ impl Generaliser {
             return cases::by_conditions(machine, &function, function.live_before(frame.pc));
         };
         let arguments: Vec<Reg> = (0..function.parameters).map(Reg::at).collect();
-        let cases = cases::by_conditions(machine, &machine.program.function(callee).clone(), &arguments);
-        let few = arguments.iter().take(MOST_TABULATED_ARGUMENTS).filter(|_| frame.pc == recursion::BEFORE_CALL);
+        let cases =
+            cases::by_conditions(machine, &machine.program.function(callee).clone(), &arguments);
+        let few = arguments
+            .iter()
+            .take(MOST_TABULATED_ARGUMENTS)
+            .filter(|_| frame.pc == recursion::BEFORE_CALL);
         few.fold(cases, |cases, argument| cases::by_value(machine, cases, *argument))
     }
 
@@ -225,7 +239,12 @@ impl Generaliser {
     }
 
     /// Makes a summary cover the running path. Gives that summary, and whether it did so already.
-    fn cover(&mut self, machine: &mut Machine, shaper: &mut Shaper, case: u32) -> Step<(u32, bool)> {
+    fn cover(
+        &mut self,
+        machine: &mut Machine,
+        shaper: &mut Shaper,
+        case: u32,
+    ) -> Step<(u32, bool)> {
         if self.precision.is_polynomial && self.samples.is_none() {
             self.samples = Some(Samples::take(machine, shaper));
         }
@@ -265,7 +284,10 @@ impl Generaliser {
             is_relational: self.precision.is_relational,
             samples: self.samples.as_ref(),
         };
-        Ok((index, summary.cover(machine, &shape, &mut tools).inspect_err(|_| void_attempt(machine))?))
+        Ok((
+            index,
+            summary.cover(machine, &shape, &mut tools).inspect_err(|_| void_attempt(machine))?,
+        ))
     }
 
     fn untangled_shape(machine: &mut Machine, shaper: &mut Shaper) -> Step<Shape> {
@@ -283,16 +305,24 @@ impl Generaliser {
         check::covers_all_arrivals(self, machine)
     }
 
-    /// Shows what covering the states does not: that no loop hangs, and that the stack holds the recursion. Tells whether
-    /// it is only known of some loop that the inputs have a say in its exit. `is_blurred` says that merging has replaced values by ranges.
-    pub fn rule_out_endless_runs(&self, machine: &mut Machine, is_blurred: bool) -> Result<bool, Gap> {
+    /// Shows what covering the states does not: that no loop hangs, and that the stack holds the
+    /// recursion. Tells whether it is only known of some loop that the inputs have a say in its
+    /// exit. `is_blurred` says that merging has replaced values by ranges.
+    pub fn rule_out_endless_runs(
+        &self,
+        machine: &mut Machine,
+        is_blurred: bool,
+    ) -> Result<bool, Gap> {
         machine.set_solver_effort(machine.solver.effort().max(LEAST_FINAL_EFFORT));
-        depth::rule_out_overflow(self, machine)
-            .map_err(|call| Gap { reason: Reason::UnboundedRecursion, position: Some(machine.position_of(call)) })?;
+        depth::rule_out_overflow(self, machine).map_err(|call| Gap {
+            reason: Reason::UnboundedRecursion,
+            position: Some(machine.position_of(call)),
+        })?;
         if !machine.rules.reports_hangs {
             return Ok(false);
         }
-        progress::rule_out_hangs(self, machine, is_blurred).map_err(|looping| looping.doubt(machine))
+        progress::rule_out_hangs(self, machine, is_blurred)
+            .map_err(|looping| looping.doubt(machine))
     }
 
     pub fn states(&self) -> u64 {
@@ -309,8 +339,10 @@ impl Generaliser {
         }
         let closed = by_loop.into_iter().filter_map(|(site, summaries)| {
             let closed_paths = summaries.iter().map(|summary| summary.closed_paths).sum();
-            let general =
-                summaries.iter().filter(|summary| summary.version > 0).max_by_key(|summary| summary.closed_paths);
+            let general = summaries
+                .iter()
+                .filter(|summary| summary.version > 0)
+                .max_by_key(|summary| summary.closed_paths);
             (closed_paths > 0).then(|| ClosedLoop {
                 position: machine.position_of(Site { pc: allpaths_ir::Pc(site.pc.0 - 1), ..site }),
                 function: machine.program.function(site.function).name.to_string(),
@@ -329,9 +361,12 @@ impl Head {
     fn kept_values(&mut self, machine: &Machine, shape: &Shape, most: usize) -> Vec<Option<Value>> {
         let kept = |leaf: &crate::joining::Leaf| {
             let class = |id| machine.state.heap.get(id).expect("the walk met this object").class;
-            let role =
-                leaf.place.member().map_or(Role::Register(leaf.place), |(id, member)| Role::Member(class(id), member));
-            let (value, seen) = (leaf.value.with_object(None), self.values_seen.entry(role).or_default());
+            let role = leaf
+                .place
+                .member()
+                .map_or(Role::Register(leaf.place), |(id, member)| Role::Member(class(id), member));
+            let (value, seen) =
+                (leaf.value.with_object(None), self.values_seen.entry(role).or_default());
             if value.is_concrete() && seen.len() < most {
                 seen.insert(value);
             }

@@ -11,17 +11,25 @@ use crate::{
 };
 use allpaths_ir::{Conversion, Field, Format, Instr, ObjectId, Reg, Scalar, Shape, Width};
 
-pub(super) fn float_format(machine: &Machine, shaper: &mut Shaper, state: &State, leaf: &Leaf) -> Option<Format> {
+pub(super) fn float_format(
+    machine: &Machine,
+    shaper: &mut Shaper,
+    state: &State,
+    leaf: &Leaf,
+) -> Option<Format> {
     let scalar = match leaf.place {
         Place::Register { above, reg } => {
-            let function = machine.program.function(state.stack.frames().nth(above as usize)?.0.function);
+            let function =
+                machine.program.function(state.stack.frames().nth(above as usize)?.0.function);
             let mut formats = function.code.iter().filter_map(|instr| float_use(*instr, reg));
             return formats.find(|format| format.width() == leaf.value.width());
         }
-        Place::Slot(id, slot) => match machine.language.describe(field(machine, state, id, slot.into())?.ty).shape {
-            Shape::Scalar(scalar) => scalar,
-            _ => return None,
-        },
+        Place::Slot(id, slot) => {
+            match machine.language.describe(field(machine, state, id, slot.into())?.ty).shape {
+                Shape::Scalar(scalar) => scalar,
+                _ => return None,
+            }
+        }
         Place::Cell(id, offset) => shaper.scalar_at(machine, state.heap.get(id)?.class, offset)?,
         _ => return None,
     };
@@ -55,14 +63,16 @@ fn field(machine: &Machine, state: &State, id: ObjectId, offset: u64) -> Option<
 }
 
 fn name(machine: &Machine, state: &State, place: Place) -> Option<String> {
-    let object_name = |id| Some(machine.language.class_name(state.heap.get(id)?.class).replace('`', ""));
+    let object_name =
+        |id| Some(machine.language.class_name(state.heap.get(id)?.class).replace('`', ""));
     match place {
         // A caller's variables are not in scope at the loop.
         Place::Register { above: 0, reg } => {
             let frame = state.stack.top();
             let variables = &machine.program.function(frame.function).variables;
-            let variable =
-                variables.iter().rfind(|variable| variable.reg() == reg && variable.scope.contains(&frame.pc))?;
+            let variable = variables
+                .iter()
+                .rfind(|variable| variable.reg() == reg && variable.scope.contains(&frame.pc))?;
             Some(variable.name.to_string())
         }
         Place::Slot(id, slot) => Some(field(machine, state, id, slot.into())?.name.to_string()),
@@ -79,7 +89,9 @@ pub(super) fn invariant(machine: &Machine, summary: &Summary) -> Vec<String> {
     let atoms = &summary.guesses.atoms;
     let leaves = atoms.iter().map(|atom| summary.shape.leaves[atom.leaf]);
     let names: Vec<_> = leaves
-        .map(|leaf| name(machine, &summary.first, leaf.place).filter(|_| leaf.value.object().is_none()))
+        .map(|leaf| {
+            name(machine, &summary.first, leaf.place).filter(|_| leaf.value.object().is_none())
+        })
         .collect();
     let text = |fact: &Fact| {
         Some(match *fact {
@@ -88,19 +100,35 @@ pub(super) fn invariant(machine: &Machine, summary: &Summary) -> Vec<String> {
                     Order::Float(format) => format!("{:?}", floats::to_f64(format, limit.into())),
                     _ => order.rank(atoms[atom].width, limit)?.to_string(),
                 };
-                format!("{}{} {} {limit}", cast(order), names[atom].as_ref()?, if is_upper { "<=" } else { ">=" })
+                format!(
+                    "{}{} {} {limit}",
+                    cast(order),
+                    names[atom].as_ref()?,
+                    if is_upper { "<=" } else { ">=" }
+                )
             }
             Fact::Below { low, high, order, slack } => {
-                let (relation, more) = [("<", ""), ("<=", ""), ("<=", " + 1")][(slack + 1) as usize];
-                format!("{}{} {relation} {}{more}", cast(order), names[low].as_ref()?, names[high].as_ref()?)
+                let (relation, more) =
+                    [("<", ""), ("<=", ""), ("<=", " + 1")][(slack + 1) as usize];
+                format!(
+                    "{}{} {relation} {}{more}",
+                    cast(order),
+                    names[low].as_ref()?,
+                    names[high].as_ref()?
+                )
             }
             Fact::Linear { width, ref summands, constant, .. } => {
-                let named = summands.iter().map(|&(atom, factor)| Some((names[atom].clone()?, factor)));
-                equation(width, &named.chain([Some((String::new(), constant))]).collect::<Option<Vec<_>>>()?)
+                let named =
+                    summands.iter().map(|&(atom, factor)| Some((names[atom].clone()?, factor)));
+                equation(
+                    width,
+                    &named.chain([Some((String::new(), constant))]).collect::<Option<Vec<_>>>()?,
+                )
             }
             Fact::Polynomial { width, ref summands, .. } => {
                 let named = summands.iter().rev().map(|(monomial, coefficient)| {
-                    let factors: Option<Vec<_>> = monomial.iter().map(|&atom| names[atom].as_deref()).collect();
+                    let factors: Option<Vec<_>> =
+                        monomial.iter().map(|&atom| names[atom].as_deref()).collect();
                     Some((factors?.join(" * "), *coefficient as u64 & width.mask() as u64))
                 });
                 equation(width, &named.collect::<Option<Vec<_>>>()?)
@@ -109,19 +137,27 @@ pub(super) fn invariant(machine: &Machine, summary: &Summary) -> Vec<String> {
     };
     let facts = summary.guesses.facts();
     let is_defined = |atom| facts.iter().any(|fact| fact.defined_atom() == Some(atom));
-    // What is said of a defined variable mostly follows from its definition, and a bound at a type's end says little.
+    // What is said of a defined variable mostly follows from its definition, and a bound at a
+    // type's end says little.
     let is_telling = |fact: &&Fact| match **fact {
         Fact::Bound { atom, order, limit, .. } => {
             let width = atoms[atom].width;
             let is_extreme = width >= Width::W32
-                && order.rank(width, limit).is_some_and(|rank| rank.unsigned_abs() + 4 >= width.mask() / 2);
+                && order
+                    .rank(width, limit)
+                    .is_some_and(|rank| rank.unsigned_abs() + 4 >= width.mask() / 2);
             !is_defined(atom) && (matches!(order, Order::Float(_)) || !is_extreme)
         }
         Fact::Below { low, high, .. } => !is_defined(low) && !is_defined(high),
         Fact::Linear { .. } | Fact::Polynomial { .. } => true,
     };
     let mut said = rustc_hash::FxHashSet::default();
-    facts.iter().filter(is_telling).filter_map(text).filter(|text| said.insert(text.clone())).collect()
+    facts
+        .iter()
+        .filter(is_telling)
+        .filter_map(text)
+        .filter(|text| said.insert(text.clone()))
+        .collect()
 }
 
 fn cast(order: Order) -> &'static str {
@@ -132,17 +168,29 @@ fn cast(order: Order) -> &'static str {
 fn equation(width: Width, summands: &[(String, u64)]) -> String {
     let side = |sign: i128| {
         let signed = summands.iter().map(|(name, factor)| {
-            (name, if width == Width::W1 { i128::from(*factor) } else { width.signed((*factor).into()) })
+            (
+                name,
+                if width == Width::W1 {
+                    i128::from(*factor)
+                } else {
+                    width.signed((*factor).into())
+                },
+            )
         });
-        let parts = signed.filter(|(_, factor)| factor.signum() == sign).map(|(name, factor)| {
-            match (factor.abs(), name.is_empty()) {
-                (size, true) => size.to_string(),
-                (1, false) => name.clone(),
-                (size, false) => format!("{size} * {name}"),
-            }
-        });
+        let parts =
+            signed.filter(|(_, factor)| factor.signum() == sign).map(|(name, factor)| {
+                match (factor.abs(), name.is_empty()) {
+                    (size, true) => size.to_string(),
+                    (1, false) => name.clone(),
+                    (size, false) => format!("{size} * {name}"),
+                }
+            });
         parts.reduce(|sum, part| format!("{sum} + {part}")).unwrap_or_else(|| "0".to_owned())
     };
-    let modulus = if width < Width::W32 { format!(" (mod {})", 1_u64 << width.bits()) } else { String::new() };
+    let modulus = if width < Width::W32 {
+        format!(" (mod {})", 1_u64 << width.bits())
+    } else {
+        String::new()
+    };
     format!("{} == {}{modulus}", side(1), side(-1))
 }

@@ -1,8 +1,9 @@
 //! Shows that no loop of a generalised proof can hang, which covering its states does not.
 //!
-//! An endless run goes round a cycle of the proof's graph, and belongs to the outermost loop on that cycle. For each loop,
-//! from the outside in, every such cycle must make progress (`ranking`), or pass a place where an input can lead out
-//! (`steering`), unless the loop is meant to run for ever.
+//! An endless run goes round a cycle of the proof's graph, and belongs to the outermost loop on
+//! that cycle. For each loop, from the outside in, every such cycle must make progress (`ranking`),
+//! or pass a place where an input can lead out (`steering`), unless the loop is meant to run for
+//! ever.
 
 use super::{
     Generaliser,
@@ -18,8 +19,8 @@ use allpaths_smt::Symbol;
 use rustc_hash::FxHashSet;
 use std::cell::Cell;
 
-/// Tells whether it is only known of some loop that the inputs have a say in its exit. Fails with a loop that may hang.
-/// `is_blurred` says that merging has replaced values by ranges.
+/// Tells whether it is only known of some loop that the inputs have a say in its exit. Fails with a
+/// loop that may hang. `is_blurred` says that merging has replaced values by ranges.
 pub(super) fn rule_out_hangs(
     generaliser: &Generaliser,
     machine: &mut Machine,
@@ -29,13 +30,20 @@ pub(super) fn rule_out_hangs(
     let (mut pending, rests_on_steering) = (vec![graph.edges.clone()], Cell::new(false));
     while let Some(edges) = pending.pop() {
         for mut component in cyclic_components(edges) {
-            let outermost = component.iter().map(|edge| edge.from).min_by_key(|node| graph.loop_of(*node));
+            let outermost =
+                component.iter().map(|edge| edge.from).min_by_key(|node| graph.loop_of(*node));
             let outermost = outermost.expect("a component has an edge");
             let (looping, state) = (graph.loop_of(outermost), &graph.summaries[outermost].first);
-            let prover = Prover { graph: &graph, looping, is_blurred, rests_on_steering: &rests_on_steering };
+            let prover = Prover {
+                graph: &graph,
+                looping,
+                is_blurred,
+                rests_on_steering: &rests_on_steering,
+            };
             let reads_input = component.iter().any(|edge| edge.stretch.has_read_input);
-            let is_event_loop =
-                reads_input && !Exits::of(machine, &state.stack, looping).has_way_out(true, &FxHashSet::default());
+            let is_event_loop = reads_input
+                && !Exits::of(machine, &state.stack, looping)
+                    .has_way_out(true, &FxHashSet::default());
             let is_harmless = is_event_loop
                 || prover.ends_or_waits(machine, component.clone())
                 || prover.is_meant_to_be_endless(machine, &component)
@@ -70,9 +78,11 @@ impl<'g> Prover<'_, 'g> {
     }
 
     fn is_meant_to_be_endless(&self, machine: &mut Machine, component: &[Edge]) -> bool {
-        let last_head = component.iter().filter(|edge| self.is_at_head(edge)).map(|edge| edge.from).max();
+        let last_head =
+            component.iter().filter(|edge| self.is_at_head(edge)).map(|edge| edge.from).max();
         last_head.is_some_and(|node| {
-            is_meant_to_be_endless(machine, &self.graph.summaries[node].first, self.looping) == Some(true)
+            is_meant_to_be_endless(machine, &self.graph.summaries[node].first, self.looping)
+                == Some(true)
         })
     }
 
@@ -95,12 +105,17 @@ impl<'g> Prover<'_, 'g> {
     }
 
     fn always_advances(&self, machine: &mut Machine, component: Vec<Edge<'g>>) -> bool {
-        // Under an assumed limit a string can only grow so often, but that is no reason for a real loop to end.
-        let tested = component.iter().any(|edge| edge.stretch.has_assumed).then(|| self.tested(machine, &component));
+        // Under an assumed limit a string can only grow so often, but that is no reason for a real
+        // loop to end.
+        let tested = component
+            .iter()
+            .any(|edge| edge.stretch.has_assumed)
+            .then(|| self.tested(machine, &component));
         let mut pending = vec![component];
         while let Some(mut edges) = pending.pop() {
             let before = edges.len();
-            let mut candidates: Vec<Name> = self.graph.names(edges[0].from).keys().copied().collect();
+            let mut candidates: Vec<Name> =
+                self.graph.names(edges[0].from).keys().copied().collect();
             candidates.retain(|name| tested.as_ref().is_none_or(|tested| tested.contains(name)));
             candidates.sort();
             drop_advancing_edges(machine, self.graph, &mut edges, &candidates);
@@ -119,12 +134,22 @@ impl<'g> Prover<'_, 'g> {
         for exit in self.graph.edges.iter().filter(|edge| !inside.contains(&edge.id)) {
             let mut symbols = FxHashSet::<Symbol>::default();
             for staying in component.iter().filter(|edge| edge.from == exit.from) {
-                let parting = exit.constraints.iter().zip(staying.constraints.iter()).find(|(one, other)| one != other);
-                symbols.extend(parting.iter().flat_map(|(condition, _)| machine.terms.symbols(*condition).to_vec()));
+                let parting = exit
+                    .constraints
+                    .iter()
+                    .zip(staying.constraints.iter())
+                    .find(|(one, other)| one != other);
+                symbols.extend(
+                    parting
+                        .iter()
+                        .flat_map(|(condition, _)| machine.terms.symbols(*condition).to_vec()),
+                );
             }
             for (name, leaf) in self.graph.names(exit.from).iter().filter(|_| !symbols.is_empty()) {
                 let term = self.graph.summaries[exit.from].leaves[*leaf].term();
-                if term.is_some_and(|term| machine.terms.symbols(term).iter().any(|symbol| symbols.contains(symbol))) {
+                if term.is_some_and(|term| {
+                    machine.terms.symbols(term).iter().any(|symbol| symbols.contains(symbol))
+                }) {
                     tested.insert(*name);
                 }
             }

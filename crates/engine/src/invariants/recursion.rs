@@ -1,11 +1,12 @@
 //! Summaries for recursive functions, from the same machinery as for loops.
 //!
-//! A call is cut off from its caller and made again from a wrapper frame that keeps the arguments. The wrapper has two
-//! heads, before and after its call, so one summary covers all arguments, and another relates them to the result. The
-//! caller goes on from that relation, again whenever it is weakened.
+//! A call is cut off from its caller and made again from a wrapper frame that keeps the arguments.
+//! The wrapper has two heads, before and after its call, so one summary covers all arguments, and
+//! another relates them to the result. The caller goes on from that relation, again whenever it is
+//! weakened.
 //!
-//! This holds for functions that leave the graph of objects as it is. They may write numbers, and do anything to
-//! the objects of the pool.
+//! This holds for functions that leave the graph of objects as it is. They may write numbers, and
+//! do anything to the objects of the pool.
 
 use super::{Generaliser, linked::fold, summary::Summary};
 use crate::{
@@ -14,7 +15,8 @@ use crate::{
     matching::Place,
 };
 use allpaths_ir::{
-    Builder, Callee, ClassId, CompareOp, FunctionId, Handler, Instr, Kind, NativeId, Operand, Optimise, Pc, Reg, Value,
+    Builder, Callee, ClassId, CompareOp, FunctionId, Handler, Instr, Kind, NativeId, Operand,
+    Optimise, Pc, Reg, Value,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -59,11 +61,18 @@ impl Recursion {
         self.wrappers.iter().find(|entry| *entry.1 == wrapper).map(|entry| *entry.0)
     }
 
-    /// Summarises the function that is most often on the stack from now on. False if that is nothing new.
+    /// Summarises the function that is most often on the stack from now on. False if that is
+    /// nothing new.
     pub fn learn_from_stack(&mut self, machine: &mut Machine) -> bool {
         let mut counts = std::collections::BTreeMap::<_, usize>::new();
-        machine.state.stack.frames().for_each(|(frame, _)| *counts.entry(frame.function).or_default() += 1);
-        let Some((function, 4..)) = counts.into_iter().max_by_key(|entry| entry.1) else { return false };
+        machine
+            .state
+            .stack
+            .frames()
+            .for_each(|(frame, _)| *counts.entry(frame.function).or_default() += 1);
+        let Some((function, 4..)) = counts.into_iter().max_by_key(|entry| entry.1) else {
+            return false;
+        };
         let is_new = !self.wrappers.contains_key(&function);
         self.wrappers.entry(function).or_insert_with(|| wrapper(machine, function));
         is_new
@@ -86,8 +95,13 @@ impl Recursion {
         let [target, value] = [target, value].map(|operand| machine.operand(&function, operand));
         let id = target.object().ok_or_else(unsuitable)?;
         let class = machine.object(id)?.class;
-        if pools && slot.is_some() && !id.is_global() && (value.object().is_some() || machine.pool.takes(class)) {
-            // Such an object is new, or a view. The callers' views have read nothing that could change.
+        if pools
+            && slot.is_some()
+            && !id.is_global()
+            && (value.object().is_some() || machine.pool.takes(class))
+        {
+            // Such an object is new, or a view. The callers' views have read nothing that could
+            // change.
             machine.pool.take(class);
             return Ok(());
         }
@@ -127,24 +141,37 @@ fn wrapper(machine: &mut Machine, function: FunctionId) -> FunctionId {
 
 impl Generaliser {
     /// Called after each step once some function is summarised. Whether the running path is closed.
-    pub fn closes_call(&mut self, machine: &mut Machine, shaper: &mut Shaper, has_called: bool) -> Step<bool> {
+    pub fn closes_call(
+        &mut self,
+        machine: &mut Machine,
+        shaper: &mut Shaper,
+        has_called: bool,
+    ) -> Step<bool> {
         let (frame, depth) = (*machine.state.stack.top(), machine.state.stack.depth());
         let is_inside = machine.state.history.call.is_some();
         if is_inside && machine.model_has_written() {
             return Err(unsuitable());
         }
         match self.recursion.wrappers.get(&frame.function) {
-            Some(&wrapper) if has_called && !(is_inside && depth == 2) => self.begin_call(machine, shaper, wrapper),
+            Some(&wrapper) if has_called && !(is_inside && depth == 2) => {
+                self.begin_call(machine, shaper, wrapper)
+            }
             _ if !is_inside || depth > 1 || frame.pc == BEFORE_CALL => Ok(false),
             _ if frame.pc == AFTER_CALL => self.end_call(machine, shaper).map(|()| true),
             _ => Err(unsuitable()),
         }
     }
 
-    fn begin_call(&mut self, machine: &mut Machine, shaper: &mut Shaper, wrapper: FunctionId) -> Step<bool> {
+    fn begin_call(
+        &mut self,
+        machine: &mut Machine,
+        shaper: &mut Shaper,
+        wrapper: FunctionId,
+    ) -> Step<bool> {
         fold(machine, shaper)?;
         let (caller, parameters) = (machine.state.clone(), machine.function().parameters);
-        let arguments: Vec<Value> = (0..parameters).map(|reg| caller.stack.get(Reg::at(reg))).collect();
+        let arguments: Vec<Value> =
+            (0..parameters).map(|reg| caller.stack.get(Reg::at(reg))).collect();
         machine.state.stack = Default::default();
         machine.enter(wrapper, &arguments, None)?;
         machine.state.stack.top_mut().pc = BEFORE_CALL;
@@ -152,7 +179,11 @@ impl Generaliser {
         machine.state.stack.reserve(reserved);
         let shape = Self::call_shape(machine, shaper)?;
         machine.state.history.call = Some(shape.hash);
-        self.calls.entry(shape.hash).or_default().callers.push(Caller { state: caller, shape, resumed: Vec::new() });
+        self.calls.entry(shape.hash).or_default().callers.push(Caller {
+            state: caller,
+            shape,
+            resumed: Vec::new(),
+        });
         self.closes(machine, shaper)
     }
 
@@ -160,7 +191,8 @@ impl Generaliser {
         fold(machine, shaper)?;
         let shape = shaper.of(machine);
         // Without its callers' frames, a call cannot tell what is lost.
-        let may_leak = machine.rules.leaks != crate::Leaks::Ignored && machine.state.heap.leakable() > 0;
+        let may_leak =
+            machine.rules.leaks != crate::Leaks::Ignored && machine.state.heap.leakable() > 0;
         if may_leak || !shape.tangled.is_empty() { Err(unsuitable()) } else { Ok(shape) }
     }
 
@@ -183,12 +215,19 @@ impl Generaliser {
             return Err(unsuitable());
         }
         for (mut state, case) in self.cases(machine) {
-            machine.with_state(&mut state, |machine| self.cover_end(machine, shaper, hash, case))?;
+            machine
+                .with_state(&mut state, |machine| self.cover_end(machine, shaper, hash, case))?;
         }
         Ok(())
     }
 
-    fn cover_end(&mut self, machine: &mut Machine, shaper: &mut Shaper, hash: u128, case: u32) -> Step<()> {
+    fn cover_end(
+        &mut self,
+        machine: &mut Machine,
+        shaper: &mut Shaper,
+        hash: u128,
+        case: u32,
+    ) -> Step<()> {
         let (summary, _) = self.cover(machine, shaper, case)?;
         if !std::mem::replace(&mut self.summaries[summary as usize].stands_alone, true) {
             self.cover(machine, shaper, case)?;
@@ -203,7 +242,8 @@ impl Generaliser {
         all.filter(|caller| !self.is_stale(caller.state.history.origin))
     }
 
-    /// The callers that have not yet gone on from the current version of each end, after their calls.
+    /// The callers that have not yet gone on from the current version of each end, after their
+    /// calls.
     pub fn resume_callers(&mut self, machine: &mut Machine) -> Step<Vec<Box<State>>> {
         let mut resumed = Vec::new();
         let summaries = &self.summaries;
@@ -211,14 +251,17 @@ impl Generaliser {
             calls.callers.retain(|caller| !super::is_stale(summaries, caller.state.history.origin));
             for caller in &mut calls.callers {
                 caller.resumed.resize(calls.ends.len(), None);
-                for (end, version) in calls.ends.iter().map(|end| &summaries[*end as usize]).zip(&mut caller.resumed) {
+                for (end, version) in
+                    calls.ends.iter().map(|end| &summaries[*end as usize]).zip(&mut caller.resumed)
+                {
                     if version.replace(end.version) == Some(end.version) {
                         continue;
                     }
                     machine.own_work += Work::MERGE;
                     let mut state = caller.state.clone();
-                    match machine.with_state(&mut state, |machine| resume(machine, &self.recursion, &caller.shape, end))
-                    {
+                    match machine.with_state(&mut state, |machine| {
+                        resume(machine, &self.recursion, &caller.shape, end)
+                    }) {
                         Ok(()) => resumed.push(state),
                         Err(stop) if matches!(*stop, Stop::Infeasible) => {}
                         Err(stop) => return Err(stop),
@@ -235,22 +278,30 @@ fn resume(machine: &mut Machine, recursion: &Recursion, call: &Shape, end: &Summ
     let result_place = Place::Register { above: 0, reg: Reg::at(machine.function().parameters) };
     let (mut before, mut result, mut leaves) = (call.leaves.iter(), None, Vec::new());
     for (leaf, variable) in end.shape.leaves.iter().zip(&end.variables) {
-        let (width, own) = (leaf.value.width(), (leaf.place != result_place).then(|| before.next()).flatten());
-        let kept = own.filter(|own| own.value.object().is_some() || !recursion.may_change(&machine.state, own.place));
+        let (width, own) =
+            (leaf.value.width(), (leaf.place != result_place).then(|| before.next()).flatten());
+        let kept = own.filter(|own| {
+            own.value.object().is_some() || !recursion.may_change(&machine.state, own.place)
+        });
         let value = kept.map_or_else(|| machine.unknown(width), |own| own.value.with_object(None));
         if value.kind() == Kind::Partial || leaf.value.kind() == Kind::Partial {
             return Err(unsuitable());
         }
-        let fixed = Some(leaf.value.with_object(None)).filter(|fixed| variable.is_none() && fixed.is_concrete());
+        let fixed = Some(leaf.value.with_object(None))
+            .filter(|fixed| variable.is_none() && fixed.is_concrete());
         if let Some(fixed) = fixed {
-            machine.compare(CompareOp::Eq, value, fixed).and_then(|is_equal| machine.assume(is_equal))?;
+            machine
+                .compare(CompareOp::Eq, value, fixed)
+                .and_then(|is_equal| machine.assume(is_equal))?;
         }
         match own {
             None if let Some(view) = leaf.value.object().and_then(|id| end.first.heap.get(id)) => {
                 result = Some(machine.new_view(view.class));
             }
             None => result = fixed.or(Some(value)),
-            Some(own) if kept.is_none() => drop(machine.state.replace(own.place, fixed.unwrap_or(value))),
+            Some(own) if kept.is_none() => {
+                drop(machine.state.replace(own.place, fixed.unwrap_or(value)))
+            }
             Some(_) => {}
         }
         leaves.push(machine.number_term(value));

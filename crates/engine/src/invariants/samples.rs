@@ -25,7 +25,9 @@ impl Oracle for SmallInputs {
     fn scalar(&mut self, info: &InputInfo) -> u128 {
         match info.scalar {
             Scalar::Bool => self.choice(info),
-            Scalar::Float(format) => crate::floats::from_f64(format, self.random.u128(..self.limit) as f64),
+            Scalar::Float(format) => {
+                crate::floats::from_f64(format, self.random.u128(..self.limit) as f64)
+            }
             _ => self.random.u128(..self.limit),
         }
     }
@@ -41,12 +43,19 @@ impl Oracle for SmallInputs {
 
 impl Samples {
     pub fn take(machine: &mut Machine, shaper: &mut Shaper) -> Samples {
-        let (mut samples, until) = (FxHashMap::<u128, Vec<Trace>>::default(), machine.work() + BUDGET);
+        let (mut samples, until) =
+            (FxHashMap::<u128, Vec<Trace>>::default(), machine.work() + BUDGET);
         for seed in 0..RUNS {
-            let inputs = SmallInputs { random: fastrand::Rng::with_seed(seed), limit: [9, 30, 90][seed as usize % 3] };
+            let inputs = SmallInputs {
+                random: fastrand::Rng::with_seed(seed),
+                limit: [9, 30, 90][seed as usize % 3],
+            };
             let mut traces = FxHashMap::default();
-            let run = Run::driven(machine, inputs, |machine| trace(machine, shaper, until, &mut traces));
-            traces.into_iter().for_each(|(shape, trace)| samples.entry(shape).or_default().push(trace));
+            let run =
+                Run::driven(machine, inputs, |machine| trace(machine, shaper, until, &mut traces));
+            traces
+                .into_iter()
+                .for_each(|(shape, trace)| samples.entry(shape).or_default().push(trace));
             if run.inputs.is_empty() || machine.work() > until {
                 break;
             }
@@ -59,7 +68,12 @@ impl Samples {
     }
 }
 
-fn trace(machine: &mut Machine, shaper: &mut Shaper, until: Work, traces: &mut FxHashMap<u128, Trace>) -> Step<()> {
+fn trace(
+    machine: &mut Machine,
+    shaper: &mut Shaper,
+    until: Work,
+    traces: &mut FxHashMap<u128, Trace>,
+) -> Step<()> {
     let mut fuel = FUEL;
     while machine.work() < until && machine.run(&mut fuel)? == Pause::LoopHead {
         let shape = shaper.of(machine);

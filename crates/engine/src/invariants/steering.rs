@@ -1,8 +1,9 @@
 //! Finds where an input can lead a run out of a cycle of the proof's graph.
 //!
-//! A leaf is *steered* if the cycle's inputs decide its value: it is computed from one, or is changed only on one side of
-//! a branch on one. The condition of each way out is then weakened to what it says of all else. For example,
-//! `i >= n` stays as it is in a loop that never changes `i`, and `roll == 6` becomes true.
+//! A leaf is *steered* if the cycle's inputs decide its value: it is computed from one, or is
+//! changed only on one side of a branch on one. The condition of each way out is then weakened to
+//! what it says of all else. For example, `i >= n` stays as it is in a loop that never changes `i`,
+//! and `roll == 6` becomes true.
 
 use super::graph::{Edge, Graph, Name};
 use crate::{Machine, machine::SymbolRole};
@@ -11,14 +12,22 @@ use allpaths_smt::{Node, Symbol, Term};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::cell::Cell;
 
-/// Narrows the edges of a cycle to the states in which no input can lead out. Tells whether that took anything for
-/// granted: that the inputs can give a steered leaf, or their comparison with the state, the value that it takes.
-pub(super) fn drop_escapable(machine: &mut Machine, graph: &Graph, edges: &mut Vec<Edge>, is_blurred: bool) -> bool {
+/// Narrows the edges of a cycle to the states in which no input can lead out. Tells whether that
+/// took anything for granted: that the inputs can give a steered leaf, or their comparison with the
+/// state, the value that it takes.
+pub(super) fn drop_escapable(
+    machine: &mut Machine,
+    graph: &Graph,
+    edges: &mut Vec<Edge>,
+    is_blurred: bool,
+) -> bool {
     let (all, (leaves, symbols, has_weakened_state)) = (edges.clone(), Default::default());
     let mut steering = Steering { graph, is_blurred, leaves, symbols, has_weakened_state };
     steering.narrow(machine, &all, edges);
     if edges.len() == all.len() {
-        steering.symbols.extend(all.iter().flat_map(|edge| graph.summaries[edge.from].changed_blocks()));
+        steering
+            .symbols
+            .extend(all.iter().flat_map(|edge| graph.summaries[edge.from].changed_blocks()));
         while steering.follow_data(machine, &all) || steering.follow_control(machine, &all) {}
         steering.narrow(machine, &all, edges);
     }
@@ -27,7 +36,8 @@ pub(super) fn drop_escapable(machine: &mut Machine, graph: &Graph, edges: &mut V
 
 struct Steering<'a, 'g> {
     graph: &'a Graph<'g>,
-    /// Whether merging has made unknown values that stand for ranges, and not for anything that was read.
+    /// Whether merging has made unknown values that stand for ranges, and not for anything that was
+    /// read.
     is_blurred: bool,
     leaves: FxHashSet<Name>,
     /// The variables of those leaves, and the contents of the large blocks that the cycle changes.
@@ -42,14 +52,17 @@ impl Steering<'_, '_> {
         let nodes: FxHashSet<usize> = all.iter().map(|edge| edge.from).collect();
         let mut can_leave = FxHashMap::<usize, Term>::default();
         for exit in &self.graph.edges {
-            let is_way_out = !inside.contains(&exit.id) && exit.to.is_none_or(|to| !nodes.contains(&to));
+            let is_way_out =
+                !inside.contains(&exit.id) && exit.to.is_none_or(|to| !nodes.contains(&to));
             if is_way_out && nodes.contains(&exit.from) && exit.stretch.is_sure() {
-                let (condition, any) = (self.needs(machine, exit), can_leave.entry(exit.from).or_insert(Term::FALSE));
+                let (condition, any) =
+                    (self.needs(machine, exit), can_leave.entry(exit.from).or_insert(Term::FALSE));
                 *any = machine.terms.or(*any, condition);
             }
         }
         edges.retain_mut(|edge| {
-            let must_stay = machine.terms.not(can_leave.get(&edge.from).copied().unwrap_or(Term::FALSE));
+            let must_stay =
+                machine.terms.not(can_leave.get(&edge.from).copied().unwrap_or(Term::FALSE));
             machine.solver.assume(&mut machine.terms, &mut edge.constraints, must_stay)
         });
     }
@@ -57,7 +70,9 @@ impl Steering<'_, '_> {
     /// What an edge needs of the values that no input steers.
     fn needs(&self, machine: &mut Machine, edge: &Edge) -> Term {
         let mut weakened = FxHashMap::default();
-        let given = FxHashSet::from_iter(self.graph.summaries[edge.from].constraints.facts(&mut machine.terms));
+        let given = FxHashSet::from_iter(
+            self.graph.summaries[edge.from].constraints.facts(&mut machine.terms),
+        );
         let facts = edge.constraints.facts(&mut machine.terms);
         facts.into_iter().filter(|fact| !given.contains(fact)).fold(Term::TRUE, |all, fact| {
             let fact = self.weaken(machine, edge, (fact, true), &mut weakened);
@@ -65,7 +80,8 @@ impl Steering<'_, '_> {
         })
     }
 
-    /// A condition that follows from `term` having the value `holds`, and mentions nothing that is steered.
+    /// A condition that follows from `term` having the value `holds`, and mentions nothing that is
+    /// steered.
     fn weaken(
         &self,
         machine: &mut Machine,
@@ -81,8 +97,11 @@ impl Steering<'_, '_> {
         }
         let result = match *machine.terms.node(term) {
             Node::Not(inner) => self.weaken(machine, edge, (inner, !holds), weakened),
-            Node::Binary(op @ (BinaryOp::And | BinaryOp::Or), one, other) if machine.terms.width(term) == Width::W1 => {
-                let [one, other] = [one, other].map(|side| self.weaken(machine, edge, (side, holds), weakened));
+            Node::Binary(op @ (BinaryOp::And | BinaryOp::Or), one, other)
+                if machine.terms.width(term) == Width::W1 =>
+            {
+                let [one, other] =
+                    [one, other].map(|side| self.weaken(machine, edge, (side, holds), weakened));
                 if (op == BinaryOp::And) == holds {
                     machine.terms.and(one, other)
                 } else {
@@ -102,7 +121,9 @@ impl Steering<'_, '_> {
 
     fn is_steered(&self, machine: &mut Machine, edge: &Edge, term: Term) -> bool {
         let symbols = machine.terms.symbols(term);
-        symbols.iter().any(|symbol| self.symbols.contains(symbol) || self.is_read_on(machine, edge, *symbol))
+        symbols
+            .iter()
+            .any(|symbol| self.symbols.contains(symbol) || self.is_read_on(machine, edge, *symbol))
     }
 
     /// An unknown value that comes with an input is taken for a summary of it.
@@ -110,7 +131,9 @@ impl Steering<'_, '_> {
         let start = &self.graph.summaries[edge.from].first.history;
         match machine.numbering.role(symbol) {
             SymbolRole::Input(index) => index >= start.inputs,
-            SymbolRole::Unknown(index) => index > start.unknowns && edge.stretch.has_read_input && !self.is_blurred,
+            SymbolRole::Unknown(index) => {
+                index > start.unknowns && edge.stretch.has_read_input && !self.is_blurred
+            }
             SymbolRole::Variable => false,
         }
     }
@@ -119,7 +142,8 @@ impl Steering<'_, '_> {
         self.leaves.insert(name);
         for edge in edges {
             let leaf = self.graph.names(edge.from).get(&name);
-            self.symbols.extend(leaf.and_then(|leaf| self.graph.summaries[edge.from].variables[*leaf]));
+            self.symbols
+                .extend(leaf.and_then(|leaf| self.graph.summaries[edge.from].variables[*leaf]));
         }
     }
 
@@ -137,26 +161,35 @@ impl Steering<'_, '_> {
         self.leaves.len() > before
     }
 
-    /// Steers the leaves that two edges treat differently, where only something steered chooses between the two.
+    /// Steers the leaves that two edges treat differently, where only something steered chooses
+    /// between the two.
     fn follow_control(&mut self, machine: &mut Machine, edges: &[Edge]) -> bool {
         let before = self.leaves.len();
         let needs: Vec<Term> = edges.iter().map(|edge| self.needs(machine, edge)).collect();
-        let mut names: Vec<Name> = edges.iter().flat_map(|edge| self.graph.names(edge.from).keys().copied()).collect();
+        let mut names: Vec<Name> =
+            edges.iter().flat_map(|edge| self.graph.names(edge.from).keys().copied()).collect();
         names.sort();
         names.dedup();
         for name in names {
             let always_changes = self.always_changes(edges, name);
             let differ = |one: usize, other: usize| match edges[one].to == edges[other].to {
-                true => self.graph.values(&edges[one], name) != self.graph.values(&edges[other], name),
+                true => {
+                    self.graph.values(&edges[one], name) != self.graph.values(&edges[other], name)
+                }
                 false => always_changes[one] != always_changes[other],
             };
-            let mut pairs = (0..edges.len()).flat_map(|one| (0..one).map(move |other| (one, other)));
+            let mut pairs =
+                (0..edges.len()).flat_map(|one| (0..one).map(move |other| (one, other)));
             let is_steered = !self.leaves.contains(&name)
                 && pairs.any(|(one, other)| {
                     edges[one].from == edges[other].from
                         && edges[one].stretch.is_sure() & edges[other].stretch.is_sure()
                         && differ(one, other)
-                        && machine.solver.is_possible(&mut machine.terms, &edges[one].constraints, needs[other])
+                        && machine.solver.is_possible(
+                            &mut machine.terms,
+                            &edges[one].constraints,
+                            needs[other],
+                        )
                 });
             if is_steered {
                 self.steer(edges, name);
@@ -168,13 +201,19 @@ impl Steering<'_, '_> {
     /// For each edge, whether the leaf changes on every way from its start to the outermost head.
     fn always_changes(&self, edges: &[Edge], name: Name) -> Vec<bool> {
         let outermost = edges.iter().map(|edge| self.graph.loop_of(edge.from)).min();
-        let changes = |edge: &Edge| self.graph.values(edge, name).is_some_and(|[before, after]| before != after);
+        let changes = |edge: &Edge| {
+            self.graph.values(edge, name).is_some_and(|[before, after]| before != after)
+        };
         let mut can_keep = FxHashSet::<usize>::default();
         let keeps = |edge: &Edge, can_keep: &FxHashSet<usize>| {
             !changes(edge)
-                && edge.to.is_some_and(|to| can_keep.contains(&to) || Some(self.graph.loop_of(to)) == outermost)
+                && edge.to.is_some_and(|to| {
+                    can_keep.contains(&to) || Some(self.graph.loop_of(to)) == outermost
+                })
         };
-        while let Some(edge) = edges.iter().find(|edge| !can_keep.contains(&edge.from) && keeps(edge, &can_keep)) {
+        while let Some(edge) =
+            edges.iter().find(|edge| !can_keep.contains(&edge.from) && keeps(edge, &can_keep))
+        {
             can_keep.insert(edge.from);
         }
         edges.iter().map(|edge| !keeps(edge, &can_keep)).collect()

@@ -1,7 +1,8 @@
 //! One general state, and the arrivals that it has to cover.
 //!
-//! Its symbols are of two kinds. Those of the first arrival stay wherever no later arrival differed, and an arrival's
-//! own symbol of the same name stands in for each. The others are the summary's variables, one for each varying leaf.
+//! Its symbols are of two kinds. Those of the first arrival stay wherever no later arrival
+//! differed, and an arrival's own symbol of the same name stands in for each. The others are the
+//! summary's variables, one for each varying leaf.
 
 use super::{
     Origin, Thresholds,
@@ -77,7 +78,8 @@ pub(super) struct Summary {
     pub leaves: Vec<Value>,
     /// What is known at its start.
     pub constraints: Constraints,
-    /// Whether every symbolic leaf is a variable, so that the facts can be used without the first arrival.
+    /// Whether every symbolic leaf is a variable, so that the facts can be used without the first
+    /// arrival.
     pub stands_alone: bool,
     pub version: u32,
     pub closed_paths: u64,
@@ -139,10 +141,13 @@ impl Summary {
 
     /// The symbols for the contents of the large blocks that vary.
     pub fn changed_blocks(&self) -> impl Iterator<Item = Symbol> {
-        self.blocks.iter().filter_map(|known| if let Knowledge::Numbers(symbol) = known { Some(*symbol) } else { None })
+        self.blocks.iter().filter_map(|known| {
+            if let Knowledge::Numbers(symbol) = known { Some(*symbol) } else { None }
+        })
     }
 
-    /// Whether the running path was covered already. Afterwards it is, with all the earlier arrivals.
+    /// Whether the running path was covered already. Afterwards it is, with all the earlier
+    /// arrivals.
     pub fn cover(&mut self, machine: &mut Machine, shape: &Shape, tools: &mut Tools) -> Step<bool> {
         let mut arrival = Arrival::new(&machine.state, shape);
         let has_new_variables = self.vary_leaves(&arrival, tools)?;
@@ -150,7 +155,8 @@ impl Summary {
         self.inherited.retain(|condition| arrival.refuting(machine, *condition).is_none());
         let has_lost = self.inherited.len() < inherited;
         let mut has_changed = self.vary_blocks(shape, tools) || has_new_variables || has_lost;
-        let starts_afresh = has_new_variables || (has_lost && tools.is_relational && !self.has_lost_inherited);
+        let starts_afresh =
+            has_new_variables || (has_lost && tools.is_relational && !self.has_lost_inherited);
         self.has_lost_inherited |= has_lost;
         self.arrivals.push(arrival);
         if starts_afresh {
@@ -163,22 +169,31 @@ impl Summary {
             }
             let is_weaker = self.weaken_for(machine, unchecked);
             has_changed |= is_weaker;
-            // Weakening can bring out a fact that was implied before, so every arrival is checked again.
+            // Weakening can bring out a fact that was implied before, so every arrival is checked
+            // again.
             unchecked = if is_weaker { 0 } else { unchecked + 1 };
         }
         self.version += u32::from(has_changed);
         self.closed_paths += u64::from(!has_changed);
-        if self.version > MOST_VERSIONS { Err(Stop::unsupported("no invariant was found")) } else { Ok(!has_changed) }
+        if self.version > MOST_VERSIONS {
+            Err(Stop::unsupported("no invariant was found"))
+        } else {
+            Ok(!has_changed)
+        }
     }
 
     fn vary_leaves(&mut self, arrival: &Arrival, tools: &mut Tools) -> Step<bool> {
         let mut has_new = false;
-        for ((variable, first), new) in self.variables.iter_mut().zip(&self.shape.leaves).zip(&arrival.leaves) {
+        for ((variable, first), new) in
+            self.variables.iter_mut().zip(&self.shape.leaves).zip(&arrival.leaves)
+        {
             let first = first.value.with_object(None);
             if first != *new && [first, *new].iter().any(|value| value.kind() == Kind::Partial) {
                 return Err(Stop::unsupported("a partly indeterminate value varies"));
             }
-            if variable.is_none() && (first != *new || (self.stands_alone && first.kind() == Kind::Symbolic)) {
+            if variable.is_none()
+                && (first != *new || (self.stands_alone && first.kind() == Kind::Symbolic))
+            {
                 (*variable, has_new) = (Some(tools.symbol()), true);
             }
         }
@@ -187,11 +202,16 @@ impl Summary {
 
     fn vary_blocks(&mut self, shape: &Shape, tools: &mut Tools) -> bool {
         let before = self.blocks.clone();
-        for ((known, (_, first)), (_, new)) in self.blocks.iter_mut().zip(&self.shape.blocks).zip(&shape.blocks) {
-            let are_numbers = |blocks: &[&Rc<Bytes>]| blocks.iter().all(|block| block.is_plain_numbers());
+        for ((known, (_, first)), (_, new)) in
+            self.blocks.iter_mut().zip(&self.shape.blocks).zip(&shape.blocks)
+        {
+            let are_numbers =
+                |blocks: &[&Rc<Bytes>]| blocks.iter().all(|block| block.is_plain_numbers());
             *known = match *known {
                 Knowledge::Unchanged if first.is_same(new) => continue,
-                Knowledge::Unchanged if are_numbers(&[first, new]) => Knowledge::Numbers(tools.symbol()),
+                Knowledge::Unchanged if are_numbers(&[first, new]) => {
+                    Knowledge::Numbers(tools.symbol())
+                }
                 Knowledge::Numbers(_) if are_numbers(&[new]) => continue,
                 _ => Knowledge::Nothing,
             };
@@ -201,14 +221,24 @@ impl Summary {
 
     fn guess_afresh(&mut self, machine: &mut Machine, tools: &mut Tools) {
         let (mut atoms, mut fixed, is_relational) = (Vec::new(), Vec::new(), tools.is_relational);
-        for (index, leaf) in self.shape.leaves.iter().enumerate().filter(|(_, leaf)| leaf.value.width().bits() <= 64) {
-            let (is_variable, value) = (self.variables[index].is_some(), leaf.value.with_object(None));
-            let is_new_fixed = is_relational && value.kind() == Kind::Symbolic && !fixed.contains(&value);
+        for (index, leaf) in
+            self.shape.leaves.iter().enumerate().filter(|(_, leaf)| leaf.value.width().bits() <= 64)
+        {
+            let (is_variable, value) =
+                (self.variables[index].is_some(), leaf.value.with_object(None));
+            let is_new_fixed =
+                is_relational && value.kind() == Kind::Symbolic && !fixed.contains(&value);
             if is_variable || (is_new_fixed && fixed.len() < MOST_FIXED_ATOMS) {
                 fixed.extend((!is_variable).then_some(value));
                 let float = names::float_format(machine, tools.shaper, &self.first, leaf);
                 let is_bounded = is_variable || self.has_lost_inherited;
-                atoms.push(Atom { leaf: index, width: value.width(), float, is_variable, is_bounded });
+                atoms.push(Atom {
+                    leaf: index,
+                    width: value.width(),
+                    float,
+                    is_variable,
+                    is_bounded,
+                });
             }
         }
         let thresholds = tools.thresholds.near(machine, self.site().function, &self.shape);
@@ -227,9 +257,13 @@ impl Summary {
     /// What of the traces has this summary's fixed numbers.
     fn agreeing(&self, traces: &[Trace]) -> Vec<Trace> {
         let agrees = |sample: &&Vec<Value>| {
-            self.shape.leaves.iter().zip(&self.variables).zip(*sample).all(|((first, variable), own)| {
-                variable.is_some() || !first.value.is_concrete() || first.value.with_object(None) == *own
-            })
+            self.shape.leaves.iter().zip(&self.variables).zip(*sample).all(
+                |((first, variable), own)| {
+                    variable.is_some()
+                        || !first.value.is_concrete()
+                        || first.value.with_object(None) == *own
+                },
+            )
         };
         traces.iter().map(|trace| trace.iter().filter(agrees).cloned().collect()).collect()
     }
@@ -252,8 +286,9 @@ impl Summary {
                 Fact::Below { .. } => EFFORT_FOR_ORDERS,
                 _ => u32::MAX,
             };
-            let refuting =
-                machine.with_solver_effort_up_to(most_effort, |machine| arrival.refuting(machine, condition));
+            let refuting = machine.with_solver_effort_up_to(most_effort, |machine| {
+                arrival.refuting(machine, condition)
+            });
             let Some(narrowed) = refuting else { continue };
             let sample = sample(machine, &narrowed, &atoms);
             if fact.holds(&self.guesses.atoms, &sample) {
@@ -276,16 +311,24 @@ impl Summary {
         machine.state.history.heads.disturb();
         self.leaves = self.shape.leaves.iter().map(|leaf| leaf.value.with_object(None)).collect();
         for (leaf, symbol) in self.leaves.iter_mut().zip(&self.variables) {
-            *leaf = symbol
-                .map_or(*leaf, |symbol| Value::symbolic(leaf.width(), machine.terms.symbol(symbol, leaf.width())));
+            *leaf = symbol.map_or(*leaf, |symbol| {
+                Value::symbolic(leaf.width(), machine.terms.symbol(symbol, leaf.width()))
+            });
         }
-        let mut atoms: Vec<Term> =
-            self.guesses.atoms.iter().map(|atom| machine.number_term(self.leaves[atom.leaf])).collect();
+        let mut atoms: Vec<Term> = self
+            .guesses
+            .atoms
+            .iter()
+            .map(|atom| machine.number_term(self.leaves[atom.leaf]))
+            .collect();
         let facts = self.guesses.facts();
-        // An equality that defines a variable replaces it, so that rewriting alone can show that it is kept.
+        // An equality that defines a variable replaces it, so that rewriting alone can show that it
+        // is kept.
         let mut is_defined = vec![false; atoms.len()];
         for fact in &facts {
-            let Some((atom, definition)) = fact.definition(&mut machine.terms, &atoms) else { continue };
+            let Some((atom, definition)) = fact.definition(&mut machine.terms, &atoms) else {
+                continue;
+            };
             if std::mem::replace(&mut is_defined[atom], true) {
                 continue;
             }
@@ -295,10 +338,14 @@ impl Summary {
         let conditions: Vec<Term> =
             facts.iter().map(|fact: &Fact| fact.condition(&mut machine.terms, &atoms)).collect();
         for &condition in self.inherited.iter().chain(&conditions) {
-            machine.assume(machine.value(condition)).map_err(|_| Stop::unsupported("the guessed facts contradict"))?;
+            machine
+                .assume(machine.value(condition))
+                .map_err(|_| Stop::unsupported("the guessed facts contradict"))?;
         }
         self.constraints = machine.state.constraints.clone();
-        for ((leaf, value), variable) in self.shape.leaves.iter().zip(&self.leaves).zip(&self.variables) {
+        for ((leaf, value), variable) in
+            self.shape.leaves.iter().zip(&self.leaves).zip(&self.variables)
+        {
             if variable.is_some() {
                 machine.state.replace(leaf.place, value.pointing_like(leaf.value));
             }
@@ -315,5 +362,8 @@ impl Summary {
 }
 
 fn sample(machine: &mut Machine, constraints: &Constraints, atoms: &[Term]) -> Vec<u64> {
-    atoms.iter().map(|atom| machine.solver.example(&mut machine.terms, constraints, *atom) as u64).collect()
+    atoms
+        .iter()
+        .map(|atom| machine.solver.example(&mut machine.terms, constraints, *atom) as u64)
+        .collect()
 }

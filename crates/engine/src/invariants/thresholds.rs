@@ -1,4 +1,5 @@
-//! The values at which a growing bound stops to try: mostly the constants that the program compares with.
+//! The values at which a growing bound stops to try: mostly the constants that the program compares
+//! with.
 
 use super::fact::Order;
 use crate::{Machine, floats, joining::Shape};
@@ -25,7 +26,11 @@ impl Thresholds {
     pub fn near(&mut self, machine: &Machine, function: FunctionId, shape: &Shape) -> Ladder {
         let floats = vec![0.0, 1.0, 2.0, 16.0, 1e3, 1e6, f32::MAX.into(), f64::MAX];
         let mut ladder = Ladder { integers: [-1, 0, 1].into(), floats, has_unsigned: false };
-        let others = machine.program.lowered_functions().filter(|(_, other)| !other.is_library).map(|(id, _)| id);
+        let others = machine
+            .program
+            .lowered_functions()
+            .filter(|(_, other)| !other.is_library)
+            .map(|(id, _)| id);
         for id in [function].into_iter().chain(others) {
             let own = self.0.entry(id).or_insert_with(|| Ladder::of(machine.program.function(id)));
             ladder.has_unsigned |= own.has_unsigned;
@@ -34,8 +39,11 @@ impl Thresholds {
                 ladder.floats.extend(&own.floats);
             }
         }
-        for number in
-            shape.leaves.iter().filter(|leaf| leaf.value.object().is_none()).filter_map(|leaf| leaf.value.as_signed())
+        for number in shape
+            .leaves
+            .iter()
+            .filter(|leaf| leaf.value.object().is_none())
+            .filter_map(|leaf| leaf.value.as_signed())
         {
             if ladder.integers.len() < ENOUGH {
                 ladder.add([i128::from(number) - 1, number.into()]);
@@ -48,16 +56,22 @@ impl Thresholds {
 impl Ladder {
     fn of(function: &Function) -> Ladder {
         let mut ladder = Ladder::default();
-        let constants =
-            |pair: [Operand; 2]| pair.into_iter().filter(|o| o.is_constant()).map(|o| function.constants[o.index()]);
+        let constants = |pair: [Operand; 2]| {
+            pair.into_iter().filter(|o| o.is_constant()).map(|o| function.constants[o.index()])
+        };
         for instr in &function.code {
             match *instr {
                 Instr::Compare { op, lhs, rhs, .. } | Instr::Branch { op, lhs, rhs, .. } => {
                     ladder.has_unsigned |= matches!(op, CompareOp::ULt | CompareOp::ULe);
-                    let numbers = constants([lhs, rhs]).filter_map(|value| value.as_signed()).map(i128::from);
+                    let numbers =
+                        constants([lhs, rhs]).filter_map(|value| value.as_signed()).map(i128::from);
                     ladder.add(numbers.flat_map(|number| [number - 1, number, number + 1]));
                 }
-                Instr::Binary { op: allpaths_ir::BinaryOp::SRem | allpaths_ir::BinaryOp::URem, rhs, .. } => {
+                Instr::Binary {
+                    op: allpaths_ir::BinaryOp::SRem | allpaths_ir::BinaryOp::URem,
+                    rhs,
+                    ..
+                } => {
                     ladder.add(
                         constants([rhs, rhs])
                             .filter_map(|value| value.as_signed())
@@ -65,9 +79,10 @@ impl Ladder {
                     );
                 }
                 Instr::FloatCompare { format, lhs, rhs, .. } => {
-                    ladder
-                        .floats
-                        .extend(constants([lhs, rhs]).map(|value| floats::to_f64(format, value.bits().into()).abs()));
+                    ladder.floats.extend(
+                        constants([lhs, rhs])
+                            .map(|value| floats::to_f64(format, value.bits().into()).abs()),
+                    );
                 }
                 _ => {}
             }
@@ -79,21 +94,42 @@ impl Ladder {
         self.integers.extend(integers);
     }
 
-    /// The nearest threshold that admits the value, or one `skipped` further out. `None` if that is no bound at all.
-    pub fn next(&self, order: Order, width: Width, is_upper: bool, bits: u64, skipped: usize) -> Option<u64> {
+    /// The nearest threshold that admits the value, or one `skipped` further out. `None` if that is
+    /// no bound at all.
+    pub fn next(
+        &self,
+        order: Order,
+        width: Width,
+        is_upper: bool,
+        bits: u64,
+        skipped: usize,
+    ) -> Option<u64> {
         let mut candidates: Vec<u64> = match order {
-            Order::Float(format) => {
-                self.floats.iter().flat_map(|size| [*size, -size]).map(|x| floats::from_f64(format, x) as u64).collect()
-            }
+            Order::Float(format) => self
+                .floats
+                .iter()
+                .flat_map(|size| [*size, -size])
+                .map(|x| floats::from_f64(format, x) as u64)
+                .collect(),
             _ => {
                 let half = 1_i128 << (width.bits() - 1);
-                let inside = if order == Order::Signed { 1 - half..half - 1 } else { 1..2 * half - 1 };
-                let fitting = self.integers.iter().copied().filter(|number| (-half..2 * half).contains(number));
-                let bits = fitting.chain([half - 2]).map(|number| (number as u128 & width.mask()) as u64);
-                bits.filter(|bits| order.rank(width, *bits).is_some_and(|rank| inside.contains(&rank))).collect()
+                let inside =
+                    if order == Order::Signed { 1 - half..half - 1 } else { 1..2 * half - 1 };
+                let fitting = self
+                    .integers
+                    .iter()
+                    .copied()
+                    .filter(|number| (-half..2 * half).contains(number));
+                let bits =
+                    fitting.chain([half - 2]).map(|number| (number as u128 & width.mask()) as u64);
+                bits.filter(|bits| {
+                    order.rank(width, *bits).is_some_and(|rank| inside.contains(&rank))
+                })
+                .collect()
             }
         };
-        let outwards = |bits: u64| order.rank(width, bits).map(|rank| if is_upper { rank } else { -rank });
+        let outwards =
+            |bits: u64| order.rank(width, bits).map(|rank| if is_upper { rank } else { -rank });
         let value = outwards(bits)?;
         candidates.retain(|candidate| outwards(*candidate).is_some_and(|rank| rank >= value));
         candidates.sort_by_key(|candidate| outwards(*candidate));

@@ -18,7 +18,8 @@ pub(crate) enum Merging {
     Exact,
 }
 
-/// The last merge on the way to a state. A model of the guards picks one real path out of the merged ones.
+/// The last merge on the way to a state. A model of the guards picks one real path out of the
+/// merged ones.
 pub(crate) struct Merge {
     pub guard: Term,
     /// Where the guard holds, and where it does not.
@@ -39,7 +40,12 @@ impl Merge {
 }
 
 /// Merges what can be merged among states that are at one instruction.
-pub(crate) fn merge_all(machine: &mut Machine, shaper: &mut Shaper, merging: Merging, states: &mut Vec<Box<State>>) {
+pub(crate) fn merge_all(
+    machine: &mut Machine,
+    shaper: &mut Shaper,
+    merging: Merging,
+    states: &mut Vec<Box<State>>,
+) {
     let mut groups = std::collections::BTreeMap::<_, Vec<(Box<State>, Shape)>>::new();
     for mut state in std::mem::take(states) {
         let shape = machine.with_state(&mut state, |machine| shaper.of(machine));
@@ -47,8 +53,10 @@ pub(crate) fn merge_all(machine: &mut Machine, shaper: &mut Shaper, merging: Mer
             states.push(state);
             continue;
         }
-        // The search for hangs needs to know which summary a state came from, and what it has done since.
-        let lineage = machine.rules.reports_hangs.then_some((state.history.origin, state.history.stretch));
+        // The search for hangs needs to know which summary a state came from, and what it has done
+        // since.
+        let lineage =
+            machine.rules.reports_hangs.then_some((state.history.origin, state.history.stretch));
         groups
             .entry((
                 shape.hash,
@@ -60,19 +68,24 @@ pub(crate) fn merge_all(machine: &mut Machine, shaper: &mut Shaper, merging: Mer
             .push((state, shape));
     }
     for mut group in groups.into_values() {
-        // The paths that parted last go first: they differ in one condition, which then cancels out.
+        // The paths that parted last go first: they differ in one condition, which then cancels
+        // out.
         group.sort_by_key(|(state, _)| state.history.branches);
         while let Some((mut state, mut shape)) = group.pop() {
             match group.pop_if(|(_, other)| can_merge(&shape, other)) {
                 None => states.push(state),
                 Some((mut other, other_shape)) => {
                     let unmerged = state.clone();
-                    let merge = |machine: &mut Machine| merge(machine, merging, &mut shape, &mut other, &other_shape);
+                    let merge = |machine: &mut Machine| {
+                        merge(machine, merging, &mut shape, &mut other, &other_shape)
+                    };
                     if machine.with_state(&mut state, merge).is_err() {
                         states.extend([unmerged, other]);
                         continue;
                     }
-                    let at = group.partition_point(|(waiting, _)| waiting.history.branches <= state.history.branches);
+                    let at = group.partition_point(|(waiting, _)| {
+                        waiting.history.branches <= state.history.branches
+                    });
                     group.insert(at, (state, shape));
                 }
             }
@@ -100,18 +113,27 @@ fn merge(
     history.join(&other_history);
     let guard = match merging {
         Merging::Coarse => {
-            machine.state.constraints = own_constraints.hull(&mut machine.terms, &other.constraints);
+            machine.state.constraints =
+                own_constraints.hull(&mut machine.terms, &other.constraints);
             None
         }
         Merging::Exact => {
             let selector = machine.next_unknown(Width::W1, false);
-            let (joined, guard) = own_constraints.join(&mut machine.terms, &other.constraints, selector);
+            let (joined, guard) =
+                own_constraints.join(&mut machine.terms, &other.constraints, selector);
             let state = &mut machine.state;
-            let own =
-                Side { choices: std::mem::take(&mut state.choices), inputs: own_inputs, earlier: state.merge.take() };
-            let other =
-                Side { choices: other.choices.clone(), inputs: other_history.inputs, earlier: other.merge.clone() };
-            (state.constraints, state.merge) = (joined, Some(Rc::new(Merge { guard, sides: [own, other] })));
+            let own = Side {
+                choices: std::mem::take(&mut state.choices),
+                inputs: own_inputs,
+                earlier: state.merge.take(),
+            };
+            let other = Side {
+                choices: other.choices.clone(),
+                inputs: other_history.inputs,
+                earlier: other.merge.clone(),
+            };
+            (state.constraints, state.merge) =
+                (joined, Some(Rc::new(Merge { guard, sides: [own, other] })));
             Some(machine.value(guard))
         }
     };
@@ -122,13 +144,16 @@ fn merge(
         }
         let merged = match guard {
             Some(guard) => machine.select(guard, own, theirs)?,
-            None if own.kind() == Kind::Partial || theirs.kind() == Kind::Partial => return Err(unmergeable()),
+            None if own.kind() == Kind::Partial || theirs.kind() == Kind::Partial => {
+                return Err(unmergeable());
+            }
             None => {
-                let [own, theirs] =
-                    [(own, &own_constraints), (theirs, &other.constraints)].map(|(value, constraints)| {
+                let [own, theirs] = [(own, &own_constraints), (theirs, &other.constraints)].map(
+                    |(value, constraints)| {
                         let term = machine.number_term(value);
                         machine.solver.bounds(&mut machine.terms, constraints, term)
-                    });
+                    },
+                );
                 unknown_within(machine, leaf.value.width(), own, theirs)?
             }
         };
@@ -144,10 +169,17 @@ fn merge(
     Ok(())
 }
 
-fn unknown_within(machine: &mut Machine, width: Width, first: Bounds, second: Bounds) -> Step<Value> {
+fn unknown_within(
+    machine: &mut Machine,
+    width: Width,
+    first: Bounds,
+    second: Bounds,
+) -> Step<Value> {
     let unknown = machine.unknown(width);
-    let unsigned = (first.unsigned.0.min(second.unsigned.0), first.unsigned.1.max(second.unsigned.1));
-    let signed = (first.signed.0.min(second.signed.0) as u128, first.signed.1.max(second.signed.1) as u128);
+    let unsigned =
+        (first.unsigned.0.min(second.unsigned.0), first.unsigned.1.max(second.unsigned.1));
+    let signed =
+        (first.signed.0.min(second.signed.0) as u128, first.signed.1.max(second.signed.1) as u128);
     for (at_most, (low, high)) in [(CompareOp::ULe, unsigned), (CompareOp::SLe, signed)] {
         let (low, high) = (machine.constant(width, low), machine.constant(width, high));
         for (lhs, rhs) in [(low, unknown), (unknown, high)] {
@@ -157,7 +189,12 @@ fn unknown_within(machine: &mut Machine, width: Width, first: Bounds, second: Bo
     Ok(unknown)
 }
 
-fn merge_blocks(machine: &mut Machine, guard: Option<Value>, id: ObjectId, other: &Rc<Bytes>) -> Step<()> {
+fn merge_blocks(
+    machine: &mut Machine,
+    guard: Option<Value>,
+    id: ObjectId,
+    other: &Rc<Bytes>,
+) -> Step<()> {
     let own = machine.bytes(id)?.clone();
     let Some(guard) = guard else {
         let is_readable = own.is_plain_numbers() && other.is_plain_numbers();
@@ -166,15 +203,25 @@ fn merge_blocks(machine: &mut Machine, guard: Option<Value>, id: ObjectId, other
     let element = machine.element_width_of(id)?;
     if let Some(offsets) = own.differences(other, element.bytes().into()) {
         for offset in offsets {
-            let (at, term) = (Value::int(Width::W64, offset), machine.terms.constant(Width::W64, offset.into()));
-            let (then, otherwise) = (machine.look_up(&own, term, element)?, machine.look_up(other, term, element)?);
-            machine.select(guard, then, otherwise).and_then(|merged| machine.write_at(id, at, merged))?;
+            let (at, term) =
+                (Value::int(Width::W64, offset), machine.terms.constant(Width::W64, offset.into()));
+            let (then, otherwise) =
+                (machine.look_up(&own, term, element)?, machine.look_up(other, term, element)?);
+            machine
+                .select(guard, then, otherwise)
+                .and_then(|merged| machine.write_at(id, at, merged))?;
         }
         return Ok(());
     }
-    let length = machine.select(guard, Value::int(Width::W64, 0), Value::int(Width::W64, 1 << 63))?;
+    let length =
+        machine.select(guard, Value::int(Width::W64, 0), Value::int(Width::W64, 1 << 63))?;
     let (zero, length) = (machine.terms.constant(Width::W64, 0), machine.term(length)?);
-    Bytes::patch(machine.bytes_mut(id)?, zero, length, PatchSource::Copy { from: other.clone(), offset: zero });
+    Bytes::patch(
+        machine.bytes_mut(id)?,
+        zero,
+        length,
+        PatchSource::Copy { from: other.clone(), offset: zero },
+    );
     Ok(())
 }
 

@@ -1,7 +1,7 @@
 //! Orders paths by how far they have come, so that those that will meet wait for each other.
 //!
-//! A position lists the frames from the outermost in. A path that has jumped back counts as being at the end of its
-//! loop, so a round is finished by all its paths before the next one starts.
+//! A position lists the frames from the outermost in. A path that has jumped back counts as being
+//! at the end of its loop, so a round is finished by all its paths before the next one starts.
 
 use crate::State;
 use allpaths_ir::{FunctionId, Pc};

@@ -1,8 +1,8 @@
 //! Splits a state into its shape and its leaves.
 //!
-//! The shape is the frames and the graph of objects. The leaves are the numbers in it, and the blocks that are too large
-//! to list by number. States of one shape differ only in leaves that correspond one to one, so they can be merged, or
-//! covered by one general state.
+//! The shape is the frames and the graph of objects. The leaves are the numbers in it, and the
+//! blocks that are too large to list by number. States of one shape differ only in leaves that
+//! correspond one to one, so they can be merged, or covered by one general state.
 
 use crate::{
     Machine, Storage, Work,
@@ -81,7 +81,9 @@ impl Shaper {
             let listed = shape.tangled.is_empty().then(|| self.list(machine, id, &bytes)).flatten();
             self.walk.words.push(listed.as_ref().map_or(u64::MAX, |leaves| leaves.len() as u64));
             match listed {
-                Some(leaves) => leaves.into_iter().for_each(|leaf| shape.value(&mut self.walk, leaf.place, leaf.value)),
+                Some(leaves) => leaves
+                    .into_iter()
+                    .for_each(|leaf| shape.value(&mut self.walk, leaf.place, leaf.value)),
                 None => shape.blocks.push((id, bytes)),
             }
         }
@@ -98,7 +100,8 @@ impl Shaper {
     /// Every byte of a small block that is not part of a pointer, as numbers.
     fn list(&mut self, machine: &mut Machine, id: ObjectId, bytes: &Bytes) -> Option<Vec<Leaf>> {
         let object = machine.object(id).ok()?;
-        let (class, element, is_array) = (object.class, object.element_width(), object.storage == Storage::Managed);
+        let (class, element, is_array) =
+            (object.class, object.element_width(), object.storage == Storage::Managed);
         let size = machine.size_of(id).ok()?.as_number().filter(|size| *size <= LISTED_SIZE)?;
         if is_array && element < Width::W32 && machine.is_text(class) {
             // Text changes its length too often for that to be part of a shape.
@@ -114,7 +117,11 @@ impl Shaper {
             }
             let room = pointers.peek().map_or(size, |pointer| pointer.0) - offset;
             let untyped = if offset % 4 == 0 { Width::W32 } else { Width::W8 };
-            let width = if is_array { element } else { layout.scalar(offset).map_or(untyped, stored_width) };
+            let width = if is_array {
+                element
+            } else {
+                layout.scalar(offset).map_or(untyped, stored_width)
+            };
             let width = if u64::from(width.bytes()) <= room { width } else { Width::W8 };
             let value = machine.read_at(id, Value::int(Width::W64, offset), width).ok()?;
             leaves.push(Leaf { place: Place::Cell(id, offset), value });
@@ -133,7 +140,9 @@ impl Shaper {
         let make = || {
             let mut layout = Layout::default();
             if let Some(mut ty) = machine.language.class_type(class) {
-                while let allpaths_ir::Shape::Array { element, .. } = machine.language.describe(ty).shape {
+                while let allpaths_ir::Shape::Array { element, .. } =
+                    machine.language.describe(ty).shape
+                {
                     ty = element;
                 }
                 layout.size = machine.language.describe(ty).size;
@@ -157,11 +166,15 @@ impl Layout {
     fn add(&mut self, machine: &Machine, ty: TypeId, offset: u64) {
         use allpaths_ir::Shape::*;
         match &machine.language.describe(ty).shape {
-            Scalar(scalar) | Enum { scalar, .. } => drop(self.scalars.entry(offset).or_insert(*scalar)),
+            Scalar(scalar) | Enum { scalar, .. } => {
+                drop(self.scalars.entry(offset).or_insert(*scalar))
+            }
             Array { element, length } => {
                 let step = machine.language.describe(*element).size.max(1);
                 let starts = (0..length.unwrap_or(0)).map(|index| offset + index * step);
-                starts.take_while(|start| *start < LISTED_SIZE).for_each(|start| self.add(machine, *element, start));
+                starts
+                    .take_while(|start| *start < LISTED_SIZE)
+                    .for_each(|start| self.add(machine, *element, start));
             }
             Record(fields) => {
                 let whole = fields.iter().filter(|field| field.bits.is_none());
@@ -174,10 +187,13 @@ impl Layout {
 
 impl Machine<'_> {
     fn is_text(&self, class: ClassId) -> bool {
-        let element = self.language.class_type(class).and_then(|ty| match self.language.describe(ty).shape {
-            allpaths_ir::Shape::Array { element, .. } => Some(self.language.describe(element)),
-            _ => None,
-        });
-        element.is_none_or(|element| !matches!(element.shape, allpaths_ir::Shape::Scalar(Scalar::Bool)))
+        let element =
+            self.language.class_type(class).and_then(|ty| match self.language.describe(ty).shape {
+                allpaths_ir::Shape::Array { element, .. } => Some(self.language.describe(element)),
+                _ => None,
+            });
+        element.is_none_or(|element| {
+            !matches!(element.shape, allpaths_ir::Shape::Scalar(Scalar::Bool))
+        })
     }
 }

@@ -42,7 +42,12 @@ pub(crate) struct Accepted {
 
 impl Accepted {
     pub fn new(checks: Checks) -> Accepted {
-        Accepted { checks, decided: FxHashMap::default(), met: BTreeMap::new(), has_cut_a_path_short: false }
+        Accepted {
+            checks,
+            decided: FxHashMap::default(),
+            met: BTreeMap::new(),
+            has_cut_a_path_short: false,
+        }
     }
 
     /// False if it was accepted already.
@@ -51,8 +56,9 @@ impl Accepted {
     }
 
     pub fn notes(&self) -> Vec<Note> {
-        let off =
-            ViolationKind::ALL.iter().filter(|kind| Checks::default().is_on(**kind) && !self.checks.is_on(**kind));
+        let off = ViolationKind::ALL
+            .iter()
+            .filter(|kind| Checks::default().is_on(**kind) && !self.checks.is_on(**kind));
         let off = off.map(|kind| Note {
             topic: Topic::Unchecked,
             kind: Some(kind.0.to_owned()),
@@ -76,7 +82,8 @@ impl Accepted {
         if source.as_deref().is_some_and(|line| ignores(line, kind)) {
             return Some(Acceptance::Comment);
         }
-        let is_known = self.checks.baseline.iter().any(|known| known.is(kind, position, source.as_deref()));
+        let is_known =
+            self.checks.baseline.iter().any(|known| known.is(kind, position, source.as_deref()));
         is_known.then_some(Acceptance::Baseline)
     }
 }
@@ -85,7 +92,9 @@ impl Accepted {
 fn ignores(line: &str, kind: ViolationKind) -> bool {
     line.match_indices(COMMENT).any(|(at, _)| {
         let before = line[..at].trim_end();
-        let words = line[at + COMMENT.len()..].split([' ', '\t', ',', ':', '*']).filter(|word| !word.is_empty());
+        let words = line[at + COMMENT.len()..]
+            .split([' ', '\t', ',', ':', '*'])
+            .filter(|word| !word.is_empty());
         (before.ends_with("//") || before.ends_with("/*"))
             && before.matches('"').count() % 2 == before.matches("\\\"").count() % 2
             && words.map_while(ViolationKind::named).any(|named| named == kind)
@@ -101,13 +110,14 @@ impl Machine<'_> {
         self.accepted.decided[&defect]
     }
 
-    /// Whether the user would accept this violation of the running path. Asking does not count as meeting it.
+    /// Whether the user would accept this violation of the running path. Asking does not count as
+    /// meeting it.
     pub fn would_accept(&mut self, violation: &Violation) -> bool {
         self.acceptance(Defect::new(self, &self.state, violation)).is_some()
     }
 
-    /// Whether the user has accepted a violation that the running path has met. `goes_on` says whether the path can
-    /// continue after it.
+    /// Whether the user has accepted a violation that the running path has met. `goes_on` says
+    /// whether the path can continue after it.
     pub(crate) fn accepts(&mut self, violation: &Violation, goes_on: bool) -> bool {
         let defect = Defect::new(self, &self.state, violation);
         let by = match self.acceptance(defect) {
@@ -123,11 +133,15 @@ impl Machine<'_> {
         };
         let key = (Position { column: 0, ..self.position(defect.location) }, defect.kind.0);
         let after = if goes_on { "" } else { ", and the runs that have it end there" };
-        self.accepted.met.entry(key).or_insert_with(|| format!("{}, by {by}{after}", defect.kind.0));
+        self.accepted
+            .met
+            .entry(key)
+            .or_insert_with(|| format!("{}, by {by}{after}", defect.kind.0));
         true
     }
 
-    /// The instruction to run in the place of one that has faulted, if the finding is accepted and leaves a meaning.
+    /// The instruction to run in the place of one that has faulted, if the finding is accepted and
+    /// leaves a meaning.
     pub(super) fn way_on(
         &mut self,
         function: &Function,
@@ -139,11 +153,14 @@ impl Machine<'_> {
         let mut operands = Vec::new();
         function.operands_of(self.state.stack.top().pc, |operand| operands.extend(operand.reg()));
         let (mut unwritten, mut narrow) = (operands.clone(), operands);
-        unwritten.retain(|reg| matches!(self.state.stack.get(*reg).kind(), Kind::Indeterminate | Kind::Partial));
+        unwritten.retain(|reg| {
+            matches!(self.state.stack.get(*reg).kind(), Kind::Indeterminate | Kind::Partial)
+        });
         narrow.retain(|reg| self.state.stack.get(*reg).window().is_some());
         let goes_on = match (fault, instr) {
             (Fault::Check(_), Instr::Check { .. }) => violation.kind.leaves_a_meaning(),
-            (Fault::Overflow { .. }, Instr::Binary { .. }) | (Fault::Indeterminate { .. }, Instr::Load { .. }) => true,
+            (Fault::Overflow { .. }, Instr::Binary { .. })
+            | (Fault::Indeterminate { .. }, Instr::Load { .. }) => true,
             (Fault::Indeterminate { .. }, _) => !unwritten.is_empty(),
             (Fault::OutsideWindow { .. }, _) => !narrow.is_empty(),
             _ => false,
@@ -169,8 +186,11 @@ impl Machine<'_> {
                 Instr::Nop
             }
             _ => {
-                let info =
-                    if let Instr::Use { input, .. } = instr { Some(&function.inputs[input.index()]) } else { None };
+                let info = if let Instr::Use { input, .. } = instr {
+                    Some(&function.inputs[input.index()])
+                } else {
+                    None
+                };
                 unwritten.iter().for_each(|reg| self.make_arbitrary(*reg, info));
                 instr
             }
@@ -179,7 +199,8 @@ impl Machine<'_> {
 
     fn make_arbitrary(&mut self, reg: Reg, info: Option<&InputInfo>) {
         let scalar = Scalar::Unsigned(self.state.stack.get(reg).width());
-        let unnamed = InputInfo { name: "a value".into(), scalar, source: InputSource::Indeterminate };
+        let unnamed =
+            InputInfo { name: "a value".into(), scalar, source: InputSource::Indeterminate };
         let value = self.input(info.unwrap_or(&unnamed));
         self.state.stack.set(reg, value);
     }

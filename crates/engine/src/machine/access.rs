@@ -5,8 +5,14 @@ use crate::{Access, Fault, Step, Stop, Window};
 use allpaths_ir::{BinaryOp, CompareOp, ObjectId, Value, Width};
 
 impl Machine<'_> {
-    /// Faults unless `size` bytes at the pointer may be accessed. Gives their object, and their offset with 64 bits.
-    pub fn check_access(&mut self, pointer: Value, size: Value, access: Access) -> Step<(ObjectId, Value)> {
+    /// Faults unless `size` bytes at the pointer may be accessed. Gives their object, and their
+    /// offset with 64 bits.
+    pub fn check_access(
+        &mut self,
+        pointer: Value,
+        size: Value,
+        access: Access,
+    ) -> Step<(ObjectId, Value)> {
         let (id, offset) = self.resolve(pointer)?;
         let object = self.object(id)?;
         if !object.is_live() {
@@ -37,7 +43,8 @@ impl Machine<'_> {
         self.determinate(value).or_else(|stop| match (&*stop, pointer.object()) {
             (Stop::Fault(Fault::Indeterminate { .. }), Some(id)) => {
                 let class = self.object(id)?.class;
-                Err(Fault::Indeterminate { what: Some(self.language.class_name(class).into()) }.into())
+                Err(Fault::Indeterminate { what: Some(self.language.class_name(class).into()) }
+                    .into())
             }
             _ => Err(stop),
         })
@@ -45,13 +52,17 @@ impl Machine<'_> {
 
     /// Reads a value in order to copy it.
     pub fn load_raw(&mut self, pointer: Value, width: Width) -> Step<Value> {
-        let (id, offset) = self.check_access(pointer, Value::int(Width::W64, width.bytes().into()), Access::Read)?;
+        let (id, offset) =
+            self.check_access(pointer, Value::int(Width::W64, width.bytes().into()), Access::Read)?;
         self.read_at(id, offset, width)
     }
 
-    /// Drops the mask of a value whose bits are all determinate on this path, so that a copy of it is a plain number.
+    /// Drops the mask of a value whose bits are all determinate on this path, so that a copy of it
+    /// is a plain number.
     pub(super) fn without_needless_mask(&mut self, value: Value) -> Step<Value> {
-        let (Some(term), Some(mask)) = (value.term(), value.indeterminate_mask()) else { return Ok(value) };
+        let (Some(term), Some(mask)) = (value.term(), value.indeterminate_mask()) else {
+            return Ok(value);
+        };
         let has_gaps = self.compare_with(CompareOp::Ne, self.value(mask), 0)?;
         Ok(if self.is_possible(has_gaps)? { value } else { self.value(term).pointing_like(value) })
     }

@@ -1,11 +1,14 @@
 //! Pointers as numbers, and numbers as pointers.
 //!
-//! Moving a pointer, comparing it within its object, and tagging its low bits all act on the offset. Only when the
-//! program really looks at an address does the object get one: an input, aligned and apart from the other blocks.
+//! Moving a pointer, comparing it within its object, and tagging its low bits all act on the
+//! offset. Only when the program really looks at an address does the object get one: an input,
+//! aligned and apart from the other blocks.
 
 use super::Machine;
 use crate::{Fault, Object, Placement, Step, Stop, Storage};
-use allpaths_ir::{BinaryOp, CompareOp, InputInfo, InputSource, Kind, ObjectId, Scalar, Value, Width};
+use allpaths_ir::{
+    BinaryOp, CompareOp, InputInfo, InputSource, Kind, ObjectId, Scalar, Value, Width,
+};
 use allpaths_smt::Term;
 use std::mem::discriminant;
 
@@ -13,12 +16,18 @@ use std::mem::discriminant;
 pub(crate) const FIRST_ADDRESS: u64 = 4096;
 /// The stack lies far above this on every target.
 const FIRST_STACK_ADDRESS: u64 = 1 << 24;
-/// Below where a native replay has its variables, so that a sum which overflows from here does so there too.
+/// Below where a native replay has its variables, so that a sum which overflows from here does so
+/// there too.
 const FIRST_GUESSED_ADDRESS: u64 = 1 << 20;
 
 impl Machine<'_> {
     /// The result, if it needs no address.
-    pub(super) fn pointer_binary(&mut self, op: BinaryOp, lhs: Value, rhs: Value) -> Step<Option<Value>> {
+    pub(super) fn pointer_binary(
+        &mut self,
+        op: BinaryOp,
+        lhs: Value,
+        rhs: Value,
+    ) -> Step<Option<Value>> {
         use BinaryOp::*;
         if lhs.kind() == Kind::PointerByte || rhs.kind() == Kind::PointerByte {
             return Ok(None);
@@ -44,9 +53,14 @@ impl Machine<'_> {
         Ok(Some(if is_pointer { offset.pointing_like(pointer) } else { offset }))
     }
 
-    /// Whether this moves a pointer, or subtracts two into one object, by too little to overflow a signed integer that
-    /// holds it. That spares the object an address.
-    pub(super) fn stays_near_its_object(&mut self, op: BinaryOp, lhs: Value, rhs: Value) -> Step<bool> {
+    /// Whether this moves a pointer, or subtracts two into one object, by too little to overflow a
+    /// signed integer that holds it. That spares the object an address.
+    pub(super) fn stays_near_its_object(
+        &mut self,
+        op: BinaryOp,
+        lhs: Value,
+        rhs: Value,
+    ) -> Step<bool> {
         let needs_no_address = match (op, lhs.object(), rhs.object()) {
             (_, Some(_), None) | (BinaryOp::Add, None, Some(_)) => true,
             (BinaryOp::Sub, Some(left), Some(right)) => left == right,
@@ -54,7 +68,11 @@ impl Machine<'_> {
         };
         // With 32 bits, an object may lie just below the greatest signed number.
         let is_roomy = self.rules.pointer_width == Width::W64 || self.rules.indeterminate_is_input;
-        if !is_roomy || !needs_no_address || lhs.kind() == Kind::PointerByte || rhs.kind() == Kind::PointerByte {
+        if !is_roomy
+            || !needs_no_address
+            || lhs.kind() == Kind::PointerByte
+            || rhs.kind() == Kind::PointerByte
+        {
             return Ok(false);
         }
         let near = 1 << (self.rules.pointer_width.bits() - 3);
@@ -69,12 +87,19 @@ impl Machine<'_> {
     }
 
     /// The result, if it needs no address.
-    pub(super) fn pointer_compare(&mut self, op: CompareOp, lhs: Value, rhs: Value) -> Step<Option<Value>> {
+    pub(super) fn pointer_compare(
+        &mut self,
+        op: CompareOp,
+        lhs: Value,
+        rhs: Value,
+    ) -> Step<Option<Value>> {
         if lhs.kind() == Kind::PointerByte || rhs.kind() == Kind::PointerByte {
             return Ok(None);
         }
         let is_equality = matches!(op, CompareOp::Eq | CompareOp::Ne);
-        let is_unmapped = |value: Value| value.as_signed().is_some_and(|number| number.unsigned_abs() < FIRST_ADDRESS);
+        let is_unmapped = |value: Value| {
+            value.as_signed().is_some_and(|number| number.unsigned_abs() < FIRST_ADDRESS)
+        };
         match (lhs.object(), rhs.object()) {
             (Some(left), Some(right)) if left == right => {
                 // One before the start is below the start, as it is among addresses.
@@ -85,17 +110,24 @@ impl Machine<'_> {
                 };
                 self.compare(op, lhs.with_object(None), rhs.with_object(None)).map(Some)
             }
-            (Some(left), Some(right)) if is_equality && self.may_share_a_place(left, right) => Ok(None),
+            (Some(left), Some(right)) if is_equality && self.may_share_a_place(left, right) => {
+                Ok(None)
+            }
             (Some(left), Some(right)) if is_equality => {
                 for (one, other) in [(lhs, rhs), (rhs, lhs)] {
                     self.rule_out_neighbours(one, other)?;
                     self.rule_out_callers_choice(one, other)?;
                 }
-                let [left, right] = [left, right]
-                    .map(|id| self.object(id).map(|object| (object.class, object.is_vague(), object.is_interned)));
+                let [left, right] = [left, right].map(|id| {
+                    self.object(id)
+                        .map(|object| (object.class, object.is_vague(), object.is_interned))
+                });
                 let same = match (left?, right?) {
-                    ((_, false, true), (_, false, true)) => self.language.is_same_interned(self, lhs, rhs)?,
-                    ((class, true, _), (other, true, _) | (other, _, true)) | ((class, _, true), (other, true, _))
+                    ((_, false, true), (_, false, true)) => {
+                        self.language.is_same_interned(self, lhs, rhs)?
+                    }
+                    ((class, true, _), (other, true, _) | (other, _, true))
+                    | ((class, _, true), (other, true, _))
                         if class == other =>
                     {
                         self.unknown(Width::W1)
@@ -104,7 +136,9 @@ impl Machine<'_> {
                 };
                 if op == CompareOp::Eq { Ok(Some(same)) } else { self.not(same).map(Some) }
             }
-            (Some(_), None) | (None, Some(_)) if is_equality && (is_unmapped(lhs) || is_unmapped(rhs)) => {
+            (Some(_), None) | (None, Some(_))
+                if is_equality && (is_unmapped(lhs) || is_unmapped(rhs)) =>
+            {
                 Ok(Some(Value::bool(op == CompareOp::Ne)))
             }
             (None, None) => Ok(None),
@@ -114,17 +148,27 @@ impl Machine<'_> {
 
     /// A comparison tells too little of an address for a number to lead to the block.
     fn compare_addresses(&mut self, op: CompareOp, lhs: Value, rhs: Value) -> Step<Value> {
-        let mut term =
-            |value: Value| if value.object().is_some() { self.unseen_address_term(value) } else { self.term(value) };
+        let mut term = |value: Value| {
+            if value.object().is_some() {
+                self.unseen_address_term(value)
+            } else {
+                self.term(value)
+            }
+        };
         let (lhs, rhs) = (term(lhs)?, term(rhs)?);
         let result = self.terms.compare(op, lhs, rhs);
         Ok(self.value(result))
     }
 
-    /// Whether one block may have been put where the other was. SV-COMP's rules never reuse a place.
+    /// Whether one block may have been put where the other was. SV-COMP's rules never reuse a
+    /// place.
     fn may_share_a_place(&self, one: ObjectId, other: ObjectId) -> bool {
-        let (Some(one), Some(other)) = (self.state.heap.get(one), self.state.heap.get(other)) else { return false };
-        !self.rules.indeterminate_is_input && (one.may_give_way_to(other) || other.may_give_way_to(one))
+        let (Some(one), Some(other)) = (self.state.heap.get(one), self.state.heap.get(other))
+        else {
+            return false;
+        };
+        !self.rules.indeterminate_is_input
+            && (one.may_give_way_to(other) || other.may_give_way_to(one))
     }
 
     fn placement(&mut self, one: ObjectId, other: ObjectId) -> Step<Placement> {
@@ -132,7 +176,8 @@ impl Machine<'_> {
         Ok(self.language.placement(&one, &other))
     }
 
-    /// Gives up where the caller decides whether a pointer into its memory equals one into a global.
+    /// Gives up where the caller decides whether a pointer into its memory equals one into a
+    /// global.
     fn rule_out_callers_choice(&mut self, pointer: Value, global: Value) -> Step<()> {
         let (Some(id), Some(other)) = (pointer.object(), global.object()) else { return Ok(()) };
         if !self.object(id)?.is_interned || self.object(other)?.is_interned {
@@ -143,14 +188,18 @@ impl Machine<'_> {
             Placement::MayTouch => {
                 let length = self.object(id)?.length;
                 self.holds(CompareOp::Eq, pointer.with_object(None), length)?
-                    && self.holds(CompareOp::Eq, global.with_object(None), Value::int(global.width(), 0))?
+                    && self.holds(
+                        CompareOp::Eq,
+                        global.with_object(None),
+                        Value::int(global.width(), 0),
+                    )?
             }
             Placement::MayOverlap => true,
         };
         if may_be_equal {
             return Err(Stop::unsupported(
-                "a pointer into the caller's memory is compared with a literal or a global that it may equal: \
-                 compare the contents, or pass --ignore-contracts",
+                "a pointer into the caller's memory is compared with a literal or a global that \
+                 it may equal: compare the contents, or pass --ignore-contracts",
             ));
         }
         Ok(())
@@ -164,7 +213,8 @@ impl Machine<'_> {
             return Ok(());
         }
         let (object, other) = (self.object(id)?.clone(), self.object(other)?.clone());
-        let is_variable = matches!(object.storage, Storage::Static | Storage::Stack { .. }) && !object.is_interned;
+        let is_variable = matches!(object.storage, Storage::Static | Storage::Stack { .. })
+            && !object.is_interned;
         if !is_variable || discriminant(&object.storage) != discriminant(&other.storage) {
             return Ok(());
         }
@@ -172,12 +222,14 @@ impl Machine<'_> {
             && self.holds(CompareOp::Eq, other_offset, Value::int(offset.width(), 0))?
         {
             return Err(Stop::unsupported(
-                "the end of one variable is compared with the start of another, which may follow it",
+                "the end of one variable is compared with the start of another, which may follow \
+                 it",
             ));
         }
         let rest = |block: &Object, offset: Value| {
             let is_literal = block.is_read_only && self.language.class_type(block.class).is_none();
-            let (offset, size) = (offset.as_number().filter(|_| is_literal)?, block.length.as_number()?);
+            let (offset, size) =
+                (offset.as_number().filter(|_| is_literal)?, block.length.as_number()?);
             block.known_bytes(offset, size.checked_sub(offset)?)
         };
         if rest(&object, offset).is_some_and(|text| Some(text) == rest(&other, other_offset)) {
@@ -190,7 +242,10 @@ impl Machine<'_> {
 
     /// A pointer, or one byte of it, as a number.
     pub(super) fn address_term(&mut self, pointer: Value) -> Step<Term> {
-        let (id, term) = (pointer.object().expect("only a pointer has an address"), self.unseen_address_term(pointer)?);
+        let (id, term) = (
+            pointer.object().expect("only a pointer has an address"),
+            self.unseen_address_term(pointer)?,
+        );
         if let Some(block) = self.state.heap.get_mut(id) {
             block.is_numbered = true;
         }
@@ -207,7 +262,8 @@ impl Machine<'_> {
             let address = self.terms.resize(address, Width::W128, false);
             return Ok(self.terms.extract(address, 8 * u32::from(pointer.byte_index()), Width::W8));
         }
-        let (base, offset) = (self.terms.resize(base, pointer.width(), false), self.number_term(pointer));
+        let (base, offset) =
+            (self.terms.resize(base, pointer.width(), false), self.number_term(pointer));
         Ok(self.terms.binary(BinaryOp::Add, base, offset))
     }
 
@@ -238,7 +294,8 @@ impl Machine<'_> {
         if is_live {
             self.state.heap.expose(id);
         }
-        (self.current.has_written, self.current.inputs_before) = (has_written, self.state.history.inputs);
+        (self.current.has_written, self.current.inputs_before) =
+            (has_written, self.state.history.inputs);
         Ok(address)
     }
 
@@ -250,12 +307,19 @@ impl Machine<'_> {
     }
 
     fn is_valid_address(&mut self, id: ObjectId, address: Value) -> Step<Value> {
-        let limit = if self.rules.pointer_width == Width::W64 { 1 << 47 } else { (1 << 32) - FIRST_ADDRESS };
+        let limit = if self.rules.pointer_width == Width::W64 {
+            1 << 47
+        } else {
+            (1 << 32) - FIRST_ADDRESS
+        };
         let (start, end) = (self.resize(address, Width::W64, false)?, self.end_of(id, address)?);
         let alignment = self.alignment_of(id)?;
         let misalignment = self.binary_with(BinaryOp::And, address, alignment - 1)?;
-        let lowest =
-            if matches!(self.object(id)?.storage, Storage::Stack { .. }) { FIRST_STACK_ADDRESS } else { FIRST_ADDRESS };
+        let lowest = if matches!(self.object(id)?.storage, Storage::Stack { .. }) {
+            FIRST_STACK_ADDRESS
+        } else {
+            FIRST_ADDRESS
+        };
         let mut facts = vec![
             self.compare_with(CompareOp::Eq, misalignment, 0)?,
             self.compare(CompareOp::ULe, Value::int(Width::W64, lowest), start)?,
@@ -276,8 +340,10 @@ impl Machine<'_> {
                 continue;
             }
             let other_address = self.object(other)?.identity;
-            let (other_start, other_end) =
-                (self.resize(other_address, Width::W64, false)?, self.end_of(other, other_address)?);
+            let (other_start, other_end) = (
+                self.resize(other_address, Width::W64, false)?,
+                self.end_of(other, other_address)?,
+            );
             let gap_saved = u64::from(placement == Placement::MayTouch);
             let (end, other_end) = (
                 self.binary_with(BinaryOp::Sub, end, gap_saved)?,
@@ -298,14 +364,24 @@ impl Machine<'_> {
             let address = self.object(other)?.identity;
             lowest = lowest.max(self.end_of(other, address)?.bits());
         }
-        Ok(Value::int(self.rules.pointer_width, lowest.next_multiple_of(self.alignment_of(id)?.max(16))))
+        Ok(Value::int(
+            self.rules.pointer_width,
+            lowest.next_multiple_of(self.alignment_of(id)?.max(16)),
+        ))
     }
 
-    /// The heap block that now lies where a freed one did, if the program has looked at both addresses. A program may
-    /// keep its old pointers once it has seen that `realloc` did not move their block.
+    /// The heap block that now lies where a freed one did, if the program has looked at both
+    /// addresses. A program may keep its old pointers once it has seen that `realloc` did not move
+    /// their block.
     fn successor_in_place(&mut self, id: ObjectId) -> Step<Option<ObjectId>> {
-        let freed = self.state.heap.get(id).filter(|block| !block.is_live() && block.storage == Storage::Heap);
-        let Some(address) = freed.map(|block| block.identity).filter(|it| it.kind() != Kind::Indeterminate) else {
+        let freed = self
+            .state
+            .heap
+            .get(id)
+            .filter(|block| !block.is_live() && block.storage == Storage::Heap);
+        let Some(address) =
+            freed.map(|block| block.identity).filter(|it| it.kind() != Kind::Indeterminate)
+        else {
             return Ok(None);
         };
         for other in self.state.heap.exposed().to_vec() {
@@ -317,7 +393,8 @@ impl Machine<'_> {
         Ok(None)
     }
 
-    /// The pointer with its object attached. A plain number must be null, or lie in a block whose address is known.
+    /// The pointer with its object attached. A plain number must be null, or lie in a block whose
+    /// address is known.
     pub fn resolve(&mut self, pointer: Value) -> Step<(ObjectId, Value)> {
         let pointer = self.determinate(pointer)?;
         if let Some(id) = pointer.object() {
@@ -330,7 +407,8 @@ impl Machine<'_> {
                 return Ok((id, offset));
             }
         }
-        let is_null = self.holds(CompareOp::ULt, pointer, Value::int(pointer.width(), FIRST_ADDRESS))?;
+        let is_null =
+            self.holds(CompareOp::ULt, pointer, Value::int(pointer.width(), FIRST_ADDRESS))?;
         Err(if is_null { Fault::NullDereference } else { Fault::InvalidPointer }.into())
     }
 }

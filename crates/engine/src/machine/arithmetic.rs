@@ -1,10 +1,11 @@
-//! Operators on values of any kind. Numbers are computed at once, and everything else becomes a term.
+//! Operators on values of any kind. Numbers are computed at once, and everything else becomes a
+//! term.
 
 use super::Machine;
 use crate::{Fault, Step};
 use allpaths_ir::{
-    BinaryOp, Checks, CompareOp, Conversion, FloatBinaryOp, FloatCompareOp, FloatUnaryOp, Format, Kind, OverflowOp,
-    Value, Width,
+    BinaryOp, Checks, CompareOp, Conversion, FloatBinaryOp, FloatCompareOp, FloatUnaryOp, Format,
+    Kind, OverflowOp, Value, Width,
 };
 use allpaths_smt::{Term, concrete};
 
@@ -89,7 +90,10 @@ impl Machine<'_> {
     pub fn binary(&mut self, op: BinaryOp, lhs: Value, rhs: Value) -> Step<Value> {
         let width = lhs.width();
         if let (Some(lhs), Some(rhs)) = (lhs.as_number(), rhs.as_number()) {
-            return Ok(Value::int(width, concrete::binary(op, width, lhs.into(), rhs.into()) as u64));
+            return Ok(Value::int(
+                width,
+                concrete::binary(op, width, lhs.into(), rhs.into()) as u64,
+            ));
         }
         if let Some(result) = self.pointer_binary(op, lhs, rhs)? {
             return Ok(result);
@@ -133,7 +137,13 @@ impl Machine<'_> {
         self.build(lhs, rhs, |terms, lhs, rhs| terms.overflows(op, lhs, rhs))
     }
 
-    pub fn float_binary(&mut self, op: FloatBinaryOp, format: Format, lhs: Value, rhs: Value) -> Step<Value> {
+    pub fn float_binary(
+        &mut self,
+        op: FloatBinaryOp,
+        format: Format,
+        lhs: Value,
+        rhs: Value,
+    ) -> Step<Value> {
         self.build(lhs, rhs, |terms, lhs, rhs| terms.float_binary(op, format, lhs, rhs))
     }
 
@@ -141,7 +151,13 @@ impl Machine<'_> {
         self.build(value, value, |terms, term, _| terms.float_unary(op, format, term))
     }
 
-    pub fn float_compare(&mut self, op: FloatCompareOp, format: Format, lhs: Value, rhs: Value) -> Step<Value> {
+    pub fn float_compare(
+        &mut self,
+        op: FloatCompareOp,
+        format: Format,
+        lhs: Value,
+        rhs: Value,
+    ) -> Step<Value> {
         self.build(lhs, rhs, |terms, lhs, rhs| terms.float_compare(op, format, lhs, rhs))
     }
 
@@ -162,14 +178,20 @@ impl Machine<'_> {
             Kind::Indeterminate => return Ok(Value::indeterminate(to)),
             _ if value.width() == to => return Ok(value),
             Kind::Concrete if value.is_number() && to <= Width::W64 => {
-                return Ok(Value::int(to, if signed { value.as_signed().unwrap_or(0) as u64 } else { value.bits() }));
+                return Ok(Value::int(
+                    to,
+                    if signed { value.as_signed().unwrap_or(0) as u64 } else { value.bits() },
+                ));
             }
             Kind::Partial => {
                 let (term, mask) = self.term_and_mask(value)?;
-                let (term, mask) = (self.terms.resize(term, to, signed), self.terms.resize(mask, to, signed));
+                let (term, mask) =
+                    (self.terms.resize(term, to, signed), self.terms.resize(mask, to, signed));
                 return Ok(self.masked_value(term, mask));
             }
-            Kind::Concrete | Kind::Symbolic if value.object().is_some() && to >= self.rules.pointer_width => {
+            Kind::Concrete | Kind::Symbolic
+                if value.object().is_some() && to >= self.rules.pointer_width =>
+            {
                 return Ok(self.resize(value.with_object(None), to, true)?.pointing_like(value));
             }
             _ => {}
@@ -183,7 +205,9 @@ impl Machine<'_> {
         }
         self.build(value, value, |terms, term, _| match conversion {
             Conversion::IntToFloat { to, signed, .. } => terms.int_to_float(signed, term, to),
-            Conversion::FloatToInt { from, to, signed } => terms.float_to_int(signed, from, term, to),
+            Conversion::FloatToInt { from, to, signed } => {
+                terms.float_to_int(signed, from, term, to)
+            }
             Conversion::FloatToFloat { from, to } => terms.float_to_float(from, to, term),
             Conversion::Resize { .. } => term,
         })
@@ -198,7 +222,13 @@ impl Machine<'_> {
         self.choose_among(&[(condition, then), (Term::TRUE, otherwise)])
     }
 
-    pub fn checked_binary(&mut self, op: BinaryOp, checks: Checks, lhs: Value, rhs: Value) -> Step<Value> {
+    pub fn checked_binary(
+        &mut self,
+        op: BinaryOp,
+        checks: Checks,
+        lhs: Value,
+        rhs: Value,
+    ) -> Step<Value> {
         use BinaryOp::*;
         if checks == Checks::None {
             return self.binary(op, lhs, rhs);
@@ -211,10 +241,14 @@ impl Machine<'_> {
         if matches!(op, Shl | LShr | AShr) && self.holds(CompareOp::ULe, bits, rhs)? {
             return Err(Fault::InvalidShift { count: rhs }.into());
         }
-        if checks == Checks::Scaling && self.overflows(OverflowOp::SMul, lhs, rhs).and_then(|bad| self.decide(bad))? {
+        if checks == Checks::Scaling
+            && self.overflows(OverflowOp::SMul, lhs, rhs).and_then(|bad| self.decide(bad))?
+        {
             return Err(Fault::IndexWraps { index: lhs }.into());
         }
-        if checks == Checks::Overflow && self.signed_overflow(op, lhs, rhs).and_then(|bad| self.decide(bad))? {
+        if checks == Checks::Overflow
+            && self.signed_overflow(op, lhs, rhs).and_then(|bad| self.decide(bad))?
+        {
             return Err(Fault::Overflow { op, lhs, rhs }.into());
         }
         self.binary(op, lhs, rhs)
@@ -223,13 +257,17 @@ impl Machine<'_> {
     fn signed_overflow(&mut self, op: BinaryOp, lhs: Value, rhs: Value) -> Step<Value> {
         let width = lhs.width();
         match op {
-            BinaryOp::Add | BinaryOp::Sub if self.stays_near_its_object(op, lhs, rhs)? => Ok(Value::FALSE),
+            BinaryOp::Add | BinaryOp::Sub if self.stays_near_its_object(op, lhs, rhs)? => {
+                Ok(Value::FALSE)
+            }
             BinaryOp::Add => self.overflows(OverflowOp::SAdd, lhs, rhs),
             BinaryOp::Sub => self.overflows(OverflowOp::SSub, lhs, rhs),
             BinaryOp::Mul => self.overflows(OverflowOp::SMul, lhs, rhs),
             BinaryOp::SDiv | BinaryOp::SRem => {
-                let (least, minus_one) =
-                    (self.constant(width, 1 << (width.bits() - 1)), self.constant(width, u128::MAX));
+                let (least, minus_one) = (
+                    self.constant(width, 1 << (width.bits() - 1)),
+                    self.constant(width, u128::MAX),
+                );
                 let is_least = self.compare(CompareOp::Eq, lhs, least)?;
                 let is_minus_one = self.compare(CompareOp::Eq, rhs, minus_one)?;
                 self.binary(BinaryOp::And, is_least, is_minus_one)

@@ -32,7 +32,8 @@ impl Machine<'_> {
             return Ok(Value::pointer_byte(id, value.bits(), index).pointing_like(value));
         }
         let (term, mask) = self.term_and_mask(value)?;
-        let [term, mask] = [term, mask].map(|whole| self.terms.extract(whole, 8 * u32::from(index), Width::W8));
+        let [term, mask] =
+            [term, mask].map(|whole| self.terms.extract(whole, 8 * u32::from(index), Width::W8));
         Ok(self.masked_value(term, mask))
     }
 
@@ -43,13 +44,16 @@ impl Machine<'_> {
             return Ok(first);
         }
         if bytes.iter().all(|byte| byte.is_number()) {
-            return Ok(self.constant(width, bytes.iter().rfold(0, |bits, byte| bits << 8 | u128::from(byte.bits()))));
+            return Ok(self.constant(
+                width,
+                bytes.iter().rfold(0, |bits, byte| bits << 8 | u128::from(byte.bits())),
+            ));
         }
         if let Some(id) = first.object()
             && width == self.rules.pointer_width
-            && (0..)
-                .zip(bytes)
-                .all(|(index, byte)| byte.with_object(byte.object()) == Value::pointer_byte(id, first.bits(), index))
+            && (0..).zip(bytes).all(|(index, byte)| {
+                byte.with_object(byte.object()) == Value::pointer_byte(id, first.bits(), index)
+            })
         {
             return Ok(Value::int(width, first.bits()).pointing_like(first));
         }
@@ -63,11 +67,16 @@ impl Machine<'_> {
 
     /// The value of the first case whose condition holds; the last one's always does.
     ///
-    /// A value has one object and one window, so this forks once for each pair that is possible, and not for each case.
+    /// A value has one object and one window, so this forks once for each pair that is possible,
+    /// and not for each case.
     pub(super) fn choose_among(&mut self, cases: &[(Term, Value)]) -> Step<Value> {
         // Bytes of pointers cannot be mixed at all.
         let group = |value: Value| {
-            if value.kind() == Kind::PointerByte { Err(value) } else { Ok(Value::FALSE.pointing_like(value)) }
+            if value.kind() == Kind::PointerByte {
+                Err(value)
+            } else {
+                Ok(Value::FALSE.pointing_like(value))
+            }
         };
         let mut groups = SmallVec::<[_; 4]>::new();
         for (_, value) in cases {
@@ -92,7 +101,8 @@ impl Machine<'_> {
             Err(byte) => return Ok(byte),
         };
         let members = cases.iter().filter(|case| group(case.1) == chosen);
-        let members: Vec<_> = members.map(|(condition, value)| (*condition, value.with_object(None))).collect();
+        let members: Vec<_> =
+            members.map(|(condition, value)| (*condition, value.with_object(None))).collect();
         Ok(self.blend(&members)?.pointing_like(target))
     }
 
@@ -102,14 +112,18 @@ impl Machine<'_> {
             return Ok(cases[0].1);
         }
         // An unwritten register has no width of its own.
-        let written = cases.iter().find(|case| case.1.kind() != Kind::Indeterminate).unwrap_or(&cases[0]);
+        let written =
+            cases.iter().find(|case| case.1.kind() != Kind::Indeterminate).unwrap_or(&cases[0]);
         let width = written.1.width();
         let mut result = None;
         for (condition, value) in cases.iter().rev() {
             let value = self.resize(*value, width, false)?;
             let (term, mask) = self.term_and_mask(value)?;
             result = Some(result.map_or((term, mask), |(other_term, other_mask)| {
-                (self.terms.ite(*condition, term, other_term), self.terms.ite(*condition, mask, other_mask))
+                (
+                    self.terms.ite(*condition, term, other_term),
+                    self.terms.ite(*condition, mask, other_mask),
+                )
             }));
         }
         let (term, mask) = result.expect("there is a case");

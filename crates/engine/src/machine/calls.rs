@@ -19,7 +19,12 @@ impl Machine<'_> {
         }
     }
 
-    fn dispatch(&mut self, site: &CallSite, selector: Selector, receiver: Value) -> Step<FunctionId> {
+    fn dispatch(
+        &mut self,
+        site: &CallSite,
+        selector: Selector,
+        receiver: Value,
+    ) -> Step<FunctionId> {
         let id = self.referent(receiver)?;
         let class = self.object(id)?.class;
         let function = self.language.method(class, selector)?;
@@ -87,7 +92,10 @@ impl Machine<'_> {
         let mut found = None;
         'frames: for (frames_above, (frame, _)) in self.state.stack.frames().enumerate() {
             for handler in self.program.function(frame.function).handlers_at(frame.pc) {
-                if handler.catches.map_or(Ok(true), |catches| self.language.is_subclass(class, catches))? {
+                if handler
+                    .catches
+                    .map_or(Ok(true), |catches| self.language.is_subclass(class, catches))?
+                {
                     found = Some((frames_above, handler.exception, handler.target));
                     break 'frames;
                 }

@@ -1,4 +1,5 @@
-//! Reads and writes at offsets within a live block. Offsets and sizes have 64 bits, and the caller keeps them in bounds.
+//! Reads and writes at offsets within a live block. Offsets and sizes have 64 bits, and the caller
+//! keeps them in bounds.
 
 use super::Machine;
 use crate::{
@@ -8,10 +9,11 @@ use crate::{
 use allpaths_ir::{Kind, ObjectId, Value, Width};
 use std::rc::Rc;
 
-/// A write that can land in at most this many places updates each of them. Unlike a patch, that leaves the block in a
-/// form that can come back, so that loops over small tables still match.
+/// A write that can land in at most this many places updates each of them. Unlike a patch, that
+/// leaves the block in a form that can come back, so that loops over small tables still match.
 const FEW_PLACES: u64 = 32;
-/// A concrete run may have been given any size. It lays a patch where it would otherwise write this much that is blank.
+/// A concrete run may have been given any size. It lays a patch where it would otherwise write this
+/// much that is blank.
 const LARGE: u64 = 1 << 16;
 
 impl Machine<'_> {
@@ -56,7 +58,9 @@ impl Machine<'_> {
         let mut updates = Vec::new();
         for place in places.iter() {
             let old = self.read_at(id, Value::int(Width::W64, place), value.width())?;
-            if old.object() != value.object() || [old, value].iter().any(|v| v.kind() == Kind::PointerByte) {
+            if old.object() != value.object()
+                || [old, value].iter().any(|v| v.kind() == Kind::PointerByte)
+            {
                 let offset = self.concretise(offset)?;
                 return self.write_at(id, Value::int(Width::W64, offset), value).map(|()| true);
             }
@@ -69,19 +73,30 @@ impl Machine<'_> {
     }
 
     /// `memmove` between two places, each an object and an offset. Never forks.
-    pub fn copy_at(&mut self, to: (ObjectId, Value), from: (ObjectId, Value), size: Value) -> Step<()> {
+    pub fn copy_at(
+        &mut self,
+        to: (ObjectId, Value),
+        from: (ObjectId, Value),
+        size: Value,
+    ) -> Step<()> {
         if size.is_null() {
             return Ok(());
         }
         let (target_size, source) = (self.size_of(to.0)?, self.bytes(from.0)?.clone());
-        if to.1.is_null() && from.1.is_null() && size == target_size && size == self.size_of(from.0)? {
+        if to.1.is_null()
+            && from.1.is_null()
+            && size == target_size
+            && size == self.size_of(from.0)?
+        {
             *self.bytes_mut(to.0)? = source;
             return Ok(());
         }
         if let (Some(to_offset), Some(from_offset), Some(size)) =
             (to.1.as_number(), from.1.as_number(), size.as_number())
             && self.bytes(to.0)?.is_paged(to_offset, size)
-            && !(self.is_concrete() && size > LARGE && source.pages().count() * source.page_size() < size as usize / 4)
+            && !(self.is_concrete()
+                && size > LARGE
+                && source.pages().count() * source.page_size() < size as usize / 4)
             && source.has_no_absent(from_offset, size)
         {
             Rc::make_mut(self.bytes_mut(to.0)?).copy(to_offset, &source, from_offset, size);

@@ -1,8 +1,9 @@
 //! Where paths split and narrow.
 //!
-//! A decision that can go both ways leaves a copy of the path *as it was before this instruction*, with the other
-//! answer among its constraints. That copy runs the instruction again and finds the question settled. So a model is
-//! straight-line code that asks questions, and never handles two paths itself.
+//! A decision that can go both ways leaves a copy of the path *as it was before this instruction*,
+//! with the other answer among its constraints. That copy runs the instruction again and finds the
+//! question settled. So a model is straight-line code that asks questions, and never handles two
+//! paths itself.
 
 use super::Machine;
 use crate::{Reason, Step, Stop};
@@ -23,7 +24,9 @@ impl Machine<'_> {
         match self.split(condition) {
             Split::Always => Ok(true),
             Split::Never => Ok(false),
-            Split::Both { .. } if self.current.has_written => Err(Stop::internal("a model forked after a write")),
+            Split::Both { .. } if self.current.has_written => {
+                Err(Stop::internal("a model forked after a write"))
+            }
             Split::Both { otherwise } => {
                 let (inputs, unknowns) = (self.current.inputs_before, self.current.unknowns_before);
                 let fork = self.fork();
@@ -47,8 +50,8 @@ impl Machine<'_> {
         }
     }
 
-    /// Drops the executions in which the truth value is false. Only for what is true of every real execution, or what
-    /// the program itself assumes.
+    /// Drops the executions in which the truth value is false. Only for what is true of every real
+    /// execution, or what the program itself assumes.
     pub fn assume(&mut self, condition: Value) -> Step<()> {
         let is_possible = match condition.as_number() {
             Some(truth) => truth != 0,
@@ -72,7 +75,8 @@ impl Machine<'_> {
         Ok(self.solver.bounds(&mut self.terms, &self.state.constraints, term))
     }
 
-    /// The value on some execution of this path, for a message. Constrains nothing; a pointer gives its offset.
+    /// The value on some execution of this path, for a message. Constrains nothing; a pointer gives
+    /// its offset.
     pub fn example(&mut self, value: Value) -> u128 {
         match value.term() {
             Some(term) => self.solver.example(&mut self.terms, &self.state.constraints, term),
@@ -91,7 +95,8 @@ impl Machine<'_> {
         if self.decide_term(is_example)? { Ok(example as u64) } else { Err(Self::no_example()) }
     }
 
-    /// Goes on with one value of those possible. If there are others, there is no proof, and `what` is in the reason.
+    /// Goes on with one value of those possible. If there are others, there is no proof, and `what`
+    /// is in the reason.
     pub fn pin(&mut self, value: Value, what: &str) -> Step<u64> {
         if value.kind() == Kind::Concrete && value.object().is_none() {
             return Ok(value.bits());

@@ -111,9 +111,11 @@ impl Machine<'_> {
         self.input(&InputInfo { name, scalar: LENGTH, source })
     }
 
-    /// Makes all of a block an input, as elements of the input's type. They have 8, 16, 32 or 64 bits.
+    /// Makes all of a block an input, as elements of the input's type. They have 8, 16, 32 or 64
+    /// bits.
     pub fn fill_with_input(&mut self, id: ObjectId, info: &InputInfo) -> Step<()> {
-        let (element, symbol, size) = (info.scalar.width(), self.next_input(info, true), self.size_of(id)?);
+        let (element, symbol, size) =
+            (info.scalar.width(), self.next_input(info, true), self.size_of(id)?);
         let Some(oracle) = &mut self.oracle else {
             self.record_input(info, Given::Symbol(symbol, Some(size)));
             Rc::make_mut(self.bytes_mut(id)?).reset(Fill::Unknown { symbol, element });
@@ -132,13 +134,15 @@ impl Machine<'_> {
         Ok(())
     }
 
-    /// Any value, for a model that cannot compute its result from symbolic arguments. A replay must compute it.
+    /// Any value, for a model that cannot compute its result from symbolic arguments. A replay must
+    /// compute it.
     pub fn unknown(&mut self, width: Width) -> Value {
         let symbol = self.next_unknown(width, false);
         Value::symbolic(width, self.terms.symbol(symbol, width))
     }
 
-    /// The same for a value that follows from an input, and can lead out of a loop as a new input would.
+    /// The same for a value that follows from an input, and can lead out of a loop as a new input
+    /// would.
     pub fn unknown_from_input(&mut self, width: Width) -> Value {
         let value = self.unknown(width);
         self.note_input(InputSource::Environment);
@@ -152,8 +156,14 @@ impl Machine<'_> {
         Ok(())
     }
 
-    /// Makes a block stand for any contents: any numbers if `is_readable`, else anything, so that a read gives up.
-    pub(crate) fn forget_contents(&mut self, id: ObjectId, is_readable: bool, symbol: Option<Symbol>) -> Step<()> {
+    /// Makes a block stand for any contents: any numbers if `is_readable`, else anything, so that a
+    /// read gives up.
+    pub(crate) fn forget_contents(
+        &mut self,
+        id: ObjectId,
+        is_readable: bool,
+        symbol: Option<Symbol>,
+    ) -> Step<()> {
         let element = self.element_width_of(id)?;
         let symbol = symbol.unwrap_or_else(|| self.next_unknown(element, true));
         let fill = if is_readable { Fill::Unknown { symbol, element } } else { Fill::Forgotten };
@@ -187,7 +197,9 @@ impl Machine<'_> {
         self.state.history.heads.disturb();
         self.state.history.unknowns += 1;
         self.state.history.drift.has_new_unknown = true;
-        Symbol(UNKNOWN_SYMBOL | self.numbering.symbol(self.state.history.unknowns, width, is_array).0)
+        Symbol(
+            UNKNOWN_SYMBOL | self.numbering.symbol(self.state.history.unknowns, width, is_array).0,
+        )
     }
 
     fn record_input(&mut self, info: &InputInfo, given: Given) {

@@ -13,17 +13,23 @@ impl Machine<'_> {
         if matches!(&stop, Stop::Violation(violation) if self.accepts(violation, false)) {
             return Stop::Exit;
         }
-        if !matches!(stop, Stop::Exit) || self.rules.leaks == Leaks::Ignored || self.state.heap.leakable() == 0 {
+        if !matches!(stop, Stop::Exit)
+            || self.rules.leaks == Leaks::Ignored
+            || self.state.heap.leakable() == 0
+        {
             return stop;
         }
         if self.rules.leaks == Leaks::Unfreed {
-            let unfreed = self.state.heap.allocated().find(|(_, object)| object.can_leak()).map(|(id, _)| id);
+            let unfreed =
+                self.state.heap.allocated().find(|(_, object)| object.can_leak()).map(|(id, _)| id);
             return unfreed.map_or(stop, |id| Stop::Violation(self.leak(id, "is never freed")));
         }
         // What is held by whole pointers is not lost, so most exits take one walk.
         let doubt = match self.possible_loss(Hold::WholePointer) {
             Ok(None) => return stop,
-            Ok(Some(_)) => Stop::unsupported("a block may be reachable only through an integer or part of a pointer"),
+            Ok(Some(_)) => Stop::unsupported(
+                "a block may be reachable only through an integer or part of a pointer",
+            ),
             Err(stop) => stop,
         };
         let before = self.state.heap.leakable();
@@ -57,18 +63,27 @@ impl Machine<'_> {
         (is_lost == Term::TRUE && !self.accepts(&leak, true)).then_some(leak)
     }
 
-    /// A live heap block that some execution of this path no longer holds, and the condition for that.
+    /// A live heap block that some execution of this path no longer holds, and the condition for
+    /// that.
     fn possible_loss(&mut self, hold: Hold) -> Step<Option<(ObjectId, Term)>> {
         let (stack, heap) = (&self.state.stack, &self.state.heap);
         let registers = stack.frames().enumerate().flat_map(|(above, (frame, registers))| {
-            self.program.live_registers(frame, above == 0).iter().filter_map(|reg| registers[reg.index()].object())
+            self.program
+                .live_registers(frame, above == 0)
+                .iter()
+                .filter_map(|reg| registers[reg.index()].object())
         });
         let is_numbered = |id: &ObjectId| heap.get(*id).is_some_and(|block| block.is_numbered);
-        let exposed = heap.exposed().iter().copied().filter(|id| hold == Hold::AnyTrace && is_numbered(id));
+        let exposed =
+            heap.exposed().iter().copied().filter(|id| hold == Hold::AnyTrace && is_numbered(id));
         let roots = registers.chain(stack.blocks()).chain(exposed);
-        let sure = Reach::through(heap, roots, |object| object.bytes().is_none_or(|bytes| hold.is_evident_in(bytes)));
-        let mut unsure =
-            heap.allocated().filter(|(id, block)| block.can_leak() && !sure.contains(*id)).map(|(id, _)| id);
+        let sure = Reach::through(heap, roots, |object| {
+            object.bytes().is_none_or(|bytes| hold.is_evident_in(bytes))
+        });
+        let mut unsure = heap
+            .allocated()
+            .filter(|(id, block)| block.can_leak() && !sure.contains(*id))
+            .map(|(id, _)| id);
         if !sure.is_partial {
             return Ok(unsure.next().map(|id| (id, Term::TRUE)));
         }
@@ -87,7 +102,15 @@ impl Machine<'_> {
     }
 
     fn leak(&mut self, id: ObjectId, fate: &str) -> Violation {
-        let location = self.state.heap.get(id).and_then(|block| block.origin).map(|site| self.program.location(site));
-        Violation { location, ..Violation::new(ViolationKind::LEAK, format!("{} {fate}", self.describe_block(id))) }
+        let location = self
+            .state
+            .heap
+            .get(id)
+            .and_then(|block| block.origin)
+            .map(|site| self.program.location(site));
+        Violation {
+            location,
+            ..Violation::new(ViolationKind::LEAK, format!("{} {fate}", self.describe_block(id)))
+        }
     }
 }

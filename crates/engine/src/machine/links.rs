@@ -1,4 +1,5 @@
-//! Which pointers a block still holds, where a write at an unknown offset or of a few bytes may have replaced them.
+//! Which pointers a block still holds, where a write at an unknown offset or of a few bytes may
+//! have replaced them.
 //!
 //! Each byte of a pointer, in any layer, is there under a condition: that no later write covers it.
 
@@ -25,7 +26,8 @@ pub(super) enum Hold {
 impl Hold {
     /// Whether every pointer that is stored in the block counts.
     pub fn is_evident_in(self, bytes: &Bytes) -> bool {
-        let is_whole = |(_, pointer, is_whole): (_, Value, _)| is_whole && pointer.kind() != Kind::PointerByte;
+        let is_whole =
+            |(_, pointer, is_whole): (_, Value, _)| is_whole && pointer.kind() != Kind::PointerByte;
         !bytes.under_pages().pointers && (self == Hold::AnyTrace || bytes.pointers().all(is_whole))
     }
 }
@@ -52,11 +54,22 @@ struct Links<'a> {
 
 impl Machine<'_> {
     /// For the objects beyond those that are surely reached: when they are reached too.
-    pub(super) fn conditions_of_reach(&mut self, sure: &Reach, hold: Hold) -> Step<FxHashMap<ObjectId, Term>> {
+    pub(super) fn conditions_of_reach(
+        &mut self,
+        sure: &Reach,
+        hold: Hold,
+    ) -> Step<FxHashMap<ObjectId, Term>> {
         let (heap, start) = (&self.state.heap, self.terms.constant(Width::W64, 0));
         let pointer_size = self.rules.pointer_width.bytes().into();
-        let mut links =
-            Links { terms: &mut self.terms, sure, hold, pointer_size, masks: Vec::new(), tests: 0, found: Vec::new() };
+        let mut links = Links {
+            terms: &mut self.terms,
+            sure,
+            hold,
+            pointer_size,
+            masks: Vec::new(),
+            tests: 0,
+            found: Vec::new(),
+        };
         let mut edges = Vec::new();
         for (id, object) in heap.written_globals().chain(heap.allocated()) {
             object.bytes().map_or(Ok(()), |bytes| links.in_layers(bytes, start))?;
@@ -69,7 +82,8 @@ impl Machine<'_> {
         for _ in 0..targets.len() {
             let mut next = FxHashMap::default();
             for &(from, to, is_there) in &edges {
-                let is_reached = if sure.contains(from) { Some(&Term::TRUE) } else { held.get(&from) };
+                let is_reached =
+                    if sure.contains(from) { Some(&Term::TRUE) } else { held.get(&from) };
                 let Some(&is_reached) = is_reached else { continue };
                 let (leads_there, known) =
                     (self.terms.and(is_reached, is_there), next.entry(to).or_insert(Term::FALSE));
@@ -104,9 +118,9 @@ impl Links<'_> {
             let mask = Mask { start, length: patch.length, shows: true };
             self.masks.push(mask);
             match &patch.source {
-                PatchSource::Value(value) | PatchSource::Repeat(value) => {
-                    value.object().map_or(Ok(()), |id| self.add(id, start, value.width().bytes().into()))?
-                }
+                PatchSource::Value(value) | PatchSource::Repeat(value) => value
+                    .object()
+                    .map_or(Ok(()), |id| self.add(id, start, value.width().bytes().into()))?,
                 PatchSource::Copy { from, offset } => {
                     let origin = self.terms.binary(BinaryOp::Sub, start, *offset);
                     self.in_layers(from, origin)?;
@@ -124,7 +138,8 @@ impl Links<'_> {
         // The object that a byte points to, and where its pointer begins.
         let pointer_at = |offset: u64| match bytes.byte(offset) {
             Byte::Part(value, index) => {
-                let index = if value.kind() == Kind::PointerByte { value.byte_index() } else { index };
+                let index =
+                    if value.kind() == Kind::PointerByte { value.byte_index() } else { index };
                 Some((value.object()?, offset.wrapping_sub(index.into())))
             }
             _ => None,
@@ -140,9 +155,15 @@ impl Links<'_> {
     }
 
     fn mask_pages(&mut self, bytes: &Bytes, origin: Term) {
-        for (offset, length, ()) in runs(bytes, |offset| (bytes.byte(offset) != Byte::Absent).then_some(())) {
+        for (offset, length, ()) in
+            runs(bytes, |offset| (bytes.byte(offset) != Byte::Absent).then_some(()))
+        {
             let start = self.terms.binary_with(BinaryOp::Add, origin, offset.into());
-            self.masks.push(Mask { start, length: self.terms.constant(Width::W64, length.into()), shows: false });
+            self.masks.push(Mask {
+                start,
+                length: self.terms.constant(Width::W64, length.into()),
+                shows: false,
+            });
         }
     }
 
@@ -163,7 +184,8 @@ impl Links<'_> {
                 let passes = if mask.shows { is_inside } else { terms.not(is_inside) };
                 terms.and(shows, passes)
             });
-            is_there = if needs_all { terms.and(is_there, shows) } else { terms.or(is_there, shows) };
+            is_there =
+                if needs_all { terms.and(is_there, shows) } else { terms.or(is_there, shows) };
         }
         self.found.push((id, is_there));
         Ok(())
@@ -172,7 +194,9 @@ impl Links<'_> {
     fn count(&mut self, tests: u64) -> Step<()> {
         self.tests += tests;
         if self.tests > MOST_TESTS {
-            return Err(Stop::unsupported("too many writes at unknown offsets lie over pointers to look for a leak"));
+            return Err(Stop::unsupported(
+                "too many writes at unknown offsets lie over pointers to look for a leak",
+            ));
         }
         Ok(())
     }
@@ -184,7 +208,9 @@ fn runs<Key: PartialEq>(bytes: &Bytes, key: impl Fn(u64) -> Option<Key>) -> Vec<
     for offset in bytes.pages().flat_map(|(start, page)| start..start + page.len() as u64) {
         let Some(key) = key(offset) else { continue };
         match runs.last_mut() {
-            Some((start, length, last)) if *start + *length == offset && *last == key => *length += 1,
+            Some((start, length, last)) if *start + *length == offset && *last == key => {
+                *length += 1
+            }
             _ => runs.push((offset, 1, key)),
         }
     }

@@ -1,7 +1,8 @@
 //! Reads at an offset that is symbolic, or that lies over a symbolic write.
 //!
-//! Walks down the block's layers and lists what the read can give, each with its condition, the newest first. Whole
-//! values are listed while alignment shows that the read cannot straddle a write; otherwise each byte is read alone.
+//! Walks down the block's layers and lists what the read can give, each with its condition, the
+//! newest first. Whole values are listed while alignment shows that the read cannot straddle a
+//! write; otherwise each byte is read alone.
 
 use super::Machine;
 use crate::{
@@ -25,7 +26,8 @@ pub(super) struct Places {
 
 impl Places {
     pub fn iter(self) -> impl Iterator<Item = u64> {
-        (self.first.checked_next_multiple_of(self.stride).unwrap_or(u64::MAX)..=self.last).step_by(self.stride as usize)
+        (self.first.checked_next_multiple_of(self.stride).unwrap_or(u64::MAX)..=self.last)
+            .step_by(self.stride as usize)
     }
 }
 
@@ -45,7 +47,8 @@ struct Read {
 
 impl Machine<'_> {
     pub(super) fn places(&mut self, offset: Term) -> Places {
-        let (first, last) = self.solver.bounds(&mut self.terms, &self.state.constraints, offset).unsigned;
+        let (first, last) =
+            self.solver.bounds(&mut self.terms, &self.state.constraints, offset).unsigned;
         let stride = if first == last { 1 } else { 1 << self.terms.trailing_zeros(offset).min(32) };
         Places { first: first as u64, last: last as u64, stride }
     }
@@ -85,13 +88,17 @@ impl Machine<'_> {
                 _ if cases.last().is_some_and(|case| case.0 == read.guard) => return Ok(true),
                 Fill::Zero => self.constant(read.width, 0),
                 Fill::Forgotten => {
-                    return Err(Stop::unsupported("a block is read whose contents were generalised away"));
+                    return Err(Stop::unsupported(
+                        "a block is read whose contents were generalised away",
+                    ));
                 }
                 Fill::Indeterminate => Value::indeterminate(read.width),
-                &Fill::Unknown { symbol, element } => match self.unknown_element(symbol, element, read) {
-                    Some(term) => self.value(term),
-                    None => return Ok(false),
-                },
+                &Fill::Unknown { symbol, element } => {
+                    match self.unknown_element(symbol, element, read) {
+                        Some(term) => self.value(term),
+                        None => return Ok(false),
+                    }
+                }
                 Fill::Patch(patch) => {
                     if !self.list_patched(patch, read, cases)? {
                         return Ok(false);
@@ -105,7 +112,13 @@ impl Machine<'_> {
         }
     }
 
-    fn list_paged(&mut self, bytes: &Bytes, read: Read, places: Places, cases: &mut Cases) -> Step<Listed> {
+    fn list_paged(
+        &mut self,
+        bytes: &Bytes,
+        read: Read,
+        places: Places,
+        cases: &mut Cases,
+    ) -> Step<Listed> {
         let (size, blank) = (u64::from(read.width.bytes()), bytes.blank());
         // Neighbours with one value make one case, so a table costs what its distinct entries do.
         let mut runs = Vec::<(u64, u64, Value)>::new();
@@ -119,7 +132,8 @@ impl Machine<'_> {
             next = next.max(near_page.last + 1);
             for place in near_page.iter() {
                 self.own_work += Work::STEP;
-                let parts: SmallVec<[Byte; 8]> = (place..place + size).map(|at| bytes.byte(at)).collect();
+                let parts: SmallVec<[Byte; 8]> =
+                    (place..place + size).map(|at| bytes.byte(at)).collect();
                 if parts.iter().all(|part| *part == blank) {
                     continue;
                 }
@@ -153,16 +167,20 @@ impl Machine<'_> {
         Ok(true)
     }
 
-    /// Spares assembling the halves of two fields, at an offset that the stride alone does not rule out.
+    /// Spares assembling the halves of two fields, at an offset that the stride alone does not rule
+    /// out.
     fn can_be_at(&mut self, read: Read, place: u64) -> bool {
         let is_here = self.equals_constant(read.offset, place.into());
-        is_here == Term::TRUE || self.solver.is_possible(&mut self.terms, &self.state.constraints, is_here)
+        is_here == Term::TRUE
+            || self.solver.is_possible(&mut self.terms, &self.state.constraints, is_here)
     }
 
     fn list_patched(&mut self, patch: &Patch, read: Read, cases: &mut Cases) -> Step<Listed> {
         let size = read.width.bytes();
         let distance = self.terms.binary(BinaryOp::Sub, read.offset, patch.offset);
-        let is_aligned = |term| size.is_power_of_two() && self.terms.trailing_zeros(term) >= size.trailing_zeros();
+        let is_aligned = |term| {
+            size.is_power_of_two() && self.terms.trailing_zeros(term) >= size.trailing_zeros()
+        };
         if !is_aligned(distance) || !is_aligned(patch.length) {
             return Ok(false);
         }
@@ -172,7 +190,11 @@ impl Machine<'_> {
             }
             _ => self.terms.compare(CompareOp::ULt, distance, patch.length),
         };
-        let guard = match self.solver.bounds(&mut self.terms, &self.state.constraints, is_inside).unsigned {
+        let guard = match self
+            .solver
+            .bounds(&mut self.terms, &self.state.constraints, is_inside)
+            .unsigned
+        {
             (0, 0) => return Ok(true),
             (1, 1) => read.guard,
             _ => self.terms.and(read.guard, is_inside),
@@ -187,13 +209,16 @@ impl Machine<'_> {
                     cases.push((self.terms.and(guard, is_here), self.assemble(&parts)?));
                 }
             }
-            PatchSource::Repeat(byte) => cases.push((guard, self.join_bytes(&vec![byte; size as usize])?)),
+            PatchSource::Repeat(byte) => {
+                cases.push((guard, self.join_bytes(&vec![byte; size as usize])?))
+            }
             PatchSource::Copy { ref from, offset } => {
                 let offset = self.terms.binary(BinaryOp::Add, offset, distance);
                 if patch.holds.pointers {
                     return self.list_cases(from, Read { offset, guard, ..read }, cases);
                 }
-                // Copies share their sources, and listing each one's cases again would take exponential time.
+                // Copies share their sources, and listing each one's cases again would take
+                // exponential time.
                 let key = (Rc::as_ptr(from), offset, read.width);
                 let value = match self.copied_reads.get(&key) {
                     Some(value) => *value,
@@ -213,13 +238,15 @@ impl Machine<'_> {
             return None;
         }
         let terms = &mut self.terms;
-        let (array, amount) = (terms.array_symbol(symbol, element), terms.constant(Width::W64, shift.into()));
+        let (array, amount) =
+            (terms.array_symbol(symbol, element), terms.constant(Width::W64, shift.into()));
         let index = terms.binary(BinaryOp::LShr, read.offset, amount);
         let whole = terms.select(array, index);
         if is_whole {
             return Some(whole);
         }
-        let (byte, zeros) = (terms.extract(read.offset, 0, Width::new(shift)), terms.constant(Width::new(3), 0));
+        let (byte, zeros) =
+            (terms.extract(read.offset, 0, Width::new(shift)), terms.constant(Width::new(3), 0));
         let bit = terms.concat(byte, zeros);
         let bit = terms.resize(bit, element, false);
         let shifted = terms.binary(BinaryOp::LShr, whole, bit);

@@ -1,7 +1,8 @@
-//! Runs one path. There is one [`Machine::step`]: search, replay, random testing and the debugger all call it.
+//! Runs one path. There is one [`Machine::step`]: search, replay, random testing and the debugger
+//! all call it.
 //!
-//! The public methods are also what library models are written with. They take and give [`Value`]s, and cost little
-//! while those are concrete:
+//! The public methods are also what library models are written with. They take and give [`Value`]s,
+//! and cost little while those are concrete:
 //!
 //! - `decide`: forks, assumptions, concrete values of symbols
 //! - `inputs`: inputs and unknown values
@@ -39,7 +40,10 @@ pub(crate) use inputs::{LENGTH, Numbering, SUMMARY_SYMBOL, SymbolRole};
 pub(crate) use pool::Pool;
 pub use step::Pause;
 
-use crate::{Checks, Language, Leaks, Program, Reason, Rules, Site, State, Step, ViolationKind, Work, state::Drift};
+use crate::{
+    Checks, Language, Leaks, Program, Reason, Rules, Site, State, Step, ViolationKind, Work,
+    state::Drift,
+};
 use allpaths_ir::{Function, Instr, Location, ObjectId};
 use allpaths_smt::{Solver, Terms};
 use smallvec::SmallVec;
@@ -65,7 +69,8 @@ pub struct Machine<'l> {
     pub state: Box<State>,
     /// Paths that split off it. Whoever drives the machine takes them.
     pub forks: Vec<Box<State>>,
-    /// Where a path went on with part of its executions only. Whoever drives the machine must not claim a proof.
+    /// Where a path went on with part of its executions only. Whoever drives the machine must not
+    /// claim a proof.
     pub gaps: Vec<(Reason, Site)>,
     /// What a proof has to take for granted, as sentences for the report.
     pub assumptions: BTreeSet<String>,
@@ -77,8 +82,8 @@ pub struct Machine<'l> {
     pub inputs_read: Option<Vec<Input>>,
     /// The off switch of the loop that runs concrete instructions.
     pub has_fast_path: bool,
-    /// Whether the engine is asking if any input can lead out of a loop. A clock should then have no last value, or a
-    /// run that starts there would seem to hang.
+    /// Whether the engine is asking if any input can lead out of a loop. A clock should then have
+    /// no last value, or a run that starts there would seem to hang.
     pub is_probing: bool,
     /// Whether models may approximate.
     pub(crate) is_coarse: bool,
@@ -95,7 +100,8 @@ pub struct Machine<'l> {
     spare_states: Vec<Box<State>>,
 }
 
-/// What the running instruction has done so far. A fork must undo it, since it runs the instruction again.
+/// What the running instruction has done so far. A fork must undo it, since it runs the instruction
+/// again.
 #[derive(Default)]
 pub(crate) struct Current {
     site: Option<Site>,
@@ -107,7 +113,11 @@ pub(crate) struct Current {
 
 impl<'l> Machine<'l> {
     /// A machine at the program's entry. Long operations give up once `interrupt` is set.
-    pub fn new(language: &'l dyn Language, checks: &Checks, interrupt: Arc<AtomicBool>) -> Step<Machine<'l>> {
+    pub fn new(
+        language: &'l dyn Language,
+        checks: &Checks,
+        interrupt: Arc<AtomicBool>,
+    ) -> Step<Machine<'l>> {
         let mut solver = Solver::default();
         solver.set_interrupt(interrupt.clone());
         let mut rules = language.rules();
@@ -119,7 +129,8 @@ impl<'l> Machine<'l> {
         let mut machine = Machine {
             language,
             rules,
-            stack_limit: checks_stack.then(|| checks.stack_size.unwrap_or_else(|| language.usual_stack_size())),
+            stack_limit: checks_stack
+                .then(|| checks.stack_size.unwrap_or_else(|| language.usual_stack_size())),
             accepted: Accepted::new(checks.clone()),
             blocking_assumptions: BTreeSet::new(),
             program: Program::default(),
@@ -161,24 +172,32 @@ impl<'l> Machine<'l> {
         self.oracle.is_some()
     }
 
-    /// Asks whether a model may answer with an unknown value under true facts, where the exact answer is costly.
+    /// Asks whether a model may answer with an unknown value under true facts, where the exact
+    /// answer is costly.
     ///
-    /// Ask only when that would help. If a violation on such a path does not replay, the search starts again and the
-    /// answer is no, as it always is in a concrete run.
+    /// Ask only when that would help. If a violation on such a path does not replay, the search
+    /// starts again and the answer is no, as it always is in a concrete run.
     pub fn may_approximate(&mut self) -> bool {
-        let may = self.is_coarse && !self.is_concrete() && self.state.history.drift.rounds < Drift::MOST_APPROXIMATE;
+        let may = self.is_coarse
+            && !self.is_concrete()
+            && self.state.history.drift.rounds < Drift::MOST_APPROXIMATE;
         self.state.history.is_approximate |= may;
         self.state.history.stretch.has_approximated |= may && self.is_in_starting_loop();
         may
     }
 
-    /// Bounds a query, in conflicts. Building a circuit takes time too, so its size is bounded in step.
+    /// Bounds a query, in conflicts. Building a circuit takes time too, so its size is bounded in
+    /// step.
     pub(crate) fn set_solver_effort(&mut self, conflicts: u32) {
         self.solver.set_effort(conflicts);
         self.solver.set_gate_limit(100 * u64::from(conflicts));
     }
 
-    pub(crate) fn with_solver_effort_up_to<T>(&mut self, conflicts: u32, work: impl FnOnce(&mut Self) -> T) -> T {
+    pub(crate) fn with_solver_effort_up_to<T>(
+        &mut self,
+        conflicts: u32,
+        work: impl FnOnce(&mut Self) -> T,
+    ) -> T {
         let before = self.solver.effort();
         self.set_solver_effort(before.min(conflicts));
         let result = work(self);
@@ -206,13 +225,18 @@ impl<'l> Machine<'l> {
 
     /// The same for the instruction that has just forked.
     pub(crate) fn fork_site(&self) -> Site {
-        if self.function().is_library { self.user_site() } else { self.current.site.unwrap_or(self.user_site()) }
+        if self.function().is_library {
+            self.user_site()
+        } else {
+            self.current.site.unwrap_or(self.user_site())
+        }
     }
 
     /// Whether the last instruction was a model that changed an older object.
     pub(crate) fn model_has_written(&self) -> bool {
-        let is_call =
-            |site: Site| matches!(self.program.function(site.function).code[site.pc.index()], Instr::Call { .. });
+        let is_call = |site: Site| {
+            matches!(self.program.function(site.function).code[site.pc.index()], Instr::Call { .. })
+        };
         self.current.has_written && self.current.site.is_some_and(is_call)
     }
 
@@ -232,7 +256,8 @@ impl<'l> Machine<'l> {
         }
     }
 
-    /// Appends to the program's standard output. A model need not format anything while `output` is `None`.
+    /// Appends to the program's standard output. A model need not format anything while `output` is
+    /// `None`.
     pub fn print(&mut self, bytes: &[u8]) {
         if let Some(output) = &mut self.output {
             output.extend_from_slice(bytes);
@@ -240,17 +265,33 @@ impl<'l> Machine<'l> {
     }
 
     /// Makes another path the running one for a moment.
-    pub fn with_state<T>(&mut self, state: &mut Box<State>, work: impl FnOnce(&mut Self) -> T) -> T {
+    pub fn with_state<T>(
+        &mut self,
+        state: &mut Box<State>,
+        work: impl FnOnce(&mut Self) -> T,
+    ) -> T {
         std::mem::swap(&mut self.state, state);
         let result = work(self);
         std::mem::swap(&mut self.state, state);
         result
     }
 
-    /// Follows other paths symbolically for a moment, with no search for hangs, and leaves all else as it was.
+    /// Follows other paths symbolically for a moment, with no search for hangs, and leaves all else
+    /// as it was.
     pub(crate) fn on_the_side<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
-        let paths = (take(&mut self.state), take(&mut self.forks), take(&mut self.gaps), take(&mut self.current));
-        let run = (self.oracle.take(), self.inputs_read.take(), self.output.take(), self.is_coarse, self.rules);
+        let paths = (
+            take(&mut self.state),
+            take(&mut self.forks),
+            take(&mut self.gaps),
+            take(&mut self.current),
+        );
+        let run = (
+            self.oracle.take(),
+            self.inputs_read.take(),
+            self.output.take(),
+            self.is_coarse,
+            self.rules,
+        );
         (self.rules.reports_hangs, self.is_probing) = (false, true);
         // Summaries compare paths, so the same symbol must not have another width on another path.
         let numbering = std::mem::replace(&mut self.numbering, Numbering::Sorted);

@@ -5,7 +5,9 @@ use crate::{
     Blank, Fault, Object, Step, Stop, Storage,
     memory::{Bytes, Contents},
 };
-use allpaths_ir::{BinaryOp, ClassId, CompareOp, InputInfo, InputSource, ObjectId, Scalar, Shape, Value, Width};
+use allpaths_ir::{
+    BinaryOp, ClassId, CompareOp, InputInfo, InputSource, ObjectId, Scalar, Shape, Value, Width,
+};
 use std::rc::Rc;
 
 impl Machine<'_> {
@@ -56,11 +58,24 @@ impl Machine<'_> {
     }
 
     /// A block that nothing has written: indeterminate, or an input if the rules say so.
-    pub fn allocate_unwritten(&mut self, class: ClassId, storage: Storage, size: Value) -> Step<ObjectId> {
+    pub fn allocate_unwritten(
+        &mut self,
+        class: ClassId,
+        storage: Storage,
+        size: Value,
+    ) -> Step<ObjectId> {
         let id = self.allocate(Object::block(class, storage, size, Blank::Indeterminate));
         if self.rules.indeterminate_is_input {
-            let name = if self.inputs_read.is_some() { self.language.class_name(class).into() } else { Rc::default() };
-            let info = InputInfo { name, scalar: self.element_type(class), source: InputSource::Indeterminate };
+            let name = if self.inputs_read.is_some() {
+                self.language.class_name(class).into()
+            } else {
+                Rc::default()
+            };
+            let info = InputInfo {
+                name,
+                scalar: self.element_type(class),
+                source: InputSource::Indeterminate,
+            };
             self.fill_with_input(id, &info)?;
         }
         Ok(id)
@@ -79,7 +94,9 @@ impl Machine<'_> {
         while let Some(id) = ty {
             match self.language.describe(id).shape {
                 Shape::Array { element, .. } => ty = Some(element),
-                Shape::Scalar(scalar) if matches!(scalar.width().bits(), 8 | 16 | 32 | 64) => return scalar,
+                Shape::Scalar(scalar) if matches!(scalar.width().bits(), 8 | 16 | 32 | 64) => {
+                    return scalar;
+                }
                 _ => break,
             }
         }
@@ -89,7 +106,11 @@ impl Machine<'_> {
     /// An unwritten block that lives until the running frame releases it or returns.
     pub fn allocate_in_frame(&mut self, class: ClassId, size: Value) -> Step<ObjectId> {
         let taken = self.check_stack_for_block(size)?;
-        let id = self.allocate_unwritten(class, Storage::Stack { depth: self.state.stack.depth() as u32 }, size)?;
+        let id = self.allocate_unwritten(
+            class,
+            Storage::Stack { depth: self.state.stack.depth() as u32 },
+            size,
+        )?;
         self.state.stack.own_block(id, taken);
         Ok(id)
     }

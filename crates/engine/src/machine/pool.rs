@@ -1,11 +1,14 @@
-//! Stands for any number of objects, such as the nodes of a list or a tree, by what holds for each of them.
+//! Stands for any number of objects, such as the nodes of a list or a tree, by what holds for each
+//! of them.
 //!
-//! The pool lists the *variants* of a class: which slots point where, and the range of each number. A path holds *views*:
-//! each is some object of the pool, and may be the same as another. The first read of a view picks a variant. A write
-//! must leave a variant, and makes the other views forget what they had read. Pooled objects point only to pooled ones
-//! and to globals, so no write escapes that.
+//! The pool lists the *variants* of a class: which slots point where, and the range of each number.
+//! A path holds *views*: each is some object of the pool, and may be the same as another. The first
+//! read of a view picks a variant. A write must leave a variant, and makes the other views forget
+//! what they had read. Pooled objects point only to pooled ones and to globals, so no write escapes
+//! that.
 //!
-//! The pool grows as an attempt runs. The attempt is a proof only if it ran from the start without that.
+//! The pool grows as an attempt runs. The attempt is a proof only if it ran from the start without
+//! that.
 
 use super::Machine;
 use crate::{Object, Step, Stop, memory::Contents};
@@ -49,7 +52,10 @@ impl Member {
 
     /// True if it did not cover the other yet.
     fn widen(&mut self, other: &Member) -> bool {
-        let (Member::Number { width, range, widenings }, &Member::Number { range: (low, high), .. }) = (self, other)
+        let (
+            Member::Number { width, range, widenings },
+            &Member::Number { range: (low, high), .. },
+        ) = (self, other)
         else {
             return false;
         };
@@ -86,12 +92,14 @@ impl Pool {
 
     fn admit(&mut self, class: ClassId, new: Variant) -> Step<()> {
         let variants = self.variants(class);
-        let is_like = |known: &&mut Variant| known.iter().zip(&new).all(|(known, new)| known.is_like(new));
+        let is_like =
+            |known: &&mut Variant| known.iter().zip(&new).all(|(known, new)| known.is_like(new));
         let is_full = variants.len() == MOST_VARIANTS;
         self.has_grown |= match variants.iter_mut().find(is_like) {
-            Some(known) => {
-                known.iter_mut().zip(&new).fold(false, |has_grown, (known, new)| known.widen(new) | has_grown)
-            }
+            Some(known) => known
+                .iter_mut()
+                .zip(&new)
+                .fold(false, |has_grown, (known, new)| known.widen(new) | has_grown),
             None if is_full => return Err(unsuitable()),
             None => {
                 variants.push(new);
@@ -107,7 +115,8 @@ fn unsuitable() -> Box<Stop> {
 }
 
 impl Machine<'_> {
-    /// Puts those of the objects that the pool takes into it, and makes them views that have read nothing.
+    /// Puts those of the objects that the pool takes into it, and makes them views that have read
+    /// nothing.
     pub(crate) fn fold(&mut self, objects: &[ObjectId]) -> Step<()> {
         for &id in objects {
             let class = self.object(id)?.class;
@@ -126,13 +135,16 @@ impl Machine<'_> {
             let object = self.state.heap.get_mut(id).expect("it is allocated");
             let slots = match &object.contents {
                 Contents::View(_) => continue,
-                Contents::Slots(slots) if object.identity.kind() == Kind::Indeterminate => slots.clone(),
+                Contents::Slots(slots) if object.identity.kind() == Kind::Indeterminate => {
+                    slots.clone()
+                }
                 _ => return Err(unsuitable()),
             };
             object.contents = Contents::View(Some(slots.clone()));
             let class = object.class;
             self.admit(class, &slots)?;
-            pending.extend(slots.iter().filter_map(|slot| slot.object()).filter(|id| !id.is_global()));
+            pending
+                .extend(slots.iter().filter_map(|slot| slot.object()).filter(|id| !id.is_global()));
         }
         Ok(())
     }
@@ -141,9 +153,11 @@ impl Machine<'_> {
         let member = |&value: &Value| match value.object() {
             Some(id) if id.is_global() => Ok(Member::Global(id)),
             Some(id) => Ok(Member::Pooled(self.object(id)?.class)),
-            None if matches!(value.kind(), Kind::Concrete | Kind::Symbolic) => {
-                Ok(Member::Number { width: value.width(), range: self.bounds(value)?.signed, widenings: 0 })
-            }
+            None if matches!(value.kind(), Kind::Concrete | Kind::Symbolic) => Ok(Member::Number {
+                width: value.width(),
+                range: self.bounds(value)?.signed,
+                widenings: 0,
+            }),
             None => Err(unsuitable()),
         };
         let variant = slots.iter().map(member).collect::<Step<_>>()?;
@@ -152,7 +166,11 @@ impl Machine<'_> {
 
     fn forget_views(&mut self, forgets: impl Fn(ObjectId, ClassId) -> bool) {
         let has_read = |object: &Object| matches!(object.contents, Contents::View(Some(_)));
-        let views = self.state.heap.allocated().filter(|(id, object)| has_read(object) && forgets(*id, object.class));
+        let views = self
+            .state
+            .heap
+            .allocated()
+            .filter(|(id, object)| has_read(object) && forgets(*id, object.class));
         for id in views.map(|view| view.0).collect::<Vec<_>>() {
             self.state.heap.get_mut(id).expect("it is allocated").contents = Contents::View(None);
         }
@@ -173,7 +191,8 @@ impl Machine<'_> {
         }
         let class = object.class;
         let mut variants = self.pool.variants(class).clone();
-        let mut variant = variants.pop().ok_or_else(|| Stop::internal("a view of an empty pool"))?;
+        let mut variant =
+            variants.pop().ok_or_else(|| Stop::internal("a view of an empty pool"))?;
         while let Some(next) = variants.pop() {
             let is_this = self.unknown(Width::W1);
             if self.decide(is_this)? {
@@ -182,8 +201,10 @@ impl Machine<'_> {
             variant = next;
         }
         self.current.has_written = true;
-        let slots: Rc<[Value]> = variant.iter().map(|member| self.any_value_of(*member)).collect::<Step<_>>()?;
-        self.state.heap.get_mut(id).expect("it is allocated").contents = Contents::View(Some(slots.clone()));
+        let slots: Rc<[Value]> =
+            variant.iter().map(|member| self.any_value_of(*member)).collect::<Step<_>>()?;
+        self.state.heap.get_mut(id).expect("it is allocated").contents =
+            Contents::View(Some(slots.clone()));
         Ok(slots)
     }
 
@@ -192,7 +213,8 @@ impl Machine<'_> {
             Member::Global(id) => Ok(self.pointer_to(id)),
             Member::Pooled(class) => Ok(self.new_view(class)),
             Member::Number { width, range, .. } => {
-                let [low, high] = [range.0, range.1].map(|end| self.constant(width, end as u128 & width.mask()));
+                let [low, high] =
+                    [range.0, range.1].map(|end| self.constant(width, end as u128 & width.mask()));
                 if low == high {
                     return Ok(low);
                 }
@@ -211,7 +233,11 @@ impl Machine<'_> {
         self.current.has_written = true;
         self.admit(class, &slots)?;
         self.forget_views(|other, its_class| other != id && its_class == class);
-        self.state.heap.get_mut(id).expect("it is allocated").contents = Contents::View(Some(slots));
-        value.object().filter(|target| !target.is_global()).map_or(Ok(()), |target| self.add_to_pool(target))
+        self.state.heap.get_mut(id).expect("it is allocated").contents =
+            Contents::View(Some(slots));
+        value
+            .object()
+            .filter(|target| !target.is_global())
+            .map_or(Ok(()), |target| self.add_to_pool(target))
     }
 }

@@ -1,7 +1,8 @@
 //! Counts the stack that a real run would use.
 //!
-//! How large a frame is depends on the compiler. So there are two sums: a run overflows if the least that its frames need
-//! is too much, and there is no proof once the most that they may need is.
+//! How large a frame is depends on the compiler. So there are two sums: a run overflows if the
+//! least that its frames need is too much, and there is no proof once the most that they may need
+//! is.
 
 use super::Machine;
 use crate::{Fault, Reason, Step};
@@ -25,14 +26,16 @@ impl Machine<'_> {
         if before.most <= limit && after.most > limit {
             self.leave_gap(Reason::StackMayOverflow);
         }
-        // Only the step across the limit faults, so that a language can still run the code that reports it.
+        // Only the step across the limit faults, so that a language can still run the code that
+        // reports it.
         if before.least <= limit && after.least > limit {
             return Err(Fault::StackOverflow { limit }.into());
         }
         Ok(())
     }
 
-    /// Checks a block that the running frame is about to allocate, and gives what it adds to the stack.
+    /// Checks a block that the running frame is about to allocate, and gives what it adds to the
+    /// stack.
     pub(super) fn check_stack_for_block(&mut self, size: Value) -> Step<FrameSize> {
         // A model's own variables are not those of the real library.
         let Some(limit) = self.stack_limit.filter(|_| !self.function().is_library) else {
@@ -48,7 +51,10 @@ impl Machine<'_> {
                     return Err(Fault::StackOverflow { limit }.into());
                 }
                 let (least, most) = self.bounds(size)?.unsigned;
-                FrameSize { least: narrow(least), most: self.tighten(size, narrow(most).min(room), limit)? }
+                FrameSize {
+                    least: narrow(least),
+                    most: self.tighten(size, narrow(most).min(room), limit)?,
+                }
             }
         };
         self.check_stack(added).map(|()| added)
@@ -57,7 +63,8 @@ impl Machine<'_> {
     /// Halves a bound on a size for as long as it stays one, and is large enough to matter.
     fn tighten(&mut self, size: Value, mut bound: u32, limit: u32) -> Step<u32> {
         while bound > limit / 16 {
-            let is_larger = self.compare(CompareOp::ULt, Value::int(Width::W64, (bound / 2).into()), size)?;
+            let is_larger =
+                self.compare(CompareOp::ULt, Value::int(Width::W64, (bound / 2).into()), size)?;
             if self.is_possible(is_larger)? {
                 break;
             }

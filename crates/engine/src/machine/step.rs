@@ -2,7 +2,10 @@
 
 use super::{BranchObserver, Machine, concrete};
 use crate::{Fault, Step, Stop, ViolationKind, Work, hangs::is_failure};
-use allpaths_ir::{BinaryOp, CompareOp, Function, InputInfo, Instr, Kind, Operand, Pc, Reg, SwitchTable, Value, Width};
+use allpaths_ir::{
+    BinaryOp, CompareOp, Function, InputInfo, Instr, Kind, Operand, Pc, Reg, SwitchTable, Value,
+    Width,
+};
 use allpaths_smt::{Split, Term};
 use smallvec::SmallVec;
 
@@ -23,12 +26,23 @@ impl Machine<'_> {
     }
 
     #[inline]
-    pub(crate) fn run_observed(&mut self, fuel: &mut u64, observer: &mut impl BranchObserver) -> Step<Pause> {
+    pub(crate) fn run_observed(
+        &mut self,
+        fuel: &mut u64,
+        observer: &mut impl BranchObserver,
+    ) -> Step<Pause> {
         loop {
             if self.has_fast_path {
                 let before = *fuel;
                 let stack_limit = self.stack_limit.unwrap_or(u32::MAX);
-                concrete::run(&self.program, &mut self.hot_loops, &mut self.state, stack_limit, fuel, observer);
+                concrete::run(
+                    &self.program,
+                    &mut self.hot_loops,
+                    &mut self.state,
+                    stack_limit,
+                    fuel,
+                    observer,
+                );
                 self.state.history.steps += before - *fuel;
                 self.own_work += Work::concrete_steps(before - *fuel);
             }
@@ -66,7 +80,8 @@ impl Machine<'_> {
         while let Err(stop) = result {
             let Stop::Fault(fault) = *stop else { return Err(self.finish(*stop).into()) };
             // The frame that reports an overflow of the stack must not overflow it again.
-            let stack_limit = self.stack_limit.take_if(|_| matches!(fault, Fault::StackOverflow { .. }));
+            let stack_limit =
+                self.stack_limit.take_if(|_| matches!(fault, Fault::StackOverflow { .. }));
             result = self.language.fault(self, fault.clone()).and_then(|effect| self.apply(effect));
             self.stack_limit = self.stack_limit.or(stack_limit);
             if let Err(stop) = &result
@@ -78,11 +93,14 @@ impl Machine<'_> {
         }
         if matches!(instr, Instr::Branch { .. } | Instr::Choose { .. } | Instr::Switch { .. }) {
             for path in self.forks[earlier_forks..].iter().chain([&self.state]) {
-                self.program.function(path.stack.top().function).note_branch_to(path.stack.top().pc);
+                self.program
+                    .function(path.stack.top().function)
+                    .note_branch_to(path.stack.top().pc);
             }
         }
         if let Instr::LoopHead { id } = instr {
-            let (function, heads) = (self.state.stack.top().function, &mut self.state.history.heads);
+            let (function, heads) =
+                (self.state.stack.top().function, &mut self.state.history.heads);
             if !heads.skip(function, id) {
                 heads.let_through(function, id);
                 return Ok(Some(Pause::LoopHead));
@@ -101,23 +119,35 @@ impl Machine<'_> {
     }
 
     pub(crate) fn operand(&self, function: &Function, operand: Operand) -> Value {
-        operand.reg().map_or_else(|| function.constants[operand.index()], |reg| self.state.stack.get(reg))
+        operand
+            .reg()
+            .map_or_else(|| function.constants[operand.index()], |reg| self.state.stack.get(reg))
     }
 
-    /// An operand at the width that its instruction states. Only an unwritten register, or a call that disagrees with
-    /// its callee, has another.
+    /// An operand at the width that its instruction states. Only an unwritten register, or a call
+    /// that disagrees with its callee, has another.
     fn sized(&mut self, function: &Function, operand: Operand, width: Width) -> Step<Value> {
         let value = self.operand(function, operand);
         if value.width() == width { Ok(value) } else { self.resize(value, width, false) }
     }
 
-    fn pair(&mut self, function: &Function, width: Width, lhs: Operand, rhs: Operand) -> Step<(Value, Value)> {
+    fn pair(
+        &mut self,
+        function: &Function,
+        width: Width,
+        lhs: Operand,
+        rhs: Operand,
+    ) -> Step<(Value, Value)> {
         Ok((self.sized(function, lhs, width)?, self.sized(function, rhs, width)?))
     }
 
     fn address(&mut self, function: &Function, pointer: Operand, offset: u32) -> Step<Value> {
         let pointer = self.sized(function, pointer, self.rules.pointer_width)?;
-        if offset == 0 { Ok(pointer) } else { self.binary_with(BinaryOp::Add, pointer, offset.into()) }
+        if offset == 0 {
+            Ok(pointer)
+        } else {
+            self.binary_with(BinaryOp::Add, pointer, offset.into())
+        }
     }
 
     fn execute(&mut self, function: &Function, instr: Instr) -> Step<()> {
@@ -153,11 +183,15 @@ impl Machine<'_> {
                     site.arguments.iter().map(|a| self.operand(function, *a)).collect();
                 return self.call(site, &arguments);
             }
-            Instr::Return { value } => return self.leave(value.map(|value| self.operand(function, value))),
+            Instr::Return { value } => {
+                return self.leave(value.map(|value| self.operand(function, value)));
+            }
             Instr::Throw { exception } => return self.throw(self.operand(function, exception)),
 
             Instr::Use { reg, input } => self.use_variable(reg, &function.inputs[input.index()])?,
-            Instr::Assume { condition } => self.pass_assumption(function, self.operand(function, condition))?,
+            Instr::Assume { condition } => {
+                self.pass_assumption(function, self.operand(function, condition))?
+            }
             Instr::Check { condition, check } => {
                 let fails = self.not(self.operand(function, condition))?;
                 if self.decide(fails)? {
@@ -165,29 +199,36 @@ impl Machine<'_> {
                 }
             }
             Instr::Release { pointer } => {
-                if let Some(block) = self.state.stack.get(pointer).object().filter(|id| self.state.stack.disown(*id)) {
+                if let Some(block) =
+                    self.state.stack.get(pointer).object().filter(|id| self.state.stack.disown(*id))
+                {
                     let site = self.state.stack.top().site();
                     self.state.heap.end(block, site);
                 }
             }
             Instr::Store { width, pointer, offset, value } => {
-                let (pointer, value) = (self.address(function, pointer, offset)?, self.sized(function, value, width)?);
+                let (pointer, value) =
+                    (self.address(function, pointer, offset)?, self.sized(function, value, width)?);
                 self.store(pointer, value)?;
             }
             Instr::CopyBytes { to, from, size } => {
-                let ((to, from), size) = (self.pair(function, pointer_width, to, from)?, self.operand(function, size));
+                let ((to, from), size) =
+                    (self.pair(function, pointer_width, to, from)?, self.operand(function, size));
                 self.copy(to, from, size)?;
             }
             Instr::FillBytes { to, byte, size } => {
-                let ((to, size), byte) =
-                    (self.pair(function, pointer_width, to, size)?, self.sized(function, byte, Width::W8)?);
+                let ((to, size), byte) = (
+                    self.pair(function, pointer_width, to, size)?,
+                    self.sized(function, byte, Width::W8)?,
+                );
                 self.fill(to, byte, size)?;
             }
             Instr::SetSlot { object, slot, value } => {
                 self.set_slot(self.operand(function, object), slot, self.operand(function, value))?;
             }
             Instr::SetElement { array, index, value, .. } => {
-                let [array, index, value] = [array, index, value].map(|operand| self.operand(function, operand));
+                let [array, index, value] =
+                    [array, index, value].map(|operand| self.operand(function, operand));
                 self.set_element(array, index, value)?;
             }
             _ => {
@@ -235,14 +276,16 @@ impl Machine<'_> {
                 (dst, self.convert(conversion, value)?)
             }
             Instr::Select { dst, condition, then, otherwise } => {
-                let [condition, then, otherwise] = [condition, then, otherwise].map(|o| self.operand(function, o));
+                let [condition, then, otherwise] =
+                    [condition, then, otherwise].map(|o| self.operand(function, o));
                 (dst, self.select(condition, then, otherwise)?)
             }
             Instr::Input { dst, width, input } => {
                 let info = &function.inputs[input.index()];
                 let value = self.input(info);
                 // One failure marks the stretch, so later ones need no fork.
-                let may_be_first = is_failure(info.source) && !self.state.history.stretch.has_failed;
+                let may_be_first =
+                    is_failure(info.source) && !self.state.history.stretch.has_failed;
                 if may_be_first && self.holds(CompareOp::Ne, value, Value::int(value.width(), 0))? {
                     self.state.history.stretch.has_failed = true;
                 }
@@ -256,15 +299,18 @@ impl Machine<'_> {
             }
             Instr::Load { dst, width, raw, pointer, offset } => {
                 let pointer = self.address(function, pointer, offset)?;
-                let value = if raw { self.load_raw(pointer, width)? } else { self.load(pointer, width)? };
+                let value =
+                    if raw { self.load_raw(pointer, width)? } else { self.load(pointer, width)? };
                 (dst, if width > Width::W8 { self.without_needless_mask(value)? } else { value })
             }
             Instr::Narrow { dst, pointer, size } => {
-                let (pointer, size) = self.pair(function, self.rules.pointer_width, pointer, size)?;
+                let (pointer, size) =
+                    self.pair(function, self.rules.pointer_width, pointer, size)?;
                 (dst, self.narrow(pointer, size)?)
             }
             Instr::Widen { dst, pointer, size } => {
-                let (pointer, size) = self.pair(function, self.rules.pointer_width, pointer, size)?;
+                let (pointer, size) =
+                    self.pair(function, self.rules.pointer_width, pointer, size)?;
                 (dst, self.widen(pointer, size)?)
             }
             Instr::IsAligned { dst, pointer, alignment } => {
@@ -279,10 +325,15 @@ impl Machine<'_> {
                 let id = self.allocate_instance(class)?;
                 (dst, self.pointer_to(id))
             }
-            Instr::GetSlot { dst, object, slot } => (dst, self.get_slot(self.operand(function, object), slot)?),
-            Instr::Length { dst, array } => (dst, self.array_length(self.operand(function, array))?),
+            Instr::GetSlot { dst, object, slot } => {
+                (dst, self.get_slot(self.operand(function, object), slot)?)
+            }
+            Instr::Length { dst, array } => {
+                (dst, self.array_length(self.operand(function, array))?)
+            }
             Instr::GetElement { dst, width, signed, array, index } => {
-                let element = self.get_element(self.operand(function, array), self.operand(function, index))?;
+                let element =
+                    self.get_element(self.operand(function, array), self.operand(function, index))?;
                 (dst, self.resize(element, width.max(Width::W32), signed)?)
             }
             _ => unreachable!("{instr:?} has no result"),
@@ -371,13 +422,19 @@ impl Machine<'_> {
     fn use_variable(&mut self, reg: Reg, info: &InputInfo) -> Step<()> {
         let value = self.state.stack.get(reg);
         let is_unwritten = match value.indeterminate_mask() {
-            Some(mask) => self.holds(CompareOp::Ne, self.value(mask), Value::int(value.width(), 0))?,
+            Some(mask) => {
+                self.holds(CompareOp::Ne, self.value(mask), Value::int(value.width(), 0))?
+            }
             None => value.kind() == Kind::Indeterminate,
         };
         let value = match is_unwritten {
             false => self.determinate(value)?,
             true if self.rules.indeterminate_is_input => self.input(info),
-            true => return Err(Fault::Indeterminate { what: Some(format!("`{}`", info.name).into()) }.into()),
+            true => {
+                return Err(
+                    Fault::Indeterminate { what: Some(format!("`{}`", info.name).into()) }.into()
+                );
+            }
         };
         self.state.stack.set(reg, value);
         Ok(())

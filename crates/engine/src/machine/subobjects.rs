@@ -18,7 +18,9 @@ impl Machine<'_> {
             return Ok(pointer);
         }
         let Some(id) = self.program.windows.add(window) else {
-            self.leave_gap(Reason::Unsupported("pointers are taken to more than a million inner arrays".into()));
+            self.leave_gap(Reason::Unsupported(
+                "pointers are taken to more than a million inner arrays".into(),
+            ));
             return Ok(pointer);
         };
         Ok(pointer.with_window(id))
@@ -35,7 +37,8 @@ impl Machine<'_> {
     pub(super) fn sticks_out(&mut self, inner: Window, outer: Window) -> Step<bool> {
         let distance = self.binary(BinaryOp::Sub, inner.start, outer.start)?;
         let slack = self.binary(BinaryOp::Sub, outer.size, inner.size)?;
-        Ok(self.holds(CompareOp::ULt, outer.size, inner.size)? || self.holds(CompareOp::ULt, slack, distance)?)
+        Ok(self.holds(CompareOp::ULt, outer.size, inner.size)?
+            || self.holds(CompareOp::ULt, slack, distance)?)
     }
 
     /// The offset, with 64 bits, at which the bytes end that a valid pointer may access.
@@ -57,17 +60,24 @@ impl Machine<'_> {
             return Ok(Value::TRUE);
         }
         let presumed = self.program.load_alignment(self.language, class)?;
-        let excess =
-            self.binary_with(BinaryOp::And, if presumed >= alignment { offset } else { pointer }, alignment - 1)?;
+        let excess = self.binary_with(
+            BinaryOp::And,
+            if presumed >= alignment { offset } else { pointer },
+            alignment - 1,
+        )?;
         let is_aligned = self.compare_with(CompareOp::Eq, excess, 0)?;
         if is_aligned == Value::TRUE {
             return Ok(is_aligned);
         }
         // An access that is out of bounds as well is reported as that.
         let room = self.binary(BinaryOp::Sub, size, offset)?;
-        let (is_outside, is_short) =
-            (self.compare(CompareOp::ULt, size, offset)?, self.compare_with(CompareOp::ULt, room, alignment)?);
-        [is_outside, is_short].into_iter().try_fold(is_aligned, |any, case| self.binary(BinaryOp::Or, any, case))
+        let (is_outside, is_short) = (
+            self.compare(CompareOp::ULt, size, offset)?,
+            self.compare_with(CompareOp::ULt, room, alignment)?,
+        );
+        [is_outside, is_short]
+            .into_iter()
+            .try_fold(is_aligned, |any, case| self.binary(BinaryOp::Or, any, case))
     }
 
     pub(super) fn avoids(&mut self, pointer: Value, region: RegionId) -> Step<Value> {
@@ -78,7 +88,8 @@ impl Machine<'_> {
             return Ok(Value::TRUE);
         }
         let region = self.program.load_region(self.language, class, region)?;
-        let (is_inside, is_there) = (self.compare(CompareOp::ULt, offset, size)?, self.is_in(&region, offset)?);
+        let (is_inside, is_there) =
+            (self.compare(CompareOp::ULt, offset, size)?, self.is_in(&region, offset)?);
         self.binary(BinaryOp::And, is_inside, is_there).and_then(|lies_there| self.not(lies_there))
     }
 
@@ -91,7 +102,8 @@ impl Machine<'_> {
             Region::Members(members) if offset.kind() == Kind::Symbolic => {
                 members.iter().try_fold(Value::FALSE, |any, (range, inner)| {
                     let within = self.binary_with(BinaryOp::Sub, offset, range.start)?;
-                    let is_inside = self.compare_with(CompareOp::ULt, within, range.end - range.start)?;
+                    let is_inside =
+                        self.compare_with(CompareOp::ULt, within, range.end - range.start)?;
                     let is_there = self.is_in(inner, within)?;
                     let is_there = self.binary(BinaryOp::And, is_inside, is_there)?;
                     self.binary(BinaryOp::Or, any, is_there)

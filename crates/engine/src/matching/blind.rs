@@ -1,11 +1,13 @@
-//! Leaves one part out of the canonical state, so that the tests can show that they would notice. Only in debug builds.
+//! Leaves one part out of the canonical state, so that the tests can show that they would notice.
+//! Only in debug builds.
 
 use super::Place;
 use std::sync::LazyLock;
 
 #[inline(always)]
 pub(super) fn is_blind_to(part: &str) -> bool {
-    static PART: LazyLock<Option<String>> = LazyLock::new(|| std::env::var("ALLPATHS_TEST_BLIND_TO").ok());
+    static PART: LazyLock<Option<String>> =
+        LazyLock::new(|| std::env::var("ALLPATHS_TEST_BLIND_TO").ok());
     cfg!(debug_assertions) && PART.as_deref() == Some(part)
 }
 

@@ -1,7 +1,9 @@
-//! Finds the cycle of a path that has stopped forking and reading input, for a tiny share of its work.
+//! Finds the cycle of a path that has stopped forking and reading input, for a tiny share of its
+//! work.
 //!
-//! It takes baby steps and giant steps: remember `m` consecutive heads, then look at every `m`-th of the next `m * m`.
-//! That meets any cycle of up to `m * m` heads. Then wait, and try again with twice the `m`.
+//! It takes baby steps and giant steps: remember `m` consecutive heads, then look at every `m`-th
+//! of the next `m * m`. That meets any cycle of up to `m * m` heads. Then wait, and try again with
+//! twice the `m`.
 
 use super::{Fingerprint, Fingerprinter};
 use crate::{
@@ -25,7 +27,8 @@ pub(crate) struct CycleWatch {
     lap: Option<Lap>,
 }
 
-/// One more time round a cycle, to find the loop that it belongs to: the outermost one whose head it passes.
+/// One more time round a cycle, to find the loop that it belongs to: the outermost one whose head
+/// it passes.
 struct Lap {
     heads_left: u64,
     outermost: ActiveLoop,
@@ -38,8 +41,12 @@ pub(super) fn restart_cycle_watch(state: &mut State) {
     state.history.heads.to_skip = FIRST_WAIT;
 }
 
-/// Called at each loop head that the machine pauses at. True if the path repeats for ever, and that is no violation.
-pub(crate) fn watch_for_cycle(machine: &mut Machine, fingerprinter: &mut Fingerprinter) -> Step<bool> {
+/// Called at each loop head that the machine pauses at. True if the path repeats for ever, and that
+/// is no violation.
+pub(crate) fn watch_for_cycle(
+    machine: &mut Machine,
+    fingerprinter: &mut Fingerprinter,
+) -> Step<bool> {
     if !machine.state.history.heads.is_repeat {
         restart_cycle_watch(&mut machine.state);
         return Ok(false);
@@ -82,7 +89,9 @@ impl CycleWatch {
             stride - 1
         } else {
             *self = CycleWatch { stride: 2 * stride, ..CycleWatch::default() };
-            (fingerprinter.cost().0 * WAIT_PER_WORK * u64::from(self.stride)).try_into().unwrap_or(u32::MAX)
+            (fingerprinter.cost().0 * WAIT_PER_WORK * u64::from(self.stride))
+                .try_into()
+                .unwrap_or(u32::MAX)
         };
         self.heads += u64::from(to_skip) + 1;
         machine.state.history.heads.to_skip = to_skip;

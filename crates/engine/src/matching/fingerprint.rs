@@ -1,7 +1,9 @@
-//! The canonical form of a state, hashed to 128 bits. Equal forms mean equal sets of concrete states.
+//! The canonical form of a state, hashed to 128 bits. Equal forms mean equal sets of concrete
+//! states.
 //!
-//! Numbers and floats count by their bits. Symbols are renamed in order of first occurrence, and the constraints that
-//! are connected to them follow. The rest of a satisfiable path condition says nothing about the state.
+//! Numbers and floats count by their bits. Symbols are renamed in order of first occurrence, and
+//! the constraints that are connected to them follow. The rest of a satisfiable path condition says
+//! nothing about the state.
 
 use super::{
     blind::{is_blind_to, overlooks},
@@ -38,7 +40,8 @@ impl Fingerprinter {
         self.finish(&mut machine.terms, &mut constraints)
     }
 
-    /// The same for the description just made, and puts aside the path's constraints that no longer matter.
+    /// The same for the description just made, and puts aside the path's constraints that no longer
+    /// matter.
     pub(super) fn finish_and_retire(&mut self, machine: &mut Machine) -> Fingerprint {
         self.finish(&mut machine.terms, &mut machine.state.constraints)
     }
@@ -51,8 +54,13 @@ impl Fingerprinter {
             self.layers.clear();
         }
         let Fingerprinter { walk, canonical, symbolic, layers } = self;
-        let mut describer =
-            Describer { terms: &mut machine.terms, windows: &machine.program.windows, canonical, symbolic, layers };
+        let mut describer = Describer {
+            terms: &mut machine.terms,
+            windows: &machine.program.windows,
+            canonical,
+            symbolic,
+            layers,
+        };
         walk.state(&machine.program, &machine.rules, &machine.state, &mut describer);
         machine.own_work += self.cost();
     }
@@ -72,7 +80,8 @@ impl Fingerprinter {
         Work::fingerprint(self.walk.words.len())
     }
 
-    /// Whether the last description met a block with patches, under which a pointer may be overwritten.
+    /// Whether the last description met a block with patches, under which a pointer may be
+    /// overwritten.
     pub(super) fn met_a_patch(&self) -> bool {
         !self.layers.is_empty()
     }
@@ -142,12 +151,18 @@ impl Describer<'_> {
     fn pages(&mut self, walk: &mut Walk, owner: Option<ObjectId>, bytes: &Bytes) {
         for (start, page) in bytes.pages() {
             let summary = page.summary();
-            walk.words.extend([start << 8 | Tag::Page as u64, summary.hash as u64, (summary.hash >> 64) as u64]);
+            walk.words.extend([
+                start << 8 | Tag::Page as u64,
+                summary.hash as u64,
+                (summary.hash >> 64) as u64,
+            ]);
             for &(offset, value) in &summary.cells {
-                let is_whole =
-                    value.term().is_some() && offset >= 0 && page.read(offset as usize, value.width()) == Some(value);
-                let place =
-                    owner.filter(|_| is_whole).map_or(Place::Buried, |id| Place::Cell(id, start + offset as u64));
+                let is_whole = value.term().is_some()
+                    && offset >= 0
+                    && page.read(offset as usize, value.width()) == Some(value);
+                let place = owner
+                    .filter(|_| is_whole)
+                    .map_or(Place::Buried, |id| Place::Cell(id, start + offset as u64));
                 self.value(walk, place, value);
             }
         }
@@ -180,7 +195,9 @@ impl Describer<'_> {
                     sources.push(&patch.under);
                 }
             }
-            let Some(next) = std::iter::from_fn(|| sources.pop()).find(|layer| self.is_new_layer(walk, layer)) else {
+            let Some(next) =
+                std::iter::from_fn(|| sources.pop()).find(|layer| self.is_new_layer(walk, layer))
+            else {
                 return;
             };
             self.pages(walk, None, next);

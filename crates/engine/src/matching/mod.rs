@@ -1,7 +1,7 @@
 //! Loop-head state matching: a path that reaches a state that is already being explored is closed.
 //!
-//! `docs/matching.md` has the argument for why that is sound. Skipping a comparison always is, so the policies here
-//! only decide speed; what the argument rests on is in `walk` and `fingerprint`.
+//! `docs/matching.md` has the argument for why that is sound. Skipping a comparison always is, so
+//! the policies here only decide speed; what the argument rests on is in `walk` and `fingerprint`.
 
 mod blind;
 mod cycle;

@@ -1,7 +1,8 @@
 //! Makes symbolic values concrete where that lets states come back.
 //!
-//! A value that the constraints leave one choice is that number, whatever term it came from. And a term that is built
-//! on round after round, like `(level + input) % 5`, never repeats, though its few values do: split on those.
+//! A value that the constraints leave one choice is that number, whatever term it came from. And a
+//! term that is built on round after round, like `(level + input) % 5`, never repeats, though its
+//! few values do: split on those.
 
 use super::{Fingerprinter, walk::Place};
 use crate::Machine;
@@ -13,7 +14,8 @@ const GROWN_DEPTH: u32 = 12;
 const FEW_VALUES: u128 = 300;
 
 impl Fingerprinter {
-    /// Describes the running path once its values are settled. Leaves a fork for the values that it did not take.
+    /// Describes the running path once its values are settled. Leaves a fork for the values that it
+    /// did not take.
     pub(super) fn describe_settled(&mut self, machine: &mut Machine) {
         self.describe(machine);
         let mut has_changed = false;
@@ -21,7 +23,9 @@ impl Fingerprinter {
             if place != Place::Buried
                 && let Some(number) = settled(machine, value)
             {
-                has_changed |= machine.state.replace(place, Value::int(value.width(), number).pointing_like(value));
+                has_changed |= machine
+                    .state
+                    .replace(place, Value::int(value.width(), number).pointing_like(value));
             }
         }
         if has_changed {
@@ -31,13 +35,17 @@ impl Fingerprinter {
 }
 
 fn settled(machine: &mut Machine, value: Value) -> Option<u64> {
-    let term = value.term().filter(|_| value.kind() == Kind::Symbolic && value.width() <= Width::W64)?;
+    let term =
+        value.term().filter(|_| value.kind() == Kind::Symbolic && value.width() <= Width::W64)?;
     let bounds = machine.solver.bounds(&mut machine.terms, &machine.state.constraints, term);
-    let spread = (bounds.unsigned.1 - bounds.unsigned.0).min(bounds.signed.1.abs_diff(bounds.signed.0));
+    let spread =
+        (bounds.unsigned.1 - bounds.unsigned.0).min(bounds.signed.1.abs_diff(bounds.signed.0));
     if spread == 0 {
-        return Some(
-            if bounds.unsigned.0 == bounds.unsigned.1 { bounds.unsigned.0 } else { bounds.signed.0 as u128 } as u64
-        );
+        return Some(if bounds.unsigned.0 == bounds.unsigned.1 {
+            bounds.unsigned.0
+        } else {
+            bounds.signed.0 as u128
+        } as u64);
     }
     if spread >= FEW_VALUES || machine.terms.depth(term) < GROWN_DEPTH {
         return None;

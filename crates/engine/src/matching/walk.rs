@@ -1,7 +1,8 @@
 //! Walks all that the rest of a run can read, in an order that depends on nothing else.
 //!
-//! The roots are every frame's live registers, the written globals, and the blocks that a number can point to.
-//! Allocated objects are numbered as they are met, so aliasing shows, while allocation order and garbage do not.
+//! The roots are every frame's live registers, the written globals, and the blocks that a number
+//! can point to. Allocated objects are numbered as they are met, so aliasing shows, while
+//! allocation order and garbage do not.
 
 use super::blind::is_blind_to;
 use crate::{
@@ -41,7 +42,8 @@ impl Place {
     }
 }
 
-/// Describes values and the contents of blocks. The walk itself describes the frames and the objects around them.
+/// Describes values and the contents of blocks. The walk itself describes the frames and the
+/// objects around them.
 pub(crate) trait Visitor {
     fn value(&mut self, walk: &mut Walk, place: Place, value: Value);
     fn bytes(&mut self, walk: &mut Walk, id: ObjectId, bytes: &Rc<Bytes>);
@@ -81,12 +83,20 @@ impl Walk {
     }
 
     #[inline]
-    pub fn state(&mut self, program: &Program, rules: &Rules, state: &State, visitor: &mut impl Visitor) {
+    pub fn state(
+        &mut self,
+        program: &Program,
+        rules: &Rules,
+        state: &State,
+        visitor: &mut impl Visitor,
+    ) {
         self.order.drain(..).for_each(|id| self.numbers[id.index()] = 0);
         self.words.clear();
         self.leakable = 0;
-        // Frames are sized generously enough that 64 KB more or less of variable-length blocks makes no difference.
-        self.words.push(state.stack.depth() as u64 | u64::from(state.stack.used().most >> 16) << 32);
+        // Frames are sized generously enough that 64 KB more or less of variable-length blocks
+        // makes no difference.
+        self.words
+            .push(state.stack.depth() as u64 | u64::from(state.stack.used().most >> 16) << 32);
         for (above, (frame, registers)) in (0..).zip(state.stack.frames()) {
             self.words.push(u64::from(frame.function.0) << 32 | u64::from(frame.pc.0));
             for &reg in program.live_registers(frame, above == 0) {
@@ -107,7 +117,11 @@ impl Walk {
         self.words.push(END);
         let mut next = 0;
         while let Some(&id) = self.order.get(next) {
-            self.object(id, state.heap.get(id).expect("nothing points to a collected object"), visitor);
+            self.object(
+                id,
+                state.heap.get(id).expect("nothing points to a collected object"),
+                visitor,
+            );
             next += 1;
         }
         if rules.leaks != Leaks::Ignored {
@@ -118,7 +132,8 @@ impl Walk {
         }
     }
 
-    /// Tells which blocks may lie where an ended one did, since a pointer to each can then be equal.
+    /// Tells which blocks may lie where an ended one did, since a pointer to each can then be
+    /// equal.
     fn successions(&mut self, state: &State) {
         let objects = || (0u64..).zip(self.order.iter().filter_map(|id| state.heap.get(*id)));
         for (number, ended) in objects().filter(|(_, object)| !object.is_live()) {
@@ -140,8 +155,16 @@ impl Walk {
             Storage::Stack { depth } => 3 + u64::from(depth),
         };
         let has_identity = object.identity.kind() != allpaths_ir::Kind::Indeterminate;
-        let flags = [object.is_read_only, object.is_interned, has_identity, object.is_live(), object.bytes().is_some()];
-        let flags = flags.iter().fold(u64::from(object.element_shift), |bits, flag| bits << 1 | u64::from(*flag));
+        let flags = [
+            object.is_read_only,
+            object.is_interned,
+            has_identity,
+            object.is_live(),
+            object.bytes().is_some(),
+        ];
+        let flags = flags
+            .iter()
+            .fold(u64::from(object.element_shift), |bits, flag| bits << 1 | u64::from(*flag));
         self.words.push(u64::from(object.class.0) << 32 | storage << 8 | flags);
         if has_identity {
             visitor.value(self, Place::Identity(id), object.identity);
@@ -149,7 +172,9 @@ impl Walk {
         match &object.contents {
             Contents::Slots(slots) => {
                 self.words.push(slots.len() as u64);
-                (0..).zip(slots.iter()).for_each(|(slot, value)| visitor.value(self, Place::Slot(id, slot), *value));
+                (0..)
+                    .zip(slots.iter())
+                    .for_each(|(slot, value)| visitor.value(self, Place::Slot(id, slot), *value));
             }
             Contents::Bytes(bytes) => {
                 visitor.value(self, Place::Length(id), object.length);
@@ -171,7 +196,8 @@ impl Walk {
 }
 
 impl State {
-    /// Replaces the value at a place that a walk of this state gave. False if it cannot be replaced.
+    /// Replaces the value at a place that a walk of this state gave. False if it cannot be
+    /// replaced.
     pub(crate) fn replace(&mut self, place: Place, value: Value) -> bool {
         match place {
             Place::Register { above, reg } => self.stack.set_in_frame(above as usize, reg, value),

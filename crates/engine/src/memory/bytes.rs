@@ -1,7 +1,9 @@
-//! The contents of a block: pages of what was written at known offsets, over a fill that answers for the rest.
+//! The contents of a block: pages of what was written at known offsets, over a fill that answers
+//! for the rest.
 //!
-//! A write at an unknown offset, or of an unknown length, turns all that is there into the fill of a new, empty set of
-//! pages. So concrete accesses stay O(1) after it, and a block's size can be symbolic or huge at no cost.
+//! A write at an unknown offset, or of an unknown length, turns all that is there into the fill of
+//! a new, empty set of pages. So concrete accesses stay O(1) after it, and a block's size can be
+//! symbolic or huge at no cost.
 
 use super::{
     page::{Byte, Page},
@@ -16,7 +18,8 @@ use std::{ops::Range, rc::Rc};
 const PAGED_LIMIT: u64 = 1 << 30;
 /// Pages have a kilobyte, which keeps a write after a fork cheap.
 const SMALL_PAGE_SHIFT: u8 = 10;
-/// Zeroed blocks of known size are mostly for concrete work, where fewer pages mean fewer cache misses.
+/// Zeroed blocks of known size are mostly for concrete work, where fewer pages mean fewer cache
+/// misses.
 const LARGE_PAGE_SHIFT: u8 = 14;
 
 #[derive(Clone)]
@@ -33,7 +36,8 @@ pub(crate) enum Fill {
     Patch(Rc<Patch>),
 }
 
-/// `length` bytes at `offset` come from `source`, and the others from `under`. The terms have 64 bits.
+/// `length` bytes at `offset` come from `source`, and the others from `under`. The terms have 64
+/// bits.
 pub(crate) struct Patch {
     pub offset: Term,
     pub length: Term,
@@ -60,7 +64,8 @@ pub(crate) struct Bytes {
 
 impl Bytes {
     pub fn new(size: Option<u64>, fill: Fill) -> Bytes {
-        let is_large = size.is_some_and(|size| size > 1 << SMALL_PAGE_SHIFT) && matches!(fill, Fill::Zero);
+        let is_large =
+            size.is_some_and(|size| size > 1 << SMALL_PAGE_SHIFT) && matches!(fill, Fill::Zero);
         let page_shift = if is_large { LARGE_PAGE_SHIFT } else { SMALL_PAGE_SHIFT };
         Bytes {
             pages: SmallVec::new(),
@@ -130,7 +135,8 @@ impl Bytes {
     /// The pages that exist, each with the offset of its first byte.
     pub fn pages(&self) -> impl Iterator<Item = (u64, &Page)> {
         let pages = self.pages.iter().enumerate();
-        pages.filter_map(|(index, page)| Some(((index * self.page_size()) as u64, page.as_deref()?)))
+        pages
+            .filter_map(|(index, page)| Some(((index * self.page_size()) as u64, page.as_deref()?)))
     }
 
     /// The value at a known offset, if it needs no assembly.
@@ -139,8 +145,10 @@ impl Bytes {
         match self.page(offset) {
             Some(page) => page.read(self.within_page(offset), width),
             None => {
-                let is_on_page = self.within_page(offset) + width.bytes() as usize <= self.page_size();
-                (matches!(self.fill, Fill::Zero) && is_on_page && width <= Width::W64).then(|| Value::int(width, 0))
+                let is_on_page =
+                    self.within_page(offset) + width.bytes() as usize <= self.page_size();
+                (matches!(self.fill, Fill::Zero) && is_on_page && width <= Width::W64)
+                    .then(|| Value::int(width, 0))
             }
         }
     }
@@ -156,7 +164,9 @@ impl Bytes {
         for (start, range) in pieces(self.page_size(), offset, length) {
             match self.page(start) {
                 Some(page) => bytes.extend_from_slice(page.known(range)?),
-                None if matches!(self.fill, Fill::Zero) => bytes.resize(bytes.len() + range.len(), 0),
+                None if matches!(self.fill, Fill::Zero) => {
+                    bytes.resize(bytes.len() + range.len(), 0)
+                }
                 None => return None,
             }
         }
@@ -182,17 +192,22 @@ impl Bytes {
     /// Writes some bytes of a value, the first of them at `offset`.
     fn write_part(&mut self, offset: u64, value: Value, part: Range<u8>) {
         if value.is_number() {
-            return self.write_known(offset, &value.bits().to_le_bytes()[part.start.into()..part.end.into()]);
+            return self.write_known(
+                offset,
+                &value.bits().to_le_bytes()[part.start.into()..part.end.into()],
+            );
         }
         for (start, range) in pieces(self.page_size(), offset, part.len() as u64) {
-            let value_start = range.start as isize - (start - offset) as isize - isize::from(part.start);
+            let value_start =
+                range.start as isize - (start - offset) as isize - isize::from(part.start);
             self.page_mut(start).write_other(range, value_start, value);
         }
     }
 
     pub fn write_known(&mut self, offset: u64, bytes: &[u8]) {
         for (start, range) in pieces(self.page_size(), offset, bytes.len() as u64) {
-            self.page_mut(start).write_known(range.start, &bytes[(start - offset) as usize..][..range.len()]);
+            self.page_mut(start)
+                .write_known(range.start, &bytes[(start - offset) as usize..][..range.len()]);
         }
     }
 
@@ -222,7 +237,8 @@ impl Bytes {
             match source.byte(from + done) {
                 Byte::Known(byte) => self.write_known(to + done, &[byte]),
                 Byte::Part(value, first) => {
-                    while done + run < length && source.byte(from + done + run) == Byte::Part(value, first + run as u8)
+                    while done + run < length
+                        && source.byte(from + done + run) == Byte::Part(value, first + run as u8)
                     {
                         run += 1;
                     }
@@ -238,7 +254,8 @@ impl Bytes {
     /// Lays a patch over all that is here.
     pub fn patch(this: &mut Rc<Bytes>, offset: Term, length: Term, source: PatchSource) {
         let holds = this.holds() | source.holds();
-        let fill = Fill::Patch(Rc::new(Patch { offset, length, source, under: this.clone(), holds }));
+        let fill =
+            Fill::Patch(Rc::new(Patch { offset, length, source, under: this.clone(), holds }));
         *this = Rc::new(Bytes::new(Some(this.limit), fill));
     }
 
@@ -249,7 +266,11 @@ impl Bytes {
 }
 
 /// Cuts a range at page boundaries: the offset of each piece, and its range within its page.
-fn pieces(page_size: usize, mut offset: u64, length: u64) -> impl Iterator<Item = (u64, Range<usize>)> {
+fn pieces(
+    page_size: usize,
+    mut offset: u64,
+    length: u64,
+) -> impl Iterator<Item = (u64, Range<usize>)> {
     let end = offset + length;
     std::iter::from_fn(move || {
         let (start, at) = (offset, offset as usize % page_size);

@@ -24,10 +24,15 @@ impl Reach {
     }
 
     /// Follows only the pointers of the objects that `is_open` accepts.
-    pub fn through(heap: &Heap, roots: impl Iterator<Item = ObjectId>, is_open: impl Fn(&Object) -> bool) -> Reach {
+    pub fn through(
+        heap: &Heap,
+        roots: impl Iterator<Item = ObjectId>,
+        is_open: impl Fn(&Object) -> bool,
+    ) -> Reach {
         let mut reach = Reach::default();
-        let scan =
-            |reach: &mut Reach, object| if is_open(object) { reach.scan(object) } else { reach.is_partial = true };
+        let scan = |reach: &mut Reach, object| {
+            if is_open(object) { reach.scan(object) } else { reach.is_partial = true }
+        };
         roots.for_each(|root| reach.add(root));
         heap.written_globals().for_each(|(_, global)| scan(&mut reach, global));
         while let Some(id) = reach.pending.pop() {
@@ -54,7 +59,9 @@ impl Reach {
             Contents::Slots(slots) | Contents::View(Some(slots)) => {
                 slots.iter().filter_map(|slot| slot.object()).for_each(|id| self.add(id))
             }
-            Contents::Alike(row) => row.and_then(Value::object).into_iter().for_each(|id| self.add(id)),
+            Contents::Alike(row) => {
+                row.and_then(Value::object).into_iter().for_each(|id| self.add(id))
+            }
             Contents::Bytes(bytes) => self.scan_bytes(bytes),
             Contents::View(None) | Contents::Ended(_) => {}
         }
@@ -75,19 +82,33 @@ impl Reach {
                 }
                 PatchSource::Copy { from, .. } => Some(from),
             };
-            let unseen =
-                source.into_iter().chain([&patch.under]).filter(|layer| self.seen_layers.insert(Rc::as_ptr(layer)));
+            let unseen = source
+                .into_iter()
+                .chain([&patch.under])
+                .filter(|layer| self.seen_layers.insert(Rc::as_ptr(layer)));
             layers.extend(unseen.map(|layer| &**layer));
         }
     }
 }
 
 impl State {
-    /// Drops what no register leads to. Under leak checks a lost block stays, so that it can be reported.
+    /// Drops what no register leads to. Under leak checks a lost block stays, so that it can be
+    /// reported.
     pub(crate) fn collect_garbage(&mut self, leaks: Leaks) {
-        let registers = self.stack.frames().flat_map(|(_, registers)| registers).filter_map(|value| value.object());
-        let leakable = self.heap.allocated().filter(|(_, object)| leaks != Leaks::Ignored && object.can_leak());
-        let kept = self.stack.blocks().chain(self.heap.exposed().iter().copied()).chain(leakable.map(|(id, _)| id));
+        let registers = self
+            .stack
+            .frames()
+            .flat_map(|(_, registers)| registers)
+            .filter_map(|value| value.object());
+        let leakable = self
+            .heap
+            .allocated()
+            .filter(|(_, object)| leaks != Leaks::Ignored && object.can_leak());
+        let kept = self
+            .stack
+            .blocks()
+            .chain(self.heap.exposed().iter().copied())
+            .chain(leakable.map(|(id, _)| id));
         let reach = Reach::from(&self.heap, registers.chain(kept));
         self.heap.sweep(reach.work + self.stack.depth(), |id| reach.contains(id));
     }

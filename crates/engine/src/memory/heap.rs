@@ -1,6 +1,7 @@
 //! A path's objects: those it allocated, and the globals that it has written.
 //!
-//! A global that a path has not written is read from the program's image, and so costs forks and matching nothing.
+//! A global that a path has not written is read from the program's image, and so costs forks and
+//! matching nothing.
 
 use super::{Contents, Object};
 use crate::Site;
@@ -85,7 +86,8 @@ impl Heap {
         self.first_vacancy = index as u32 + 1;
         // A large array brings the next collection closer than a small object does.
         let kilobytes = object.length.as_number().unwrap_or(0) << object.element_shift >> 10;
-        self.allocated_since_collection = self.allocated_since_collection.saturating_add(1 + kilobytes.min(64) as u32);
+        self.allocated_since_collection =
+            self.allocated_since_collection.saturating_add(1 + kilobytes.min(64) as u32);
         self.leakable += u32::from(object.can_leak());
         *self.tables[0].entry(index) = Some(object);
         ObjectId::allocated(index)
@@ -148,7 +150,8 @@ impl Heap {
 
     #[inline]
     pub(crate) fn wants_collection(&self) -> bool {
-        self.allocated_since_collection > self.work_of_last_collection.max(LEAST_BETWEEN_COLLECTIONS)
+        self.allocated_since_collection
+            > self.work_of_last_collection.max(LEAST_BETWEEN_COLLECTIONS)
     }
 
     /// Drops the allocated objects that `keep` rejects. `work` is what it cost to find them.

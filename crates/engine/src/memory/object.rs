@@ -41,7 +41,8 @@ pub struct Object {
     pub class: ClassId,
     pub storage: Storage,
     pub is_read_only: bool,
-    /// The language decides whether two such objects are the same: see `Language::is_same_interned`.
+    /// The language decides whether two such objects are the same: see
+    /// `Language::is_same_interned`.
     pub is_interned: bool,
     /// The address or identity hash, once the program has looked at it. Indeterminate until then.
     pub identity: Value,
@@ -60,7 +61,13 @@ pub struct Object {
 }
 
 impl Object {
-    fn new(class: ClassId, storage: Storage, length: Value, element_shift: u8, contents: Contents) -> Object {
+    fn new(
+        class: ClassId,
+        storage: Storage,
+        length: Value,
+        element_shift: u8,
+        contents: Contents,
+    ) -> Object {
         let (identity, origin) = (Value::indeterminate(Width::W64), None);
         Object {
             class,
@@ -86,7 +93,13 @@ impl Object {
     /// A block of `size` bytes. The size may be symbolic, and has a pointer's width.
     pub fn block(class: ClassId, storage: Storage, size: Value, blank: Blank) -> Object {
         let fill = if blank == Blank::Zero { Fill::Zero } else { Fill::Indeterminate };
-        Object::new(class, storage, size, 0, Contents::Bytes(Rc::new(Bytes::new(size.as_number(), fill))))
+        Object::new(
+            class,
+            storage,
+            size,
+            0,
+            Contents::Bytes(Rc::new(Bytes::new(size.as_number(), fill))),
+        )
     }
 
     /// An empty managed block, which [`Object::grow`] can make longer.
@@ -106,7 +119,8 @@ impl Object {
         Object::new(class, Storage::Managed, length, shift, Contents::Bytes(Rc::new(bytes)))
     }
 
-    /// Makes an array stand for any number of arrays of its length, whatever numbers they come to hold.
+    /// Makes an array stand for any number of arrays of its length, whatever numbers they come to
+    /// hold.
     ///
     /// If they hold arrays, `row` stands for those.
     pub fn stand_for_many(&mut self, row: Option<Value>) {
@@ -173,7 +187,9 @@ impl Object {
 
     /// Whether the other block was made after this one had ended, and so may lie in its place.
     pub(crate) fn may_give_way_to(&self, other: &Object) -> bool {
-        !self.is_live() && self.died < other.born && discriminant(&self.storage) == discriminant(&other.storage)
+        !self.is_live()
+            && self.died < other.born
+            && discriminant(&self.storage) == discriminant(&other.storage)
     }
 
     pub(crate) fn can_leak(&self) -> bool {

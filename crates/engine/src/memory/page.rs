@@ -1,8 +1,9 @@
 //! A piece of a block, of at most 16 kilobytes.
 //!
-//! Known bytes are stored as bytes. Any other value (a pointer, a term) is kept whole in a cell, and the bytes that it
-//! covers are marked with that cell. Reading it back at the same place costs no reassembly, and overwriting part of it
-//! needs no splitting: the other bytes still say which part of the cell they are.
+//! Known bytes are stored as bytes. Any other value (a pointer, a term) is kept whole in a cell,
+//! and the bytes that it covers are marked with that cell. Reading it back at the same place costs
+//! no reassembly, and overwriting part of it needs no splitting: the other bytes still say which
+//! part of the cell they are.
 
 use allpaths_ir::{Kind, Value, Width};
 use std::{cell::OnceCell, ops::Range};
@@ -52,7 +53,13 @@ pub(crate) struct Page {
 impl Clone for Page {
     fn clone(&self) -> Page {
         let marks = if self.unknown_bytes == 0 { Box::default() } else { self.marks.clone() };
-        Page { bytes: self.bytes.clone(), marks, cells: self.cells.clone(), summary: OnceCell::new(), ..*self }
+        Page {
+            bytes: self.bytes.clone(),
+            marks,
+            cells: self.cells.clone(),
+            summary: OnceCell::new(),
+            ..*self
+        }
     }
 }
 
@@ -64,7 +71,13 @@ impl Page {
             Byte::Indeterminate => (vec![INDETERMINATE; length].into(), length),
             _ => (Box::default(), 0),
         };
-        Page { bytes: vec![0; length].into(), marks, unknown_bytes, cells: Vec::new(), summary: OnceCell::new() }
+        Page {
+            bytes: vec![0; length].into(),
+            marks,
+            unknown_bytes,
+            cells: Vec::new(),
+            summary: OnceCell::new(),
+        }
     }
 
     pub fn len(&self) -> usize {
@@ -74,7 +87,8 @@ impl Page {
     /// The bytes, if they are all on this page and all known.
     #[inline(always)]
     pub fn known(&self, range: Range<usize>) -> Option<&[u8]> {
-        let is_known = self.unknown_bytes == 0 || self.marks.get(range.clone())?.iter().all(|mark| *mark == KNOWN);
+        let is_known = self.unknown_bytes == 0
+            || self.marks.get(range.clone())?.iter().all(|mark| *mark == KNOWN);
         self.bytes.get(range).filter(|_| is_known)
     }
 
@@ -95,7 +109,11 @@ impl Page {
         if self.unknown_bytes != 0 {
             let marks: [Mark; SIZE] = *self.marks.get(at..)?.first_chunk()?;
             if marks != [KNOWN; SIZE] {
-                return if marks == [marks[0]; SIZE] { self.whole_cell(at, width, marks[0]) } else { None };
+                return if marks == [marks[0]; SIZE] {
+                    self.whole_cell(at, width, marks[0])
+                } else {
+                    None
+                };
             }
         }
         let mut word = [0; 8];
@@ -140,14 +158,16 @@ impl Page {
         self.bytes[range].copy_from_slice(bytes);
     }
 
-    /// Makes `range` hold the bytes of a value that is not a number, and whose first byte would lie at `start`.
+    /// Makes `range` hold the bytes of a value that is not a number, and whose first byte would lie
+    /// at `start`.
     pub fn write_other(&mut self, range: Range<usize>, start: isize, value: Value) {
         self.summary.take();
         if value.kind() == Kind::Indeterminate {
             return self.mark(range, INDETERMINATE);
         }
         let cell = Cell { start: start as i16, value };
-        let is_whole = start == range.start as isize && range.len() == value.width().bytes() as usize;
+        let is_whole =
+            start == range.start as isize && range.len() == value.width().bytes() as usize;
         if is_whole && self.read_cell(range.start, value.width()).is_some() {
             self.cells[usize::from(self.marks[range.start] - FIRST_CELL)] = cell;
             return;
@@ -164,7 +184,8 @@ impl Page {
         }
         for at in range {
             let old = std::mem::replace(&mut self.marks[at], mark);
-            self.unknown_bytes = self.unknown_bytes + usize::from(mark != KNOWN) - usize::from(old != KNOWN);
+            self.unknown_bytes =
+                self.unknown_bytes + usize::from(mark != KNOWN) - usize::from(old != KNOWN);
             self.bytes[at] = 0;
             if old >= FIRST_CELL && !self.marks_under(old).contains(&old) {
                 self.drop_cell(old);
@@ -180,7 +201,10 @@ impl Page {
 
     fn drop_cell(&mut self, cell: Mark) {
         let last = FIRST_CELL + self.cells.len() as Mark - 1;
-        self.marks_under(last).iter_mut().filter(|mark| **mark == last).for_each(|mark| *mark = cell);
+        self.marks_under(last)
+            .iter_mut()
+            .filter(|mark| **mark == last)
+            .for_each(|mark| *mark = cell);
         self.cells.swap_remove(usize::from(cell - FIRST_CELL));
     }
 
@@ -197,7 +221,8 @@ impl Page {
             if self.unknown_bytes == 0 {
                 return Box::new(Summary { hash: xxh3_128(&self.bytes), cells: Vec::new() });
             }
-            // Cells are numbered by history. Describe them by position: each run of one cell is one entry.
+            // Cells are numbered by history. Describe them by position: each run of one cell is one
+            // entry.
             let (mut layout, mut cells) = (self.bytes.to_vec(), Vec::new());
             layout.reserve(self.marks.len());
             for (at, &mark) in self.marks.iter().enumerate() {

@@ -19,9 +19,9 @@ impl Region {
             Region::Nowhere => false,
             Region::Everywhere => true,
             Region::Elements(size, inner) => inner.contains(offset % size),
-            Region::Members(members) => {
-                members.iter().any(|(range, inner)| range.contains(&offset) && inner.contains(offset - range.start))
-            }
+            Region::Members(members) => members.iter().any(|(range, inner)| {
+                range.contains(&offset) && inner.contains(offset - range.start)
+            }),
         }
     }
 }

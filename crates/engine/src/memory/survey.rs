@@ -21,7 +21,10 @@ impl std::ops::BitOr for Holds {
 
 impl Holds {
     fn of(value: Value) -> Holds {
-        Holds { pointers: value.object().is_some(), gaps: matches!(value.kind(), Kind::Indeterminate | Kind::Partial) }
+        Holds {
+            pointers: value.object().is_some(),
+            gaps: matches!(value.kind(), Kind::Indeterminate | Kind::Partial),
+        }
     }
 }
 
@@ -47,7 +50,9 @@ impl Bytes {
             Fill::Patch(patch) => return patch.holds,
             Fill::Zero | Fill::Unknown { .. } => false,
             Fill::Forgotten => true,
-            Fill::Indeterminate => (self.pages().count() as u64) < self.limit.div_ceil(self.page_size() as u64),
+            Fill::Indeterminate => {
+                (self.pages().count() as u64) < self.limit.div_ceil(self.page_size() as u64)
+            }
         };
         Holds { pointers: false, gaps }
     }
@@ -64,7 +69,8 @@ impl Bytes {
 
     /// The pointers in the pages by offset, each with whether all of it is there.
     pub fn pointers(&self) -> impl Iterator<Item = (u64, Value, bool)> {
-        let with_pointers = self.pages().filter(|(_, page)| page.values().any(|value| value.object().is_some()));
+        let with_pointers =
+            self.pages().filter(|(_, page)| page.values().any(|value| value.object().is_some()));
         with_pointers.flat_map(|(start, page)| {
             let pointers = page.summary().cells.iter().filter(|cell| cell.1.object().is_some());
             pointers.map(move |&(at, pointer)| {
@@ -79,10 +85,12 @@ impl Bytes {
         match (&self.fill, &other.fill) {
             _ if self.page_size() != other.page_size() => false,
             (Fill::Patch(own), Fill::Patch(other)) => Rc::ptr_eq(own, other),
-            (Fill::Unknown { symbol, element }, Fill::Unknown { symbol: other, element: width }) => {
-                (symbol, element) == (other, width)
-            }
-            // The limit tells whether any byte is still unwritten, so it must stay that of the larger block.
+            (
+                Fill::Unknown { symbol, element },
+                Fill::Unknown { symbol: other, element: width },
+            ) => (symbol, element) == (other, width),
+            // The limit tells whether any byte is still unwritten, so it must stay that of the
+            // larger block.
             (Fill::Indeterminate, Fill::Indeterminate) => self.limit == other.limit,
             (own, other) => std::mem::discriminant(own) == std::mem::discriminant(other),
         }
@@ -92,7 +100,8 @@ impl Bytes {
         match [self, other].map(|bytes| bytes.pages.get(index).and_then(Option::as_ref)) {
             [Some(own), Some(other)] if Rc::ptr_eq(own, other) => true,
             [Some(own), Some(other)] => {
-                own.summary().hash == other.summary().hash && own.summary().cells == other.summary().cells
+                own.summary().hash == other.summary().hash
+                    && own.summary().cells == other.summary().cells
             }
             [own, other] => own.is_none() && other.is_none(),
         }
@@ -101,16 +110,20 @@ impl Bytes {
     /// True only if the contents are the same, term for term.
     pub fn is_same(&self, other: &Bytes) -> bool {
         let mut pages = 0..self.pages.len().max(other.pages.len());
-        std::ptr::eq(self, other) || (self.has_same_fill(other) && pages.all(|index| self.has_same_page(other, index)))
+        std::ptr::eq(self, other)
+            || (self.has_same_fill(other) && pages.all(|index| self.has_same_page(other, index)))
     }
 
     /// The offsets of the units that differ, if the two blocks differ only in their pages.
     pub fn differences(&self, other: &Bytes, unit: u64) -> Option<Vec<u64>> {
-        let pages = (0..self.pages.len().max(other.pages.len())).filter(|index| !self.has_same_page(other, *index));
+        let pages = (0..self.pages.len().max(other.pages.len()))
+            .filter(|index| !self.has_same_page(other, *index));
         let offsets = pages.flat_map(|index| {
-            ((index * self.page_size()) as u64..((index + 1) * self.page_size()) as u64).step_by(unit as usize)
+            ((index * self.page_size()) as u64..((index + 1) * self.page_size()) as u64)
+                .step_by(unit as usize)
         });
-        let differing = offsets.filter(|offset| (*offset..offset + unit).any(|at| self.byte(at) != other.byte(at)));
+        let differing = offsets
+            .filter(|offset| (*offset..offset + unit).any(|at| self.byte(at) != other.byte(at)));
         self.has_same_fill(other).then(|| differing.collect())
     }
 }

@@ -1,6 +1,7 @@
 //! The parts of objects that pointers are confined to.
 //!
-//! A value has room for a window's number only. The bounds are offsets, so one window serves every object.
+//! A value has room for a window's number only. The bounds are offsets, so one window serves every
+//! object.
 
 use allpaths_ir::{Value, WindowId};
 use rustc_hash::FxHashMap;
@@ -16,7 +17,9 @@ impl Window {
     /// Whether the range is known to lie in the window.
     #[inline(always)]
     pub(crate) fn surely_holds(self, offset: u64, size: u64) -> bool {
-        let (Some(start), Some(room)) = (self.start.as_number(), self.size.as_number()) else { return false };
+        let (Some(start), Some(room)) = (self.start.as_number(), self.size.as_number()) else {
+            return false;
+        };
         size <= room && offset.wrapping_sub(start) <= room - size
     }
 }

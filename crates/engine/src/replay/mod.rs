@@ -8,7 +8,8 @@ pub use oracles::Tape;
 pub(crate) use shrink::shrink;
 
 use crate::{
-    Call, Counterexample, Fingerprinter, Input, Machine, NamedInput, Oracle, Pause, State, Step, Stop, Violation, Work,
+    Call, Counterexample, Fingerprinter, Input, Machine, NamedInput, Oracle, Pause, State, Step,
+    Stop, Violation, Work,
     hangs::{ActiveLoop, find_hang},
     machine::{BranchObserver, Defect},
     matching::watch_for_cycle,
@@ -32,19 +33,33 @@ pub(crate) struct Run {
     pub trap: Option<ActiveLoop>,
 }
 
-/// Runs the program from its entry on the oracle's inputs. Gives how it stopped, if it did, and its last state.
-pub fn run_concretely(machine: &mut Machine, oracle: impl Oracle, fuel: u64) -> (Option<Stop>, Box<State>) {
+/// Runs the program from its entry on the oracle's inputs. Gives how it stopped, if it did, and its
+/// last state.
+pub fn run_concretely(
+    machine: &mut Machine,
+    oracle: impl Oracle,
+    fuel: u64,
+) -> (Option<Stop>, Box<State>) {
     let run = Run::new(machine, oracle, fuel, &mut ());
     (run.stop, run.state)
 }
 
 impl Run {
     /// Leaves the machine's own path as it was.
-    pub fn new(machine: &mut Machine, oracle: impl Oracle, fuel: u64, observer: &mut impl BranchObserver) -> Run {
+    pub fn new(
+        machine: &mut Machine,
+        oracle: impl Oracle,
+        fuel: u64,
+        observer: &mut impl BranchObserver,
+    ) -> Run {
         Run::driven(machine, oracle, |machine| drive(machine, fuel, observer))
     }
 
-    pub fn driven(machine: &mut Machine, oracle: impl Oracle, drive: impl FnOnce(&mut Machine) -> Step<()>) -> Run {
+    pub fn driven(
+        machine: &mut Machine,
+        oracle: impl Oracle,
+        drive: impl FnOnce(&mut Machine) -> Step<()>,
+    ) -> Run {
         let initial = machine.initial_state();
         let suspended = std::mem::replace(&mut machine.state, initial);
         let (forks, gaps) = (std::mem::take(&mut machine.forks), std::mem::take(&mut machine.gaps));
@@ -55,16 +70,22 @@ impl Run {
             stop = Some(*Stop::internal("a concrete run met a symbol"));
         }
         (machine.oracle, machine.forks, machine.gaps) = (None, forks, gaps);
-        let inputs = std::mem::replace(&mut machine.inputs_read, earlier_inputs).unwrap_or_default();
+        let inputs =
+            std::mem::replace(&mut machine.inputs_read, earlier_inputs).unwrap_or_default();
         machine.own_work += RUN + INPUT * inputs.len() as u64;
         Run { stop, state: std::mem::replace(&mut machine.state, suspended), inputs, trap: None }
     }
 
-    /// For a run that was still going: ends it in a hang, if it stands in a loop that it can never leave.
+    /// For a run that was still going: ends it in a hang, if it stands in a loop that it can never
+    /// leave.
     pub fn look_for_hang(&mut self, machine: &mut Machine, budget: Work) {
-        if self.stop.is_none() && machine.rules.reports_hangs && !machine.language.may_be_interrupted(&self.state) {
+        if self.stop.is_none()
+            && machine.rules.reports_hangs
+            && !machine.language.may_be_interrupted(&self.state)
+        {
             let hang = find_hang(machine, &self.state, budget);
-            (self.trap, self.stop) = hang.map(|(looping, hang)| (looping, Stop::Violation(hang))).unzip();
+            (self.trap, self.stop) =
+                hang.map(|(looping, hang)| (looping, Stop::Violation(hang))).unzip();
         }
     }
 
@@ -78,16 +99,26 @@ impl Run {
 
     pub fn counterexample(&self, machine: &Machine) -> Option<Counterexample> {
         let violation = self.violation()?;
-        // A run that hangs was stopped anywhere in its loop, so the calls that the loop makes say nothing.
+        // A run that hangs was stopped anywhere in its loop, so the calls that the loop makes say
+        // nothing.
         let depth = self.trap.map_or(self.state.stack.depth(), |looping| looping.depth as usize);
         let frames = self.state.stack.frames().skip(self.state.stack.depth() - depth).enumerate();
         let mut stack = Vec::new();
-        for (_, (frame, _)) in frames.filter(|(at, _)| *at < KEPT_FRAMES || at + KEPT_FRAMES >= depth) {
-            let (function, position) = (machine.program.function(frame.function), machine.position_of(frame.site()));
-            stack.push(Call { function: function.name.to_string(), position, is_library: function.is_library });
+        for (_, (frame, _)) in
+            frames.filter(|(at, _)| *at < KEPT_FRAMES || at + KEPT_FRAMES >= depth)
+        {
+            let (function, position) =
+                (machine.program.function(frame.function), machine.position_of(frame.site()));
+            stack.push(Call {
+                function: function.name.to_string(),
+                position,
+                is_library: function.is_library,
+            });
         }
         // The frames under the user's outermost one only start the program.
-        stack.truncate(stack.iter().rposition(|call| !call.is_library).map_or(0, |outermost| outermost + 1));
+        stack.truncate(
+            stack.iter().rposition(|call| !call.is_library).map_or(0, |outermost| outermost + 1),
+        );
         // Generated code has no lines, and is nothing that the user knows.
         stack.retain(|call| !call.is_library || call.position.line > 0);
         let inputs = self.inputs.iter().map(|Input { info, site, given }| NamedInput {

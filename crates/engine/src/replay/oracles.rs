@@ -14,14 +14,17 @@ pub(crate) struct Solution {
 }
 
 impl Solution {
-    /// For the running path. If that stands for several, the model's values for the guards pick one.
+    /// For the running path. If that stands for several, the model's values for the guards pick
+    /// one.
     pub fn new(machine: &Machine, model: Model) -> Solution {
         let (mut inputs, mut choices) = (Vec::new(), Vec::new());
         let mut part = (&machine.state.choices, machine.state.history.inputs, &machine.state.merge);
         loop {
             choices.extend(part.0.backwards());
             inputs.extend((part.2.as_ref().map_or(0, |merge| merge.next_input())..part.1).rev());
-            let Some(merge) = part.2 else { return Solution { model, numbering: machine.numbering, inputs, choices } };
+            let Some(merge) = part.2 else {
+                return Solution { model, numbering: machine.numbering, inputs, choices };
+            };
             let side = &merge.sides[usize::from(machine.terms.evaluate(merge.guard, &model) == 0)];
             part = (&side.choices, side.inputs, &side.earlier);
         }

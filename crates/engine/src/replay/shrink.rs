@@ -1,4 +1,5 @@
-//! Makes a violating run easier to read: fewer inputs first, then simpler ones. Each candidate is replayed.
+//! Makes a violating run easier to read: fewer inputs first, then simpler ones. Each candidate is
+//! replayed.
 
 use super::{Run, Tape};
 use crate::{Given, Machine, Work};
@@ -45,10 +46,14 @@ impl Shrinker<'_, '_> {
         self.accepts_within(tape, if self.best.trap.is_some() { steps } else { 2 * steps + 1000 })
     }
 
-    /// Cuts a run that hangs about where it enters its trap, since the inputs after that make no difference.
+    /// Cuts a run that hangs about where it enters its trap, since the inputs after that make no
+    /// difference.
     fn stop_where_trapped(&mut self) {
         let mut too_few = 0_u64;
-        while self.best.trap.is_some() && !self.best.inputs.is_empty() && !self.machine.is_interrupted() {
+        while self.best.trap.is_some()
+            && !self.best.inputs.is_empty()
+            && !self.machine.is_interrupted()
+        {
             let middle = too_few.midpoint(self.best.state.history.steps);
             if middle == too_few {
                 return;
@@ -63,8 +68,8 @@ impl Shrinker<'_, '_> {
         if self.best.trap.is_some() {
             run.look_for_hang(self.machine, Work::default());
         }
-        let is_same =
-            run.defect(self.machine) == self.best.defect(self.machine) && run.inputs.len() <= self.best.inputs.len();
+        let is_same = run.defect(self.machine) == self.best.defect(self.machine)
+            && run.inputs.len() <= self.best.inputs.len();
         if is_same {
             self.best = run;
         }
@@ -87,7 +92,10 @@ impl Shrinker<'_, '_> {
         let with = |given: Given| [&tape[..at], &[given], &tape[at + 1..]].concat();
         match input.given {
             Given::Elements { length, nonzero } => self.remove_from(nonzero.len(), |kept| {
-                with(Given::Elements { length, nonzero: kept.iter().map(|at| nonzero[*at]).collect() })
+                with(Given::Elements {
+                    length,
+                    nonzero: kept.iter().map(|at| nonzero[*at]).collect(),
+                })
             }),
             Given::Scalar(bits) if input.info.source != InputSource::Address => {
                 simplify_scalar(input.info.scalar, bits, |bits| {
@@ -105,17 +113,21 @@ fn simplify_scalar(scalar: Scalar, bits: u128, mut accepts: impl FnMut(u128) -> 
     }
     if let Scalar::Float(format) = scalar {
         let one = concrete::int_to_float(false, allpaths_ir::Width::W8, format, 1);
-        let whole = [FloatUnaryOp::Floor, FloatUnaryOp::Ceil].map(|op| concrete::float_unary(op, format, bits));
+        let whole = [FloatUnaryOp::Floor, FloatUnaryOp::Ceil]
+            .map(|op| concrete::float_unary(op, format, bits));
         [one, whole[0], whole[1]].into_iter().any(|simpler| simpler == bits || accepts(simpler));
         return;
     }
     let is_negative = scalar.is_signed() && scalar.width().signed(bits) < 0;
-    let signed =
-        |magnitude: u128| if is_negative { magnitude.wrapping_neg() & scalar.width().mask() } else { magnitude };
+    let signed = |magnitude: u128| {
+        if is_negative { magnitude.wrapping_neg() & scalar.width().mask() } else { magnitude }
+    };
     let (mut too_small, mut enough) = (0, signed(bits));
     while enough - too_small > 1 {
-        // Small values first: they are the likeliest answer, and halving from the top would take long to reach them.
-        let middle = (too_small + (enough - too_small) / 2).min(too_small.saturating_mul(4).saturating_add(1));
+        // Small values first: they are the likeliest answer, and halving from the top would take
+        // long to reach them.
+        let middle = (too_small + (enough - too_small) / 2)
+            .min(too_small.saturating_mul(4).saturating_add(1));
         *(if accepts(signed(middle)) { &mut enough } else { &mut too_small }) = middle;
     }
 }

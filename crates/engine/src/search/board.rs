@@ -27,7 +27,8 @@ pub struct Board {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Offer {
     pub round: u64,
-    /// The round in which the lead left its proof attempts to another thread, which is all that timing has decided.
+    /// The round in which the lead left its proof attempts to another thread, which is all that
+    /// timing has decided.
     pub left_attempts_in: Option<u64>,
     pub digest: u64,
 }

@@ -1,7 +1,7 @@
 //! Which of the user's lines the searches have reached.
 //!
-//! The machine marks only where branches, calls and returns have led. What follows such a place counts as reached too,
-//! up to the next instruction that a path may not get past.
+//! The machine marks only where branches, calls and returns have led. What follows such a place
+//! counts as reached too, up to the next instruction that a path may not get past.
 
 use crate::{FileCoverage, Machine, Site};
 use allpaths_ir::{FileId, Function, FunctionId, Instr, Pc, Value};
@@ -11,31 +11,52 @@ use std::collections::BTreeMap;
 pub(super) const MOST_UNCALLED: usize = 200;
 
 pub(super) fn by_file(machine: &Machine) -> Vec<FileCoverage> {
-    let called = machine.program.lowered_functions().map(|(id, function)| (id, function.clone(), true));
-    let uncalled = machine.language.defined_functions().into_iter().filter(|id| machine.program.lowered(*id).is_none());
-    let uncalled = uncalled.take(MOST_UNCALLED).filter_map(|id| Some((id, machine.language.function(id).ok()?, false)));
+    let called =
+        machine.program.lowered_functions().map(|(id, function)| (id, function.clone(), true));
+    let uncalled = machine
+        .language
+        .defined_functions()
+        .into_iter()
+        .filter(|id| machine.program.lowered(*id).is_none());
+    let uncalled = uncalled
+        .take(MOST_UNCALLED)
+        .filter_map(|id| Some((id, machine.language.function(id).ok()?, false)));
     let mut files = BTreeMap::<FileId, BTreeMap<u32, bool>>::new();
-    for (id, function, is_called) in called.chain(uncalled).filter(|(_, function, _)| !function.is_library) {
+    for (id, function, is_called) in
+        called.chain(uncalled).filter(|(_, function, _)| !function.is_library)
+    {
         let reached = reached(machine, id, &function, is_called);
         for start in function.statements.iter().map(|pc| pc.index()) {
             let location = function.locations[start];
-            *files.entry(location.file).or_default().entry(location.line).or_default() |= reached[start];
+            *files.entry(location.file).or_default().entry(location.line).or_default() |=
+                reached[start];
         }
     }
-    let files = files
-        .into_iter()
-        .map(|(file, lines)| FileCoverage { file: machine.language.file(file), lines: lines.into_iter().collect() });
+    let files = files.into_iter().map(|(file, lines)| FileCoverage {
+        file: machine.language.file(file),
+        lines: lines.into_iter().collect(),
+    });
     files.collect()
 }
 
-pub(super) fn reached(machine: &Machine, id: FunctionId, function: &Function, is_called: bool) -> Vec<bool> {
+pub(super) fn reached(
+    machine: &Machine,
+    id: FunctionId,
+    function: &Function,
+    is_called: bool,
+) -> Vec<bool> {
     let mut reached = vec![false; function.code.len()];
     let marked = (0..function.code.len()).map(Pc::at).filter(|pc| function.was_branched_to(*pc));
     let mut pending: Vec<Pc> = marked.chain(is_called.then_some(Pc(0))).collect();
     while let Some(pc) = pending.pop() {
         let may_stop = match function.code[pc.index()] {
-            Instr::Branch { .. } | Instr::Choose { .. } | Instr::Switch { .. } | Instr::Call { .. } => true,
-            Instr::Assume { .. } => machine.blocking_assumptions.contains(&Site { function: id, pc }),
+            Instr::Branch { .. }
+            | Instr::Choose { .. }
+            | Instr::Switch { .. }
+            | Instr::Call { .. } => true,
+            Instr::Assume { .. } => {
+                machine.blocking_assumptions.contains(&Site { function: id, pc })
+            }
             Instr::Check { condition, .. } => {
                 condition.is_constant() && function.constants[condition.index()] == Value::FALSE
             }

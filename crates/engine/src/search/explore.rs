@@ -1,7 +1,7 @@
 //! One attempt to follow every path to its end, or to a state that another has reached.
 //!
-//! Paths take turns, fewest branches first: that finds the shortest counterexample, and an endless path starves no
-//! other. The attempt is a proof if it runs out of paths with no gap.
+//! Paths take turns, fewest branches first: that finds the shortest counterexample, and an endless
+//! path starves no other. The attempt is a proof if it runs out of paths with no gap.
 
 use super::{Options, Technique, findings::Findings, tree::Tree};
 use crate::{
@@ -13,7 +13,8 @@ use std::collections::VecDeque;
 
 /// Instructions in one turn.
 const QUANTUM: u64 = 20_000;
-/// With more paths waiting than this, most turns go to the newest, which keeps a wide search within memory.
+/// With more paths waiting than this, most turns go to the newest, which keeps a wide search within
+/// memory.
 const WIDE: usize = 50_000;
 /// Turns that a coarse attempt goes on for, once it cannot be a proof.
 const GRACE: u64 = 32;
@@ -69,9 +70,11 @@ impl Explorer {
         self.gaps.push(Gap { reason, position: None });
     }
 
-    /// Whether to start again without approximations. Another path nearby often still ends in a real violation.
+    /// Whether to start again without approximations. Another path nearby often still ends in a
+    /// real violation.
     pub fn is_too_coarse(&self) -> bool {
-        self.too_coarse_since.is_some_and(|since| self.waiting.is_empty() || self.turns > since + GRACE)
+        self.too_coarse_since
+            .is_some_and(|since| self.waiting.is_empty() || self.turns > since + GRACE)
     }
 
     pub fn open_paths(&self) -> usize {
@@ -111,7 +114,9 @@ impl Explorer {
 
     /// Whether matching keeps the search narrow, so that it may well come to an end.
     pub fn is_closing_paths(&self) -> bool {
-        self.matcher.is_some() && 20 * (self.waiting.len() as u64) < self.statistics.paths && self.waiting.len() > 8
+        self.matcher.is_some()
+            && 20 * (self.waiting.len() as u64) < self.statistics.paths
+            && self.waiting.len() > 8
     }
 
     pub fn statistics(&self) -> Statistics {
@@ -125,7 +130,8 @@ impl Explorer {
         while machine.work() < until && !findings.is_enough() && !machine.is_interrupted() {
             self.turns += 1;
             let takes_newest = self.waiting.len() > WIDE && !self.turns.is_multiple_of(64);
-            let Some(mut state) = (if takes_newest { self.waiting.pop_back() } else { self.waiting.pop_front() })
+            let Some(mut state) =
+                (if takes_newest { self.waiting.pop_back() } else { self.waiting.pop_front() })
             else {
                 return;
             };
@@ -158,15 +164,22 @@ impl Explorer {
         }
     }
 
-    /// Each cycle of states that no input leads out of is meant to be so, or is a finding, or a gap.
+    /// Each cycle of states that no input leads out of is meant to be so, or is a finding, or a
+    /// gap.
     fn account_for_traps(&mut self, machine: &mut Machine, findings: &mut Findings) {
         let mut judged = FxHashSet::default();
-        for trap in self.matcher.iter_mut().flat_map(|matcher| matcher.traps.take()).collect::<Vec<_>>() {
+        for trap in
+            self.matcher.iter_mut().flat_map(|matcher| matcher.traps.take()).collect::<Vec<_>>()
+        {
             if findings.is_enough() || !judged.insert(trap.looping) {
                 continue;
             }
             let result = match trap.witness {
-                Some(witness) if is_meant_to_be_endless(machine, &witness, trap.looping) == Some(true) => Ok(()),
+                Some(witness)
+                    if is_meant_to_be_endless(machine, &witness, trap.looping) == Some(true) =>
+                {
+                    Ok(())
+                }
                 _ if machine.accepts_hang_of(trap.looping) => Ok(()),
                 Some(mut witness) => {
                     if witness.history.is_approximate {
@@ -206,7 +219,12 @@ impl Explorer {
     }
 
     /// Every way for a path to stop is either harmless, or a finding, or a gap.
-    fn account_for(&mut self, machine: &mut Machine, findings: &mut Findings, stop: &Stop) -> Ending {
+    fn account_for(
+        &mut self,
+        machine: &mut Machine,
+        findings: &mut Findings,
+        stop: &Stop,
+    ) -> Ending {
         if let Some(matcher) = &mut self.matcher
             && !(matches!(stop, Stop::Infeasible) && machine.is_in_starting_loop())
         {

@@ -21,14 +21,20 @@ pub(super) struct Findings {
 
 impl Findings {
     pub fn new(keep_going: bool) -> Findings {
-        Findings { keep_going, defects: Vec::new(), counterexamples: Vec::new(), doubts: Vec::new() }
+        Findings {
+            keep_going,
+            defects: Vec::new(),
+            counterexamples: Vec::new(),
+            doubts: Vec::new(),
+        }
     }
 
     pub fn is_enough(&self) -> bool {
         !self.keep_going && !self.counterexamples.is_empty()
     }
 
-    /// Replays the running path, which has ended in a violation. An error if that neither confirms nor refutes it.
+    /// Replays the running path, which has ended in a violation. An error if that neither confirms
+    /// nor refutes it.
     pub fn confirm(&mut self, machine: &mut Machine, violation: &Violation) -> Result<(), Reason> {
         if self.defects.contains(&Defect::new(machine, &machine.state, violation)) {
             return Ok(());
@@ -47,9 +53,12 @@ impl Findings {
         if self.replay(machine, model) { Ok(()) } else { Err(Reason::NotReplayed(violation.kind)) }
     }
 
-    /// Replays the running path, which no input leads out of its loop, and looks for the hang in that run.
+    /// Replays the running path, which no input leads out of its loop, and looks for the hang in
+    /// that run.
     pub fn confirm_hang(&mut self, machine: &mut Machine) -> Result<(), Reason> {
-        let Answer::Sat(model) = machine.solver.solve(&mut machine.terms, &machine.state.constraints) else {
+        let Answer::Sat(model) =
+            machine.solver.solve(&mut machine.terms, &machine.state.constraints)
+        else {
             return Err(Reason::MayHang);
         };
         let steps = machine.state.history.steps;
@@ -63,9 +72,12 @@ impl Findings {
         Err(Reason::MayHang)
     }
 
-    /// Under `--keep-going`, lets later paths go past what has been found. Tells whether there was anything new.
+    /// Under `--keep-going`, lets later paths go past what has been found. Tells whether there was
+    /// anything new.
     pub fn accept_all(&mut self, machine: &mut Machine) -> bool {
-        self.defects.iter().fold(false, |is_new, defect| machine.accepted.add_reported(*defect) | is_new)
+        self.defects
+            .iter()
+            .fold(false, |is_new, defect| machine.accepted.add_reported(*defect) | is_new)
     }
 
     fn replay(&mut self, machine: &mut Machine, model: Model) -> bool {
@@ -86,14 +98,17 @@ impl Findings {
     }
 }
 
-/// The path's constraints, with its long strings and arrays made short, if it has any and they can be.
+/// The path's constraints, with its long strings and arrays made short, if it has any and they can
+/// be.
 ///
-/// That may not replay, since matching drops what a path knows about dead symbols and keeps only their values.
+/// That may not replay, since matching drops what a path knows about dead symbols and keeps only
+/// their values.
 fn shortened(machine: &mut Machine) -> Option<Constraints> {
     let Machine { terms, solver, state, numbering, .. } = machine;
     let inputs = (0..u64::BITS).filter(|input| state.history.lengths >> input & 1 == 1);
-    let mut lengths: Vec<_> =
-        inputs.map(|input| terms.symbol(numbering.symbol(input, LENGTH.width(), false), LENGTH.width())).collect();
+    let mut lengths: Vec<_> = inputs
+        .map(|input| terms.symbol(numbering.symbol(input, LENGTH.width(), false), LENGTH.width()))
+        .collect();
     lengths.retain(|length| solver.example(terms, &state.constraints, *length) > SHORT);
     [SHORT, SHORT * SHORT].into_iter().filter(|_| !lengths.is_empty()).find_map(|longest| {
         let mut constraints = state.constraints.clone();

@@ -18,7 +18,9 @@ pub use board::Board;
 pub use options::{Control, Options, Technique};
 pub use share::Role;
 
-use crate::{ClosedLoop, Gap, Language, Machine, Part, Reason, Report, Statistics, Stop, Undecided, Verdict};
+use crate::{
+    ClosedLoop, Gap, Language, Machine, Part, Reason, Report, Statistics, Stop, Undecided, Verdict,
+};
 use explore::Explorer;
 use schedule::Schedule;
 use std::{
@@ -28,12 +30,20 @@ use std::{
 use vacuity::Reach;
 
 /// Hands the report to `deliver` first, and then frees the states, which can take seconds.
-pub fn verify(language: &dyn Language, options: &Options, control: &Control, deliver: impl FnOnce(Report)) {
+pub fn verify(
+    language: &dyn Language,
+    options: &Options,
+    control: &Control,
+    deliver: impl FnOnce(Report),
+) {
     let mut machine = match Machine::new(language, &options.checks, control.interrupt.clone()) {
         Ok(machine) => machine,
         Err(stop) => {
-            let reason =
-                if let Stop::Abandoned(reason) = *stop { reason } else { Reason::Internal(format!("{stop:?}")) };
+            let reason = if let Stop::Abandoned(reason) = *stop {
+                reason
+            } else {
+                Reason::Internal(format!("{stop:?}"))
+            };
             return deliver(Report::unknown(reason));
         }
     };
@@ -52,18 +62,23 @@ pub fn verify(language: &dyn Language, options: &Options, control: &Control, del
         found => Verdict::Violation(found.to_vec()),
     };
     let mut report = report(&machine, verdict, statistics, loops);
-    let has_complete_run = schedule.proof.as_ref().map_or(explorer.has_complete_run, |proof| proof.has_complete_run);
+    let has_complete_run =
+        schedule.proof.as_ref().map_or(explorer.has_complete_run, |proof| proof.has_complete_run);
     let mut reach = Reach::of(&machine, has_complete_run, matches!(report.verdict, Verdict::Safe));
     if schedule.proof.is_none() {
         schedule.share.add_helpers_to(&mut report, &mut reach);
     }
     let is_vacuous = reach.is_vacuous();
     match &mut report.verdict {
-        Verdict::Safe if matches!(options.role, Role::Alone | Role::Lead(_)) => reach.judge(&mut report),
+        Verdict::Safe if matches!(options.role, Role::Alone | Role::Lead(_)) => {
+            reach.judge(&mut report)
+        }
         Verdict::Unknown(undecided) => add_doubts(&mut undecided.gaps, &schedule.findings.doubts),
         _ => {}
     }
-    if matches!(options.role, Role::Helper(_) | Role::Shard { .. }) && matches!(report.verdict, Verdict::Safe) {
+    if matches!(options.role, Role::Helper(_) | Role::Shard { .. })
+        && matches!(report.verdict, Verdict::Safe)
+    {
         report.verdict = Report::unknown(Reason::OnlyAPart).verdict;
     }
     if matches!(options.role, Role::Shard { .. }) {
@@ -81,18 +96,40 @@ pub fn digest_sources(language: &dyn Language) -> u64 {
     hasher.finish()
 }
 
-fn report(machine: &Machine, verdict: Verdict, statistics: Statistics, loops: Vec<ClosedLoop>) -> Report {
+fn report(
+    machine: &Machine,
+    verdict: Verdict,
+    statistics: Statistics,
+    loops: Vec<ClosedLoop>,
+) -> Report {
     let is_trusting = machine.solver.statistics().external_refutations > 0;
-    let of_solver = is_trusting.then(|| "the external solver is right where it answers `unsat`".to_owned());
-    let assumptions = machine.assumptions.iter().cloned().chain(machine.language.assumptions()).chain(of_solver);
+    let of_solver =
+        is_trusting.then(|| "the external solver is right where it answers `unsat`".to_owned());
+    let assumptions =
+        machine.assumptions.iter().cloned().chain(machine.language.assumptions()).chain(of_solver);
     let notes = machine.accepted.notes();
-    Report { verdict, statistics, loops, assumptions: assumptions.collect(), notes, part: None, survey: None }
+    Report {
+        verdict,
+        statistics,
+        loops,
+        assumptions: assumptions.collect(),
+        notes,
+        part: None,
+        survey: None,
+    }
 }
 
 /// A proof that lacked only one thing says more than a limit does, so its doubt goes before that.
 fn add_doubts(gaps: &mut Vec<Gap>, doubts: &[Gap]) {
-    let Some(doubt) = doubts.last().filter(|doubt| gaps.iter().all(|gap| gap.reason != doubt.reason)) else { return };
-    gaps.insert(gaps.iter().position(|gap| gap.reason == Reason::Interrupted).unwrap_or(gaps.len()), doubt.clone());
+    let Some(doubt) =
+        doubts.last().filter(|doubt| gaps.iter().all(|gap| gap.reason != doubt.reason))
+    else {
+        return;
+    };
+    gaps.insert(
+        gaps.iter().position(|gap| gap.reason == Reason::Interrupted).unwrap_or(gaps.len()),
+        doubt.clone(),
+    );
 }
 
 /// The explorer's own verdict, if it found no violation.
@@ -107,7 +144,9 @@ fn verdict(machine: &Machine, explorer: &Explorer, has_open_pieces: bool) -> Ver
     }
     let mut forks_by_line = BTreeMap::new();
     for (site, forks) in &explorer.forks_by_site {
-        *forks_by_line.entry(crate::Position { column: 0, ..machine.position_of(*site) }).or_default() += forks;
+        *forks_by_line
+            .entry(crate::Position { column: 0, ..machine.position_of(*site) })
+            .or_default() += forks;
     }
     let mut busiest_branches: Vec<(_, u64)> = forks_by_line.into_iter().collect();
     busiest_branches.sort_by_key(|(_, forks)| std::cmp::Reverse(*forks));

@@ -74,7 +74,8 @@ pub struct Control {
     pub paths: AtomicU64,
     pub open_paths: AtomicU64,
     pub states: AtomicU64,
-    /// The ids of the processes that work for it, such as a compiler. Their memory counts as its own.
+    /// The ids of the processes that work for it, such as a compiler. Their memory counts as its
+    /// own.
     pub children: Underway<u32>,
     /// The source that is being read. A preprocessor can only be watched from outside.
     pub reading: Underway<PathBuf>,

@@ -14,7 +14,8 @@ pub(super) struct Recipe {
 const RANGES: Precision = Precision::RANGES;
 const RELATIONS: Precision = Precision { is_relational: true, ..RANGES };
 /// Induction counts every head, and knows nothing of calls that are cut off from their callers.
-const INDUCTION: Precision = Precision { patience: 0, summarises_recursion: false, induction_depth: 1, ..RELATIONS };
+const INDUCTION: Precision =
+    Precision { patience: 0, summarises_recursion: false, induction_depth: 1, ..RELATIONS };
 
 const RECIPES: [(Option<Merging>, Option<Precision>); 11] = [
     (Some(Merging::Coarse), Some(Precision { pools: true, ..RANGES })),
@@ -25,7 +26,10 @@ const RECIPES: [(Option<Merging>, Option<Precision>); 11] = [
     (None, Some(Precision { splits_cases: true, patience: 0, ..RELATIONS })),
     (None, Some(Precision { is_polynomial: true, ..INDUCTION })),
     (None, Some(Precision { kept_values: 40, patience: 30_000, ..RANGES })),
-    (Some(Merging::Exact), Some(Precision { induction_depth: 4, is_relational: false, ..INDUCTION })),
+    (
+        Some(Merging::Exact),
+        Some(Precision { induction_depth: 4, is_relational: false, ..INDUCTION }),
+    ),
     (None, Some(Precision { kept_values: 100, splits_cases: true, ..RELATIONS })),
     (None, Some(Precision { kept_values: 300, patience: 30_000, ..RELATIONS })),
 ];

@@ -1,8 +1,9 @@
 //! Shares the plain search's paths among threads or shards, as pieces of one [`Frontier`].
 //!
-//! The lead answers for every piece. It passes one over only when the piece is marked as proved, and follows those that
-//! a helper has merely taken once nothing else is left. So a helper that is slow, fails or meets a gap loses no path.
-//! A helper starts with an empty table, so that its proofs rest on no one else's.
+//! The lead answers for every piece. It passes one over only when the piece is marked as proved,
+//! and follows those that a helper has merely taken once nothing else is left. So a helper that is
+//! slow, fails or meets a gap loses no path. A helper starts with an empty table, so that its
+//! proofs rest on no one else's.
 //!
 //! A shard follows one piece, and says which frontier it was of. The rest is for `merge` to check.
 
@@ -24,7 +25,8 @@ const LATEST_OFFER: Work = Work(3_000_000_000);
 const PATHS_PER_SHARD: u64 = 256;
 const MOST_PATHS_FOR_SHARDS: u64 = 1 << 15;
 const SHARDS_WAIT: Work = Work(100_000_000);
-/// A piece may be endless, so the next one joins it after this much work, and those after that ever sooner.
+/// A piece may be endless, so the next one joins it after this much work, and those after that ever
+/// sooner.
 const PATIENCE: Work = Work(50_000_000);
 /// Without a floor, the first thread to meet a few long pieces would take all the others at once.
 const LEAST_PATIENCE: Work = Work(10_000_000);
@@ -34,7 +36,8 @@ pub enum Role {
     #[default]
     Alone,
     Lead(Arc<Board>),
-    /// Needs an offer on the board, and a program that was loaded for it alone. Its verdict is never SAFE.
+    /// Needs an offer on the board, and a program that was loaded for it alone. Its verdict is
+    /// never SAFE.
     Helper(Arc<Board>),
     /// Counts from 0. Its verdict is never SAFE.
     Shard {
@@ -66,7 +69,11 @@ pub(super) struct Share {
 
 impl Share {
     pub fn new(role: &Role) -> Share {
-        let board = if let Role::Lead(board) | Role::Helper(board) = role { board.clone() } else { Arc::default() };
+        let board = if let Role::Lead(board) | Role::Helper(board) = role {
+            board.clone()
+        } else {
+            Arc::default()
+        };
         Share {
             role: role.clone(),
             board,
@@ -89,7 +96,8 @@ impl Share {
     }
 
     pub fn has_helpers(&self) -> bool {
-        matches!((&self.role, &self.stage), (Role::Lead(_), Stage::Split(_))) && !self.board.is_closed.load(Relaxed)
+        matches!((&self.role, &self.stage), (Role::Lead(_), Stage::Split(_)))
+            && !self.board.is_closed.load(Relaxed)
     }
 
     pub fn digest(&self) -> Option<u64> {
@@ -98,7 +106,8 @@ impl Share {
 
     /// Whether a piece that it answers for is not proved.
     pub fn has_open_pieces(&self) -> bool {
-        matches!(self.stage, Stage::Split(_)) && self.board.pieces().iter().any(|piece| *piece != Piece::Proved)
+        matches!(self.stage, Stage::Split(_))
+            && self.board.pieces().iter().any(|piece| *piece != Piece::Proved)
     }
 
     pub fn add_helpers_to(&self, report: &mut Report, reach: &mut Reach) {
@@ -121,14 +130,23 @@ impl Share {
         self.left_attempts_in.is_some()
     }
 
-    /// Splits when it is time, and from then on leaves the explorer without paths only if no piece is left for it.
+    /// Splits when it is time, and from then on leaves the explorer without paths only if no piece
+    /// is left for it.
     ///
-    /// Not to be called once a violation has ended the search, since that path's piece would count as proved.
-    pub fn supply(&mut self, machine: &mut Machine, explorer: &mut Explorer, may_start_again: bool) {
+    /// Not to be called once a violation has ended the search, since that path's piece would count
+    /// as proved.
+    pub fn supply(
+        &mut self,
+        machine: &mut Machine,
+        explorer: &mut Explorer,
+        may_start_again: bool,
+    ) {
         if matches!(self.role, Role::Helper(_)) && self.board.is_closed.load(Relaxed) {
             self.stage = Stage::Gone;
         }
-        if matches!(self.stage, Stage::BeforeSplit) && self.is_time(machine, explorer, may_start_again) {
+        if matches!(self.stage, Stage::BeforeSplit)
+            && self.is_time(machine, explorer, may_start_again)
+        {
             self.split(machine, explorer);
         }
         if matches!(self.stage, Stage::Split(_)) {
@@ -152,14 +170,19 @@ impl Share {
             Role::Helper(board) => board.offer.get().is_some_and(|offer| offer.round == self.round),
             Role::Shard { count, .. } => {
                 let wanted = (PATHS_PER_SHARD * *count as u64).min(MOST_PATHS_FOR_SHARDS);
-                paths as u64 >= (wanted / (1 + machine.work().0 / SHARDS_WAIT.0)).max(2 * *count as u64)
+                paths as u64
+                    >= (wanted / (1 + machine.work().0 / SHARDS_WAIT.0)).max(2 * *count as u64)
                     && !may_start_again
             }
         }
     }
 
     fn split(&mut self, machine: &mut Machine, explorer: &mut Explorer) {
-        let count = if let Role::Shard { count, .. } = self.role { count } else { explorer.open_paths().min(PIECES) };
+        let count = if let Role::Shard { count, .. } = self.role {
+            count
+        } else {
+            explorer.open_paths().min(PIECES)
+        };
         let mut frontier = Frontier::deal(machine, explorer.take_paths(), count.max(1));
         frontier.is_exact &= explorer.gaps.is_empty();
         let digest = frontier.digest;
@@ -167,16 +190,20 @@ impl Share {
         match self.role {
             Role::Alone | Role::Lead(_) => {
                 *self.board.pieces() = vec![Piece::Free; count];
-                let offer = Offer { round: self.round, left_attempts_in: self.left_attempts_in, digest };
+                let offer =
+                    Offer { round: self.round, left_attempts_in: self.left_attempts_in, digest };
                 self.board.offer.get_or_init(|| offer);
             }
-            Role::Helper(_) if self.board.offer.get().is_some_and(|offer| offer.digest == digest) => {
+            Role::Helper(_)
+                if self.board.offer.get().is_some_and(|offer| offer.digest == digest) =>
+            {
                 explorer.forget_states();
                 explorer.forget_statistics();
             }
             Role::Helper(_) => self.stage = Stage::Gone,
             Role::Shard { index, .. } => {
-                let own = (0..count).map(|piece| if piece == index { Piece::Free } else { Piece::Proved });
+                let own = (0..count)
+                    .map(|piece| if piece == index { Piece::Free } else { Piece::Proved });
                 *self.board.pieces() = own.collect();
                 if index > 0 {
                     explorer.forget_statistics();
@@ -193,7 +220,12 @@ impl Share {
         if explorer.open_paths() == 0 && explorer.gaps.is_empty() {
             if self.is_helping() {
                 // Before the marks, since the lead may report as soon as it sees them.
-                let report = super::report(machine, Verdict::Safe, explorer.statistics(), explorer.loops(machine));
+                let report = super::report(
+                    machine,
+                    Verdict::Safe,
+                    explorer.statistics(),
+                    explorer.loops(machine),
+                );
                 let reach = Reach::of(machine, explorer.has_complete_run, true);
                 self.board.reports().insert(std::thread::current().id(), (report, reach));
             }
@@ -217,7 +249,8 @@ impl Share {
         let mut pieces = self.board.pieces();
         let mut next = pieces.iter().position(|piece| *piece == Piece::Free);
         if next.is_none() && is_idle && !self.is_helping() {
-            next = (0..pieces.len()).rfind(|piece| pieces[*piece] == Piece::Taken && !self.held.contains(piece));
+            next = (0..pieces.len())
+                .rfind(|piece| pieces[*piece] == Piece::Taken && !self.held.contains(piece));
         }
         next.into_iter().for_each(|piece| pieces[piece] = Piece::Taken);
         drop(pieces);
@@ -251,7 +284,8 @@ impl Share {
 }
 
 impl Drop for Share {
-    /// The lead may never run out of paths, so what a helper leaves must be free again to get its turn.
+    /// The lead may never run out of paths, so what a helper leaves must be free again to get its
+    /// turn.
     fn drop(&mut self) {
         let mut pieces = self.board.pieces();
         for piece in &self.held {

@@ -16,7 +16,12 @@ pub(super) struct Tree {
 
 impl Tree {
     pub fn new() -> Tree {
-        Tree { paths: vec![PathRecord::default()], left_out: 0, sites: Vec::new(), numbers: FxHashMap::default() }
+        Tree {
+            paths: vec![PathRecord::default()],
+            left_out: 0,
+            sites: Vec::new(),
+            numbers: FxHashMap::default(),
+        }
     }
 
     /// Notes a turn of the running path: the forks that it left, and how it ended, if it did.
@@ -26,8 +31,10 @@ impl Tree {
         forks.iter_mut().for_each(|fork| self.add(machine, parent, fork));
         machine.forks = forks;
         if parent != LEFT_OUT && ending != Ending::Open {
-            let ended_at = if ending == Ending::Exit { 0 } else { self.number(machine.user_site()) };
-            self.paths[parent as usize] = PathRecord { ending, ended_at, ..self.paths[parent as usize] };
+            let ended_at =
+                if ending == Ending::Exit { 0 } else { self.number(machine.user_site()) };
+            self.paths[parent as usize] =
+                PathRecord { ending, ended_at, ..self.paths[parent as usize] };
         }
     }
 
@@ -38,7 +45,11 @@ impl Tree {
         }
         let resumed_at = machine.program.user_site(&fork.stack);
         // A path that has stopped may have left the frame that it forked in.
-        let split_at = if machine.state.stack.depth() == fork.stack.depth() { machine.fork_site() } else { resumed_at };
+        let split_at = if machine.state.stack.depth() == fork.stack.depth() {
+            machine.fork_site()
+        } else {
+            resumed_at
+        };
         let [split_at, resumed_at] = [split_at, resumed_at].map(|site| self.number(site));
         fork.history.path = self.paths.len() as u32;
         self.paths.push(PathRecord { parent, split_at, resumed_at, ..PathRecord::default() });

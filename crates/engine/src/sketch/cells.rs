@@ -1,4 +1,5 @@
-//! Lists what was written whole into a block. The list only guides a comparison, so it need not be complete.
+//! Lists what was written whole into a block. The list only guides a comparison, so it need not be
+//! complete.
 
 use crate::memory::{Bytes, Fill, PatchSource};
 use allpaths_ir::{BinaryOp, CompareOp, Kind, Value, Width};
@@ -25,9 +26,11 @@ pub(super) struct Cells {
 
 /// Leaves out the layers that `other` has too.
 pub(super) fn cells(terms: &mut Terms, bytes: &Bytes, other: Option<&Bytes>) -> Cells {
-    let shared: Vec<_> = std::iter::successors(other, |layer| under(layer)).map(std::ptr::from_ref).collect();
+    let shared: Vec<_> =
+        std::iter::successors(other, |layer| under(layer)).map(std::ptr::from_ref).collect();
     let mut found = Cells::default();
-    // Each layer with what to add to its offsets, and the ranges of the copies that have brought it here.
+    // Each layer with what to add to its offsets, and the ranges of the copies that have brought it
+    // here.
     let mut layers = vec![(bytes, terms.constant(Width::W64, 0), Vec::<[Term; 2]>::new())];
     for _ in 0..MOST_LAYERS {
         let Some((layer, shift, ranges)) = layers.pop() else { break };
@@ -35,7 +38,8 @@ pub(super) fn cells(terms: &mut Terms, bytes: &Bytes, other: Option<&Bytes>) -> 
             continue;
         }
         let mut add = |terms: &mut Terms, offset: Term, value: Value| {
-            let (offset, size) = (terms.binary(BinaryOp::Add, offset, shift), value.width().bytes());
+            let (offset, size) =
+                (terms.binary(BinaryOp::Add, offset, shift), value.width().bytes());
             let mut is_copied = None;
             for [start, length] in &ranges {
                 let is_inside = is_within(terms, [offset, *start, *length], size);
@@ -78,6 +82,7 @@ pub(super) fn under(layer: &Bytes) -> Option<&Bytes> {
 fn is_within(terms: &mut Terms, [offset, start, length]: [Term; 3], size: u32) -> Term {
     let first = terms.binary(BinaryOp::Sub, offset, start);
     let last = terms.binary_with(BinaryOp::Add, first, (size - 1).into());
-    let [first, last] = [first, last].map(|distance| terms.compare(CompareOp::ULt, distance, length));
+    let [first, last] =
+        [first, last].map(|distance| terms.compare(CompareOp::ULt, distance, length));
     terms.and(first, last)
 }

@@ -1,8 +1,10 @@
-//! Compares one outcome of a sketch with the state, and lists the conditions under which it allows the state.
+//! Compares one outcome of a sketch with the state, and lists the conditions under which it allows
+//! the state.
 //!
-//! An old object is compared with itself. A block that the sketch made is paired with whatever the state has behind
-//! the same pointer. Values that were written whole are compared whole, which finds the pairs and the witnesses. All
-//! other bytes are then compared at an offset that stands for every offset.
+//! An old object is compared with itself. A block that the sketch made is paired with whatever the
+//! state has behind the same pointer. Values that were written whole are compared whole, which
+//! finds the pairs and the witnesses. All other bytes are then compared at an offset that stands
+//! for every offset.
 
 use super::{
     Trial, Unlike,
@@ -87,11 +89,24 @@ impl<'a, 'l> Comparer<'a, 'l> {
         holes: FxHashSet<Symbol>,
     ) -> Self {
         let (pairs, paired, conditions, equations, hints, arrays, pointers) = Default::default();
-        Comparer { machine, trial, comparison, holes, pairs, paired, conditions, equations, hints, arrays, pointers }
+        Comparer {
+            machine,
+            trial,
+            comparison,
+            holes,
+            pairs,
+            paired,
+            conditions,
+            equations,
+            hints,
+            arrays,
+            pointers,
+        }
     }
 
     pub fn has_hole(&mut self, term: Term) -> bool {
-        !self.holes.is_empty() && self.machine.terms.symbols(term).iter().any(|symbol| self.holes.contains(symbol))
+        !self.holes.is_empty()
+            && self.machine.terms.symbols(term).iter().any(|symbol| self.holes.contains(symbol))
     }
 
     pub fn compare(&mut self) -> Step<()> {
@@ -103,7 +118,8 @@ impl<'a, 'l> Comparer<'a, 'l> {
         for (pair, rest) in self.pairs.clone().iter().zip(&rests) {
             self.compare_rest(pair, rest)?;
         }
-        let is_new = |(id, object): &(ObjectId, &Object)| object.can_leak() && !self.trial.old.contains(id);
+        let is_new =
+            |(id, object): &(ObjectId, &Object)| object.can_leak() && !self.trial.old.contains(id);
         let new: Vec<_> = self.trial.actual.allocated().filter(is_new).map(|(id, _)| id).collect();
         for object in new {
             if self.pairs.iter().all(|pair| pair.id != object) {
@@ -115,7 +131,11 @@ impl<'a, 'l> Comparer<'a, 'l> {
 
     fn require(&mut self, holds: Term, spot: Spot, otherwise: Unlike) {
         if holds != Term::TRUE {
-            self.conditions.push(Condition { holds, failure: Some((spot, otherwise)), is_universal: false });
+            self.conditions.push(Condition {
+                holds,
+                failure: Some((spot, otherwise)),
+                is_universal: false,
+            });
         }
     }
 
@@ -129,16 +149,23 @@ impl<'a, 'l> Comparer<'a, 'l> {
     fn pair_old_objects(&mut self) -> Step<()> {
         let globals = self.machine.state.heap.written_globals().map(|(id, _)| id);
         let globals = globals.filter(|id| (self.comparison.is_compared)(*id));
-        let mut old: Vec<_> = self.trial.old.iter().copied().filter(|id| !id.is_global()).chain(globals).collect();
+        let mut old: Vec<_> =
+            self.trial.old.iter().copied().filter(|id| !id.is_global()).chain(globals).collect();
         old.sort_unstable();
         for id in old {
             let (sketch, actual) = (self.machine.object(id)?.clone(), self.actual_object(id)?);
             let spot = Spot { object: id, offset: None };
             match (sketch.bytes(), actual.bytes()) {
-                (Some(own), Some(other)) if own.is_same(other) && !matches!(own.fill, Fill::Forgotten) => {}
+                (Some(own), Some(other))
+                    if own.is_same(other) && !matches!(own.fill, Fill::Forgotten) => {}
                 (Some(own), Some(other)) if Rc::ptr_eq(own, other) => {}
                 (Some(_), Some(_)) => {
-                    self.pairs.push(Pair { sketch, actual, id, base: self.machine.terms.constant(Width::W64, 0) });
+                    self.pairs.push(Pair {
+                        sketch,
+                        actual,
+                        id,
+                        base: self.machine.terms.constant(Width::W64, 0),
+                    });
                 }
                 (Some(_), None) => self.require(Term::FALSE, spot, Unlike::Freed),
                 (None, Some(_)) => self.require(Term::FALSE, spot, Unlike::NotFreed),
@@ -153,7 +180,9 @@ impl<'a, 'l> Comparer<'a, 'l> {
         let (sketch, actual) = (bytes_of(&pair.sketch), bytes_of(&pair.actual));
         let is_in_place = self.machine.terms.as_constant(pair.base) == Some(0);
         let found = cells(&mut self.machine.terms, sketch, is_in_place.then_some(actual));
-        for (symbol, start) in found.arrays.into_iter().filter(|array| self.holes.contains(&array.0)) {
+        for (symbol, start) in
+            found.arrays.into_iter().filter(|array| self.holes.contains(&array.0))
+        {
             let start = self.machine.terms.binary(BinaryOp::Add, pair.base, start);
             self.arrays.entry(symbol).or_insert((actual.clone(), start));
         }
@@ -196,17 +225,23 @@ impl<'a, 'l> Comparer<'a, 'l> {
         let first_known = terms.as_constant(pair.base).and_then(|base| {
             let size = pair.actual.length.as_number().unwrap_or(u64::MAX);
             let is_written = |at: &u64| matches!(actual.byte(*at), Byte::Known(_) | Byte::Part(..));
-            let mut written = (base as u64..size).take(LONGEST_SCAN as usize).take_while(is_written);
+            let mut written =
+                (base as u64..size).take(LONGEST_SCAN as usize).take_while(is_written);
             written.find(|at| actual.byte(*at) == Byte::Known(0))
         });
         let newest = std::iter::successors(Some(&**actual), |layer| under(layer)).find_map(|layer| match &layer.fill {
             Fill::Patch(patch) if matches!(patch.source, PatchSource::Value(it) if it.is_null()) => Some(patch.offset),
             _ => None,
         });
-        if let Some(found) = first_known.map(|at| terms.constant(Width::W64, at.into())).or(newest) {
+        if let Some(found) = first_known.map(|at| terms.constant(Width::W64, at.into())).or(newest)
+        {
             self.hints.insert(
                 0,
-                Equation { sketch: offset, actual: terms.binary(BinaryOp::Sub, found, pair.base), spot: None },
+                Equation {
+                    sketch: offset,
+                    actual: terms.binary(BinaryOp::Sub, found, pair.base),
+                    spot: None,
+                },
             );
         }
     }
@@ -224,7 +259,9 @@ impl<'a, 'l> Comparer<'a, 'l> {
                 .is_some_and(|it| self.holes.contains(&it));
         match (own.object(), other.object()) {
             _ if own.kind() == Kind::Indeterminate => {}
-            _ if other.kind() == Kind::Indeterminate => self.require(Term::FALSE, spot, Unlike::Indeterminate),
+            _ if other.kind() == Kind::Indeterminate => {
+                self.require(Term::FALSE, spot, Unlike::Indeterminate)
+            }
             _ if own.kind() == Kind::PointerByte || other.kind() == Kind::PointerByte => {
                 self.require(Term::from_bool(own == other), spot, differs);
             }
@@ -239,9 +276,12 @@ impl<'a, 'l> Comparer<'a, 'l> {
                     (self.machine.term_and_mask(own)?, self.machine.term_and_mask(other)?);
                 let terms = &mut self.machine.terms;
                 let stated = terms.not(open);
-                let [own, other, gaps] = [sketch, actual, gaps].map(|bits| terms.binary(BinaryOp::And, bits, stated));
-                let (is_whole, is_equal) =
-                    (terms.compare_with(CompareOp::Eq, gaps, 0), terms.compare(CompareOp::Eq, own, other));
+                let [own, other, gaps] =
+                    [sketch, actual, gaps].map(|bits| terms.binary(BinaryOp::And, bits, stated));
+                let (is_whole, is_equal) = (
+                    terms.compare_with(CompareOp::Eq, gaps, 0),
+                    terms.compare(CompareOp::Eq, own, other),
+                );
                 self.equations.push(Equation { sketch, actual, spot: Some(spot) });
                 self.require(is_whole, spot, Unlike::Indeterminate);
                 self.require(is_equal, spot, differs);
@@ -250,7 +290,13 @@ impl<'a, 'l> Comparer<'a, 'l> {
         Ok(())
     }
 
-    fn compare_pointers(&mut self, own_id: ObjectId, own: Value, other: Value, spot: Spot) -> Step<()> {
+    fn compare_pointers(
+        &mut self,
+        own_id: ObjectId,
+        own: Value,
+        other: Value,
+        spot: Spot,
+    ) -> Step<()> {
         let sketch = self.machine.object(own_id)?.clone();
         let Some(id) = other.object() else {
             self.require(Term::FALSE, spot, Unlike::NoBlock);
@@ -273,15 +319,32 @@ impl<'a, 'l> Comparer<'a, 'l> {
             }
             None => {
                 let is_whole = sketch.storage == Storage::Heap;
-                let base = if is_whole { zero } else { self.machine.terms.binary(BinaryOp::Sub, other, own) };
-                self.add_pair(own_id, Pair { sketch, actual, id, base }, window.filter(|_| !is_whole), spot);
+                let base = if is_whole {
+                    zero
+                } else {
+                    self.machine.terms.binary(BinaryOp::Sub, other, own)
+                };
+                self.add_pair(
+                    own_id,
+                    Pair { sketch, actual, id, base },
+                    window.filter(|_| !is_whole),
+                    spot,
+                );
                 (id, base)
             }
         };
         let actual = self.machine.terms.binary(BinaryOp::Sub, other, base);
         let is_at_same_offset = self.machine.terms.compare(CompareOp::Eq, own, actual);
-        self.equations.extend((wanted == id).then_some(Equation { sketch: own, actual, spot: Some(spot) }));
-        self.require(if wanted == id { is_at_same_offset } else { Term::FALSE }, spot, Unlike::Elsewhere);
+        self.equations.extend((wanted == id).then_some(Equation {
+            sketch: own,
+            actual,
+            spot: Some(spot),
+        }));
+        self.require(
+            if wanted == id { is_at_same_offset } else { Term::FALSE },
+            spot,
+            Unlike::Elsewhere,
+        );
         Ok(())
     }
 
@@ -320,7 +383,11 @@ impl<'a, 'l> Comparer<'a, 'l> {
         let fits = orders.into_iter().fold(Term::TRUE, |all, order| terms.and(all, order));
         self.require(fits, spot, Unlike::TooSmall { room, needed: size });
         self.hints.push(Equation { sketch: size, actual: room, spot: None });
-        let neighbours = self.paired.values().map(|index| &self.pairs[*index]).filter(|other| other.id == pair.id);
+        let neighbours = self
+            .paired
+            .values()
+            .map(|index| &self.pairs[*index])
+            .filter(|other| other.id == pair.id);
         for other in neighbours.cloned().collect::<Vec<_>>() {
             let both = [&pair, &other];
             let are_apart = if both.iter().any(|it| it.sketch.storage == Storage::Heap) {
@@ -358,16 +425,19 @@ impl<'a, 'l> Comparer<'a, 'l> {
         let actual = bytes_of(&pair.actual);
         let is_in_place = self.machine.terms.as_constant(pair.base) == Some(0);
         let listed = match rest.fill {
-            Fill::Indeterminate => {
-                Some(rest.pages().flat_map(|(start, page)| start..start + page.len() as u64).collect())
-            }
+            Fill::Indeterminate => Some(
+                rest.pages().flat_map(|(start, page)| start..start + page.len() as u64).collect(),
+            ),
             Fill::Forgotten => None,
             _ => rest.differences(actual, 1).filter(|_| is_in_place),
         };
         let offsets: Vec<Term> = match &listed {
             Some(offsets) => {
-                let stated = offsets.iter().filter(|offset| rest.byte(**offset) != Byte::Indeterminate);
-                stated.map(|offset| self.machine.terms.constant(Width::W64, (*offset).into())).collect()
+                let stated =
+                    offsets.iter().filter(|offset| rest.byte(**offset) != Byte::Indeterminate);
+                stated
+                    .map(|offset| self.machine.terms.constant(Width::W64, (*offset).into()))
+                    .collect()
             }
             None => vec![self.universal(Width::W64)],
         };
@@ -384,7 +454,11 @@ impl<'a, 'l> Comparer<'a, 'l> {
                     Spot { object: pair.id, offset: Some(at) },
                     Unlike::Value { expected: pair.sketch.clone(), base: pair.base },
                 );
-                self.conditions.push(Condition { holds, failure: Some(failure), is_universal: listed.is_none() });
+                self.conditions.push(Condition {
+                    holds,
+                    failure: Some(failure),
+                    is_universal: listed.is_none(),
+                });
             }
         }
         Ok(())

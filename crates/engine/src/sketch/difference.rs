@@ -81,7 +81,10 @@ impl Machine<'_> {
     pub(super) fn explain_trial(&mut self, trial: Trial, failing: &Constraints) -> Mismatch {
         let Machine { terms, solver, state, .. } = self;
         let mut failures = |outcome: &'_ Outcome| -> Vec<(Option<Spot>, Option<Unlike>)> {
-            let failed = outcome.conditions.iter().filter(|it| solver.example(terms, failing, it.condition.holds) == 0);
+            let failed = outcome
+                .conditions
+                .iter()
+                .filter(|it| solver.example(terms, failing, it.condition.holds) == 0);
             let reason = |it: &Witnessed| match &it.condition.failure {
                 Some((spot, unlike)) => (Some(*spot), Some(unlike.clone())),
                 None => (it.hole_at, None),
@@ -90,12 +93,13 @@ impl Machine<'_> {
         };
         // The bytes of one block count as one difference.
         let distance = |failures: &Vec<(Option<Spot>, Option<Unlike>)>| {
-            let places = failures
-                .iter()
-                .map(|(spot, unlike)| (spot.map(|it| it.object), unlike.as_ref().map(std::mem::discriminant)));
+            let places = failures.iter().map(|(spot, unlike)| {
+                (spot.map(|it| it.object), unlike.as_ref().map(std::mem::discriminant))
+            });
             places.collect::<FxHashSet<_>>().len()
         };
-        let Some(mut closest) = trial.outcomes.iter().map(&mut failures).min_by_key(distance) else {
+        let Some(mut closest) = trial.outcomes.iter().map(&mut failures).min_by_key(distance)
+        else {
             return trial.dead_end.unwrap_or(Mismatch::Assumption);
         };
         // A choice that the state has no value for is out of range for that reason alone.
@@ -107,10 +111,12 @@ impl Machine<'_> {
             Some(_) => 3,
             None => 5,
         });
-        let Some((Some(spot), unlike)) = closest.into_iter().next() else { return Mismatch::Assumption };
-        let route = [&trial.actual, &trial.start]
-            .into_iter()
-            .find_map(|heap| routes(terms, heap, &state.stack).into_iter().find(|(id, _)| *id == spot.object));
+        let Some((Some(spot), unlike)) = closest.into_iter().next() else {
+            return Mismatch::Assumption;
+        };
+        let route = [&trial.actual, &trial.start].into_iter().find_map(|heap| {
+            routes(terms, heap, &state.stack).into_iter().find(|(id, _)| *id == spot.object)
+        });
         let mut example = |term| solver.example(terms, failing, term) as u64;
         let sizes = if let Some(Unlike::TooSmall { room, needed }) = unlike {
             [room, needed].map(&mut example)
@@ -133,8 +139,8 @@ fn has_route(terms: &Terms, heap: &Heap, stack: &Stack, spot: Option<Spot>) -> b
     routes(terms, heap, stack).iter().any(|(id, _)| Some(*id) == spot.map(|spot| spot.object))
 }
 
-/// The objects that pointers at known offsets lead to, first from the innermost frame's blocks, and then from the
-/// other variables. The order does not depend on the ids of allocated objects.
+/// The objects that pointers at known offsets lead to, first from the innermost frame's blocks, and
+/// then from the other variables. The order does not depend on the ids of allocated objects.
 pub(super) fn routes(terms: &Terms, heap: &Heap, stack: &Stack) -> Vec<(ObjectId, Route)> {
     let innermost = Storage::Stack { depth: stack.depth() as u32 };
     let (own, outer): (Vec<_>, Vec<_>) =
@@ -143,11 +149,17 @@ pub(super) fn routes(terms: &Terms, heap: &Heap, stack: &Stack) -> Vec<(ObjectId
     for roots in [own, heap.written_globals().map(|(id, _)| id).collect(), outer] {
         let mut next = found.len();
         found.extend(
-            roots.into_iter().filter(|id| seen.insert(*id)).map(|root| (root, Route { root, pointers: Vec::new() })),
+            roots
+                .into_iter()
+                .filter(|id| seen.insert(*id))
+                .map(|root| (root, Route { root, pointers: Vec::new() })),
         );
         while let Some((id, route)) = found.get(next).cloned() {
-            for (offset, pointer) in
-                heap.get(id).and_then(Object::bytes).map(|it| pointers(terms, it)).unwrap_or_default()
+            for (offset, pointer) in heap
+                .get(id)
+                .and_then(Object::bytes)
+                .map(|it| pointers(terms, it))
+                .unwrap_or_default()
             {
                 if let Some(target) = pointer.object().filter(|target| seen.insert(*target)) {
                     let step = Hop {
@@ -158,7 +170,10 @@ pub(super) fn routes(terms: &Terms, heap: &Heap, stack: &Stack) -> Vec<(ObjectId
                             0
                         },
                     };
-                    found.push((target, Route { pointers: [&route.pointers[..], &[step]].concat(), ..route }));
+                    found.push((
+                        target,
+                        Route { pointers: [&route.pointers[..], &[step]].concat(), ..route },
+                    ));
                 }
             }
             next += 1;
@@ -179,9 +194,10 @@ fn pointers(terms: &Terms, bytes: &Bytes) -> Vec<(u64, Value)> {
         {
             layers.push(&patch.under);
             match &patch.source {
-                PatchSource::Value(value) => {
-                    found.push((terms.as_constant(patch.offset).map_or(u64::MAX, |it| it as u64), *value))
-                }
+                PatchSource::Value(value) => found.push((
+                    terms.as_constant(patch.offset).map_or(u64::MAX, |it| it as u64),
+                    *value,
+                )),
                 PatchSource::Copy { from, .. } => layers.push(from),
                 PatchSource::Repeat(_) => {}
             }

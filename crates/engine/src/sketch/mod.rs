@@ -1,14 +1,15 @@
-//! Asks whether the state is one of the outcomes of a *sketch*: code whose inputs are choices that may be made in any
-//! way that fits. A front end builds contracts and loop invariants on that.
+//! Asks whether the state is one of the outcomes of a *sketch*: code whose inputs are choices that
+//! may be made in any way that fits. A front end builds contracts and loop invariants on that.
 //!
 //! ```text
 //! fits = try_sketch(snapshot); if (enters_sketch()) { SKETCH; end_sketch(); } check(fits);
 //! ```
 //!
-//! A trial runs every path of the sketch inside one instruction, from a snapshot or from the state itself. Its inputs
-//! are symbols, called holes, even in a concrete run. Each outcome is compared with the state, and the holes are
-//! replaced by witnesses from that comparison. A bad witness or a path left out only makes the answer false more
-//! often, so no proof depends on how they are found. The searches see one instruction that computes a truth value.
+//! A trial runs every path of the sketch inside one instruction, from a snapshot or from the state
+//! itself. Its inputs are symbols, called holes, even in a concrete run. Each outcome is compared
+//! with the state, and the holes are replaced by witnesses from that comparison. A bad witness or a
+//! path left out only makes the answer false more often, so no proof depends on how they are found.
+//! The searches see one instruction that computes a truth value.
 
 mod cells;
 mod compare;
@@ -37,7 +38,8 @@ pub(crate) struct Trial {
     /// The heap that the sketch starts from, and the objects in it that the state's descend from.
     start: Heap,
     old: FxHashSet<ObjectId>,
-    /// Whether the sketch describes what the state must have to begin with, and not what has become of a snapshot.
+    /// Whether the sketch describes what the state must have to begin with, and not what has become
+    /// of a snapshot.
     is_precondition: bool,
     has_entered: bool,
     /// Counted across all paths: two that shared an index could each be right for half of a block.
@@ -56,8 +58,8 @@ pub enum Fit {
 }
 
 impl Machine<'_> {
-    /// Tries the sketch that follows the running instruction. With no snapshot, the sketch is a precondition: its
-    /// blocks are looked for among those that exist.
+    /// Tries the sketch that follows the running instruction. With no snapshot, the sketch is a
+    /// precondition: its blocks are looked for among those that exist.
     pub fn try_sketch(&mut self, snapshot: Option<Value>) -> Step<Fit> {
         // What a sketch checks on its way is checked wherever it runs as code.
         if self.trial.is_some() {
@@ -99,8 +101,11 @@ impl Machine<'_> {
 
     /// Compares the running path of a trial with the state, and ends it.
     pub fn end_sketch(&mut self, comparison: &Comparison) -> Box<Stop> {
-        let Some(mut trial) = self.trial.take() else { return Stop::internal("a sketch ran outside a trial") };
-        let outcome = self.outcome(&mut trial, comparison).map(|outcome| trial.outcomes.push(outcome));
+        let Some(mut trial) = self.trial.take() else {
+            return Stop::internal("a sketch ran outside a trial");
+        };
+        let outcome =
+            self.outcome(&mut trial, comparison).map(|outcome| trial.outcomes.push(outcome));
         self.trial = Some(trial);
         outcome.err().unwrap_or_else(|| Stop::Infeasible.into())
     }
@@ -108,24 +113,37 @@ impl Machine<'_> {
     /// Runs other paths symbolically, and leaves all that the driver sees as it was.
     fn aside(&mut self, work: impl FnOnce(&mut Self)) {
         use std::mem::{replace, take};
-        let own = (take(&mut self.state), take(&mut self.forks), take(&mut self.gaps), take(&mut self.current));
-        let run =
-            (self.oracle.take(), self.output.take(), self.inputs_read.take(), replace(&mut self.is_coarse, false));
+        let own = (
+            take(&mut self.state),
+            take(&mut self.forks),
+            take(&mut self.gaps),
+            take(&mut self.current),
+        );
+        let run = (
+            self.oracle.take(),
+            self.output.take(),
+            self.inputs_read.take(),
+            replace(&mut self.is_coarse, false),
+        );
         work(self);
         (self.state, self.forks, self.gaps, self.current) = own;
         (self.oracle, self.output, self.inputs_read, self.is_coarse) = run;
     }
 
-    /// Takes the paths with the fewest forks first, so that an endless loop does not use up the steps.
+    /// Takes the paths with the fewest forks first, so that an endless loop does not use up the
+    /// steps.
     fn follow_sketch(&mut self, start: Box<State>) {
         let (mut waiting, mut paths, mut steps) = (VecDeque::from([(start, Vec::new())]), 0, 0);
         while let Some((state, inputs)) = waiting.pop_front() {
             (self.state, self.inputs_read) = (state, Some(inputs));
-            let first_input = self.state.history.inputs as usize - self.inputs_read.as_ref().map_or(0, Vec::len);
+            let first_input =
+                self.state.history.inputs as usize - self.inputs_read.as_ref().map_or(0, Vec::len);
             let stop = loop {
                 steps += 1;
                 if steps > MOST_STEPS || paths > MOST_PATHS || self.is_interrupted() {
-                    return self.end_path(Stop::unsupported("an annotation has too many paths, or runs for too long"));
+                    return self.end_path(Stop::unsupported(
+                        "an annotation has too many paths, or runs for too long",
+                    ));
                 }
                 // A collection would use ids again that the state's heap still has.
                 self.state.heap.postpone_collection();
@@ -155,13 +173,18 @@ impl Machine<'_> {
         let trial = self.trial.as_mut().expect("a trial is running");
         match *stop {
             Stop::Violation(violation) => trial.dead_end = Some(Mismatch::Fault(violation, site)),
-            Stop::Infeasible | Stop::Exit => drop(trial.dead_end.get_or_insert(Mismatch::Condition(site))),
+            Stop::Infeasible | Stop::Exit => {
+                drop(trial.dead_end.get_or_insert(Mismatch::Condition(site)))
+            }
             Stop::Abandoned(_) | Stop::Fault(_) => drop(trial.gap.get_or_insert(stop)),
         }
     }
 
     fn judge_trial(&mut self, mut trial: Trial) -> Step<Fit> {
-        let fits = trial.outcomes.iter().fold(Term::FALSE, |any, outcome| self.terms.or(any, outcome.fits));
+        let fits = trial
+            .outcomes
+            .iter()
+            .fold(Term::FALSE, |any, outcome| self.terms.or(any, outcome.fits));
         if self.is_interrupted() {
             return Err(Stop::Abandoned(Reason::Interrupted).into());
         }

@@ -1,4 +1,5 @@
-//! One byte of a block at any offset, as terms. Unlike a read, that never forks and gives no pointer an address.
+//! One byte of a block at any offset, as terms. Unlike a read, that never forks and gives no
+//! pointer an address.
 
 use crate::{
     Step, Stop,
@@ -35,10 +36,12 @@ impl<'a> Prober<'a> {
     /// Whether a sketch's byte allows the state's. One that is indeterminate allows any.
     pub fn allows(&mut self, sketch: Probe, actual: Probe) -> Term {
         let terms = &mut *self.terms;
-        let (stated, differing) = (terms.not(sketch.gaps), terms.binary(BinaryOp::Xor, sketch.bits, actual.bits));
+        let (stated, differing) =
+            (terms.not(sketch.gaps), terms.binary(BinaryOp::Xor, sketch.bits, actual.bits));
         let differing = terms.binary(BinaryOp::Or, differing, actual.gaps);
         let wrong = terms.binary(BinaryOp::And, differing, stated);
-        let [are_bits_right, is_open] = [wrong, stated].map(|bits| terms.compare_with(CompareOp::Eq, bits, 0));
+        let [are_bits_right, is_open] =
+            [wrong, stated].map(|bits| terms.compare_with(CompareOp::Eq, bits, 0));
         let has_same_tag = terms.compare(CompareOp::Eq, sketch.tag, actual.tag);
         let is_tag_right = terms.or(is_open, has_same_tag);
         terms.and(are_bits_right, is_tag_right)
@@ -64,7 +67,8 @@ impl<'a> Prober<'a> {
             for run in all.chunk_by(|one, next| one == next) {
                 if run[0] != bytes.blank() {
                     let distance = self.terms.binary_with(BinaryOp::Sub, offset, start.into());
-                    let is_here = self.terms.compare_with(CompareOp::ULt, distance, run.len() as u128);
+                    let is_here =
+                        self.terms.compare_with(CompareOp::ULt, distance, run.len() as u128);
                     let stored = self.stored(run[0]);
                     probe = self.choose(is_here, stored, probe);
                 }
@@ -78,7 +82,9 @@ impl<'a> Prober<'a> {
         let patch = match &bytes.fill {
             Fill::Zero | Fill::Indeterminate => return Ok(self.stored(bytes.blank())),
             Fill::Forgotten => {
-                return Err(Stop::unsupported("a block is compared whose contents were generalised away"));
+                return Err(Stop::unsupported(
+                    "a block is compared whose contents were generalised away",
+                ));
             }
             &Fill::Unknown { symbol, element } => return self.element(symbol, element, offset),
             Fill::Patch(patch) => patch,
@@ -94,15 +100,17 @@ impl<'a> Prober<'a> {
                 let offset = self.terms.binary(BinaryOp::Add, *offset, distance);
                 self.byte(from, offset)?
             }
-            PatchSource::Value(value) => {
-                (1..value.width().bytes() as u8).fold(self.stored(Byte::Part(*value, 0)), |others, index| {
+            PatchSource::Value(value) => (1..value.width().bytes() as u8).fold(
+                self.stored(Byte::Part(*value, 0)),
+                |others, index| {
                     let is_here = self.terms.compare_with(CompareOp::Eq, distance, index.into());
                     let part = self.stored(Byte::Part(*value, index));
                     self.choose(is_here, part, others)
-                })
-            }
+                },
+            ),
         };
-        let under = if is_inside == Term::TRUE { written } else { self.byte(&patch.under, offset)? };
+        let under =
+            if is_inside == Term::TRUE { written } else { self.byte(&patch.under, offset)? };
         Ok(self.choose(is_inside, written, under))
     }
 
@@ -114,8 +122,10 @@ impl<'a> Prober<'a> {
         }
         let (terms, size) = (&mut *self.terms, element.bytes());
         let index = terms.binary_with(BinaryOp::LShr, offset, size.trailing_zeros().into());
-        let (array, within) =
-            (terms.array_symbol(symbol, element), terms.binary_with(BinaryOp::And, offset, (size - 1).into()));
+        let (array, within) = (
+            terms.array_symbol(symbol, element),
+            terms.binary_with(BinaryOp::And, offset, (size - 1).into()),
+        );
         let whole = terms.select(array, index);
         let bits = (1..size).fold(terms.extract(whole, 0, Width::W8), |others, index| {
             let is_here = terms.compare_with(CompareOp::Eq, within, index.into());
@@ -133,14 +143,22 @@ impl<'a> Prober<'a> {
         };
         let terms = &mut *self.terms;
         let (whole, index) = match value.kind() {
-            Kind::PointerByte => (terms.constant(Width::W128, value.bits().into()), value.byte_index()),
-            _ => (value.term().unwrap_or_else(|| terms.constant(value.width(), value.bits().into())), index),
+            Kind::PointerByte => {
+                (terms.constant(Width::W128, value.bits().into()), value.byte_index())
+            }
+            _ => (
+                value.term().unwrap_or_else(|| terms.constant(value.width(), value.bits().into())),
+                index,
+            ),
         };
         let gaps = match value.indeterminate_mask() {
             Some(mask) => terms.extract(mask, 8 * u32::from(index), Width::W8),
-            None => terms.constant(Width::W8, if value.kind() == Kind::Indeterminate { 0xff } else { 0 }),
+            None => terms
+                .constant(Width::W8, if value.kind() == Kind::Indeterminate { 0xff } else { 0 }),
         };
-        let tag = |id: ObjectId| (2 * id.index() as u128 + 1 + u128::from(id.is_global())) << 4 | u128::from(index);
+        let tag = |id: ObjectId| {
+            (2 * id.index() as u128 + 1 + u128::from(id.is_global())) << 4 | u128::from(index)
+        };
         let tag = terms.constant(Width::new(40), value.object().map_or(0, tag));
         Probe { bits: terms.extract(whole, 8 * u32::from(index), Width::W8), gaps, tag }
     }

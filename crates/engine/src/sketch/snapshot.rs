@@ -1,4 +1,5 @@
-//! Copies of all blocks, kept as objects of the state. So matching, merging and generalising cover them like the rest.
+//! Copies of all blocks, kept as objects of the state. So matching, merging and generalising cover
+//! them like the rest.
 
 use super::difference::routes;
 use crate::{Blank, Machine, Object, Step, Stop, Storage};
@@ -7,7 +8,8 @@ use rustc_hash::FxHashSet;
 use std::rc::Rc;
 
 impl Machine<'_> {
-    /// Gives an object of this class with two slots for each other: the object, and its copy if it can change.
+    /// Gives an object of this class with two slots for each other: the object, and its copy if it
+    /// can change.
     pub fn take_snapshot(&mut self, class: ClassId) -> Value {
         if self.trial.is_none() {
             self.state.collect_garbage(self.rules.leaks);
@@ -33,8 +35,9 @@ impl Machine<'_> {
 
     /// Puts the snapshot's blocks back. Gives the objects that it knows.
     pub(super) fn restore(&mut self, snapshot: Value) -> Step<FxHashSet<ObjectId>> {
-        let snapshot =
-            snapshot.object().ok_or_else(|| Stop::unsupported("a jump into a loop that has an invariant"))?;
+        let snapshot = snapshot
+            .object()
+            .ok_or_else(|| Stop::unsupported("a jump into a loop that has an invariant"))?;
         if self.object(snapshot)?.is_vague() {
             return Err(Stop::unsupported("a snapshot was summarised"));
         }
@@ -47,23 +50,41 @@ impl Machine<'_> {
                 self.state.heap.restore(id, &copy);
             }
         }
-        let written = self.state.heap.written_globals().filter(|(id, it)| it.bytes().is_some() && !old.contains(id));
+        let written = self
+            .state
+            .heap
+            .written_globals()
+            .filter(|(id, it)| it.bytes().is_some() && !old.contains(id));
         for id in written.map(|(id, _)| id).collect::<Vec<_>>() {
             self.state.heap.restore(id, self.program.load_image(self.language, id.index())?);
         }
         Ok(old)
     }
 
-    /// Makes an input of every indeterminate byte that the running frame's blocks and the globals lead to.
+    /// Makes an input of every indeterminate byte that the running frame's blocks and the globals
+    /// lead to.
     pub fn fill_gaps_with_inputs(&mut self) -> Step<()> {
         for (id, _) in routes(&self.terms, &self.state.heap, &self.state.stack) {
             let object = self.object(id)?.clone();
-            // A concrete run must read the same inputs, so only a block whose size is always known can be passed over.
+            // A concrete run must read the same inputs, so only a block whose size is always known
+            // can be passed over.
             let is_variable = id.is_global() || matches!(object.storage, Storage::Stack { .. });
-            let Some(bytes) = object.bytes().filter(|bytes| !is_variable || bytes.has_gaps()) else { continue };
+            let Some(bytes) = object.bytes().filter(|bytes| !is_variable || bytes.has_gaps())
+            else {
+                continue;
+            };
             let name = format!("the rest of {}", self.language.class_name(object.class)).into();
-            let info = InputInfo { name, scalar: Scalar::Unsigned(Width::W8), source: InputSource::Indeterminate };
-            let source = self.allocate(Object::block(object.class, Storage::Managed, object.length, Blank::Zero));
+            let info = InputInfo {
+                name,
+                scalar: Scalar::Unsigned(Width::W8),
+                source: InputSource::Indeterminate,
+            };
+            let source = self.allocate(Object::block(
+                object.class,
+                Storage::Managed,
+                object.length,
+                Blank::Zero,
+            ));
             self.fill_with_input(source, &info)?;
             let source = self.bytes(source)?.clone();
             *self.bytes_mut(id)? = Rc::new(self.without_gaps(bytes, &source)?);

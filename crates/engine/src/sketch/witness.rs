@@ -45,12 +45,15 @@ impl Machine<'_> {
         let mut comparer = Comparer::new(self, trial, comparison, holes);
         comparer.compare()?;
         if comparer.machine.state.history.inputs != inputs {
-            return Err(Stop::unsupported("a contract cannot be compared with a pointer that is only partly there"));
+            return Err(Stop::unsupported(
+                "a contract cannot be compared with a pointer that is only partly there",
+            ));
         }
         comparer.witness(&hole_terms)
     }
 
-    /// The inputs that the running path has read. An address is not the sketch's to choose: a caller has its own.
+    /// The inputs that the running path has read. An address is not the sketch's to choose: a
+    /// caller has its own.
     fn holes(&mut self, has_unknowns: bool) -> Step<Vec<Term>> {
         let mut holes = Vec::new();
         for input in self.inputs_read.iter().flatten() {
@@ -60,7 +63,12 @@ impl Machine<'_> {
                     self.terms.symbol(*symbol, width)
                 }
                 (_, Given::Symbol(symbol, Some(_))) => self.terms.array_symbol(*symbol, width),
-                _ => return Err(Stop::unsupported(format!("an annotation cannot depend on {}", input.info.name))),
+                _ => {
+                    return Err(Stop::unsupported(format!(
+                        "an annotation cannot depend on {}",
+                        input.info.name
+                    )));
+                }
             });
         }
         if has_unknowns {
@@ -70,7 +78,8 @@ impl Machine<'_> {
         }
     }
 
-    /// For an outcome that does not fit under these constraints: whether no other witnesses would make it fit.
+    /// For an outcome that does not fit under these constraints: whether no other witnesses would
+    /// make it fit.
     pub(super) fn cannot_fit(&mut self, outcome: &Outcome, failing: &Constraints) -> bool {
         let is_forced = |it: &&Witnessed| it.open == it.condition.holds;
         let mut forced = outcome.conditions.iter().filter(is_forced);
@@ -85,8 +94,10 @@ impl Machine<'_> {
 
 impl Comparer<'_, '_> {
     fn witness(mut self, holes: &[Term]) -> Step<Outcome> {
-        let assumed = self.machine.state.constraints.iter().skip(self.trial.constraints.iter().count());
-        let assumed: Vec<_> = assumed.map(|holds| Condition { holds, failure: None, is_universal: false }).collect();
+        let assumed =
+            self.machine.state.constraints.iter().skip(self.trial.constraints.iter().count());
+        let assumed: Vec<_> =
+            assumed.map(|holds| Condition { holds, failure: None, is_universal: false }).collect();
         self.conditions.splice(0..0, assumed);
         let original: Vec<_> = self.conditions.iter().map(|condition| condition.holds).collect();
         let mut open = original.clone();
@@ -94,7 +105,8 @@ impl Comparer<'_, '_> {
 
         let mut witnesses = Witnesses::default();
         for hole in self.pointers.keys().copied().collect::<Vec<_>>() {
-            let (address, terms) = (self.universal(self.machine.terms.width(hole)), &mut self.machine.terms);
+            let (address, terms) =
+                (self.universal(self.machine.terms.width(hole)), &mut self.machine.terms);
             let (lowest, is_low) = (
                 terms.constant(terms.width(hole), FIRST_ADDRESS.into()),
                 terms.compare_with(CompareOp::ULt, address, FIRST_ADDRESS.into()),
@@ -121,9 +133,12 @@ impl Comparer<'_, '_> {
             let terms = &mut self.machine.terms;
             let mentioned = terms.symbols(original[index]);
             // The last choice is the one that the others bound.
-            let spots =
-                witnesses.spots.iter().filter(|it| terms.as_symbol(it.0).is_some_and(|it| mentioned.contains(&it)));
-            let hole_at = spots.max_by_key(|(hole, _)| terms.as_symbol(*hole)).map(|(_, spot)| *spot);
+            let spots = witnesses
+                .spots
+                .iter()
+                .filter(|it| terms.as_symbol(it.0).is_some_and(|it| mentioned.contains(&it)));
+            let hole_at =
+                spots.max_by_key(|(hole, _)| terms.as_symbol(*hole)).map(|(_, spot)| *spot);
             condition.holds = closed[index];
             if let Some((_, super::Unlike::TooSmall { needed, .. })) = &mut condition.failure {
                 witnesses.apply(terms, std::slice::from_mut(needed));
@@ -140,7 +155,8 @@ impl Comparer<'_, '_> {
             if seen.insert(term) {
                 let terms = &self.machine.terms;
                 if let Node::Select(array, index) = *terms.node(term)
-                    && let Some(symbol) = terms.as_symbol(array).filter(|symbol| self.arrays.contains_key(symbol))
+                    && let Some(symbol) =
+                        terms.as_symbol(array).filter(|symbol| self.arrays.contains_key(symbol))
                 {
                     reads.push((term, symbol, index));
                 }
@@ -149,7 +165,8 @@ impl Comparer<'_, '_> {
         }
         // An index may hold a read itself, and is older than the read that uses it.
         reads.sort_by_key(|read| read.0.index());
-        let (mut prober, mut map) = (Prober::new(&mut self.machine.terms, &self.arrays), FxHashMap::default());
+        let (mut prober, mut map) =
+            (Prober::new(&mut self.machine.terms, &self.arrays), FxHashMap::default());
         let mut are_numbers = Term::TRUE;
         for (read, symbol, index) in reads {
             let index = prober.terms.substitute(index, &mut map);
@@ -160,24 +177,30 @@ impl Comparer<'_, '_> {
         }
         for term in all.iter_mut().filter(|_| !self.arrays.is_empty()) {
             let replaced = prober.terms.substitute(*term, &mut map);
-            *term = if replaced == *term { replaced } else { prober.terms.and(replaced, are_numbers) };
+            *term =
+                if replaced == *term { replaced } else { prober.terms.and(replaced, are_numbers) };
         }
         Ok(())
     }
 
-    /// The equalities among the conditions, both ways round. Then those that put a hole at its least bound, and at its
-    /// greatest, unless that is a constant: one solution then does for all.
+    /// The equalities among the conditions, both ways round. Then those that put a hole at its
+    /// least bound, and at its greatest, unless that is a constant: one solution then does for all.
     fn stated_equations(&mut self, conditions: &[Term]) -> [Vec<Equation>; 3] {
         let mut found = [Vec::new(), Vec::new(), Vec::new()];
         let terms = &mut self.machine.terms;
         for &condition in conditions {
-            let (is_negated, test) =
-                if let Node::Not(inner) = *terms.node(condition) { (true, inner) } else { (false, condition) };
+            let (is_negated, test) = if let Node::Not(inner) = *terms.node(condition) {
+                (true, inner)
+            } else {
+                (false, condition)
+            };
             let Node::Compare(op, left, right) = *terms.node(test) else { continue };
             let equation = |sketch, actual| Equation { sketch, actual, spot: None };
             let is_constant = [left, right].iter().any(|side| terms.as_constant(*side).is_some());
             match (op, is_negated) {
-                (CompareOp::Eq, false) => found[0].extend([equation(left, right), equation(right, left)]),
+                (CompareOp::Eq, false) => {
+                    found[0].extend([equation(left, right), equation(right, left)])
+                }
                 (CompareOp::Eq, true) => {}
                 _ if is_constant => {}
                 (_, true) => {
@@ -193,16 +216,19 @@ impl Comparer<'_, '_> {
         found
     }
 
-    /// Takes the equations that have a hole alone on one side first, since theirs is the only witness.
+    /// Takes the equations that have a hole alone on one side first, since theirs is the only
+    /// witness.
     fn solve(&mut self, equations: &[Equation], witnesses: &mut Witnesses) {
-        let mut pending: Vec<_> = equations.iter().filter(|it| self.has_hole(it.sketch)).copied().collect();
+        let mut pending: Vec<_> =
+            equations.iter().filter(|it| self.has_hole(it.sketch)).copied().collect();
         pending.sort_by_key(|it| self.machine.terms.as_symbol(it.sketch).is_none());
         loop {
             let before = pending.len();
             pending.retain(|equation| {
                 let mut sides = [equation.sketch, equation.actual];
                 witnesses.apply(&mut self.machine.terms, &mut sides);
-                let solved = if self.has_hole(sides[1]) { None } else { self.isolate(sides[0], sides[1]) };
+                let solved =
+                    if self.has_hole(sides[1]) { None } else { self.isolate(sides[0], sides[1]) };
                 let Some((hole, witness)) = solved else { return self.has_hole(sides[0]) };
                 witnesses.terms.insert(hole, witness);
                 witnesses.spots.extend(equation.spot.map(|spot| (hole, spot)));
@@ -221,7 +247,8 @@ impl Comparer<'_, '_> {
             return None;
         }
         let node = *self.machine.terms.node(term);
-        let is_left = matches!(node, Node::Binary(_, left, _) | Node::Concat(left, _) if self.has_hole(left));
+        let is_left =
+            matches!(node, Node::Binary(_, left, _) | Node::Concat(left, _) if self.has_hole(left));
         let is_right = matches!(node, Node::Binary(_, _, right) | Node::Concat(_, right) if self.has_hole(right));
         let terms = &mut self.machine.terms;
         let (inner, target) = match node {
@@ -252,7 +279,9 @@ impl Comparer<'_, '_> {
                     Sub if is_left => terms.binary(Add, target, other),
                     Sub => terms.binary(Sub, other, target),
                     Xor => terms.binary(Xor, target, other),
-                    Mul if let Some(factor) = terms.as_constant(other).filter(|it| it.is_power_of_two()) => {
+                    Mul if let Some(factor) =
+                        terms.as_constant(other).filter(|it| it.is_power_of_two()) =>
+                    {
                         terms.binary_with(AShr, target, factor.trailing_zeros().into())
                     }
                     Mul => terms.binary(SDiv, target, other),
@@ -268,7 +297,8 @@ impl Comparer<'_, '_> {
 
     /// Gives the holes that are left the values of one solution.
     fn choose_the_rest(&mut self, holes: &[Term], conditions: &mut [Term]) {
-        let (mut constraints, mut witnesses) = (self.trial.constraints.clone(), Witnesses::default());
+        let (mut constraints, mut witnesses) =
+            (self.trial.constraints.clone(), Witnesses::default());
         let is_hopeless = conditions.contains(&Term::FALSE);
         for (index, condition) in conditions.iter().enumerate() {
             if !is_hopeless && !self.conditions[index].is_universal && self.has_hole(*condition) {

@@ -28,7 +28,9 @@ impl Choices {
     /// The last choice first.
     pub fn backwards(&self) -> impl Iterator<Item = bool> {
         let words = std::iter::successors(self.earlier.as_deref(), |word| word.earlier.as_deref());
-        let all = [(self.recent, self.recent_count)].into_iter().chain(words.map(|word| (word.bits, u64::BITS)));
+        let all = [(self.recent, self.recent_count)]
+            .into_iter()
+            .chain(words.map(|word| (word.bits, u64::BITS)));
         all.flat_map(|(bits, count)| (0..count).rev().map(move |bit| bits >> bit & 1 == 1))
     }
 }

@@ -87,12 +87,18 @@ impl History {
 
     /// For a path that starts a search of its own.
     pub(crate) fn forget_searches(&mut self) {
-        *self = History { steps: self.steps, inputs: self.inputs, unknowns: self.unknowns, ..History::default() };
+        *self = History {
+            steps: self.steps,
+            inputs: self.inputs,
+            unknowns: self.unknowns,
+            ..History::default()
+        };
     }
 }
 
-/// How far a path has gone on unknown values since its last input. They make states seem to change where a real run may
-/// stand still, so where hangs are reported, a state matches only one that has drifted as far.
+/// How far a path has gone on unknown values since its last input. They make states seem to change
+/// where a real run may stand still, so where hangs are reported, a state matches only one that has
+/// drifted as far.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Drift {
     /// The times that it has been looked up with a new unknown value behind it.
@@ -110,11 +116,12 @@ impl Drift {
     }
 }
 
-/// Decides which loop heads the driver gets to see: each head once after every fork or input, since another path may
-/// have been there, and then only as many as the search for a cycle asks for.
+/// Decides which loop heads the driver gets to see: each head once after every fork or input, since
+/// another path may have been there, and then only as many as the search for a cycle asks for.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct HeadFilter {
-    /// A bit for each head passed since the last fork or input. Heads that share one only match less often.
+    /// A bit for each head passed since the last fork or input. Heads that share one only match
+    /// less often.
     passed: u64,
     pub to_skip: u32,
     /// Whether the last head that was let through had been passed before.

@@ -1,7 +1,8 @@
 //! The frames of a path and their registers.
 //!
-//! The innermost frames are plain vectors, which calls and concrete steps use directly. Before a fork, deeper ones are
-//! frozen into shared segments, so a fork costs the same at any depth. A return thaws one segment at a time.
+//! The innermost frames are plain vectors, which calls and concrete steps use directly. Before a
+//! fork, deeper ones are frozen into shared segments, so a fork costs the same at any depth. A
+//! return thaws one segment at a time.
 
 use crate::Site;
 use allpaths_ir::{FrameSize, Function, FunctionId, ObjectId, Pc, Reg, Value, Width};
@@ -33,7 +34,8 @@ impl Frame {
 pub struct Stack {
     pub(crate) frames: Vec<Frame>,
     pub(crate) registers: Vec<Value>,
-    /// The live blocks that frames have allocated, and will release when they return, each with the stack that it takes.
+    /// The live blocks that frames have allocated, and will release when they return, each with the
+    /// stack that it takes.
     blocks: Vec<(ObjectId, FrameSize)>,
     frozen: Option<Rc<Stack>>,
     frozen_depth: usize,
@@ -99,11 +101,25 @@ impl Stack {
 
     /// Starts a frame whose arguments are the registers from `first_register` on.
     #[inline]
-    pub(crate) fn push(&mut self, id: FunctionId, function: &Function, first_register: usize, result: Option<Reg>) {
-        self.registers.resize(first_register + function.registers, Value::indeterminate(Width::W64));
+    pub(crate) fn push(
+        &mut self,
+        id: FunctionId,
+        function: &Function,
+        first_register: usize,
+        result: Option<Reg>,
+    ) {
+        self.registers
+            .resize(first_register + function.registers, Value::indeterminate(Width::W64));
         let (first_register, first_block) = (first_register as u32, self.blocks.len() as u32);
         let used = self.used() + function.frame_size;
-        self.frames.push(Frame { function: id, pc: Pc(0), result, first_register, first_block, used });
+        self.frames.push(Frame {
+            function: id,
+            pc: Pc(0),
+            result,
+            first_register,
+            first_block,
+            used,
+        });
     }
 
     /// How much of a real stack its frames and their blocks take.
@@ -152,7 +168,9 @@ impl Stack {
     /// Takes this block from the innermost frame, if that owns it.
     pub(crate) fn disown(&mut self, block: ObjectId) -> bool {
         let first = self.top().first_block as usize;
-        let Some(at) = self.blocks[first..].iter().rposition(|owned| owned.0 == block) else { return false };
+        let Some(at) = self.blocks[first..].iter().rposition(|owned| owned.0 == block) else {
+            return false;
+        };
         let (size, used) = (self.blocks.remove(first + at).1, &mut self.top_mut().used);
         *used = FrameSize { least: used.least - size.least, most: used.most - size.most };
         true
@@ -171,16 +189,23 @@ impl Stack {
         let (mut frozen, mut frozen_depth) = (whole.frozen.clone(), whole.frozen_depth);
         let mut start = 0;
         while whole.frames.len() - start > FRAMES_PER_SEGMENT + 1 {
-            frozen = Some(Rc::new(whole.part(start..start + FRAMES_PER_SEGMENT, frozen, frozen_depth)));
+            frozen =
+                Some(Rc::new(whole.part(start..start + FRAMES_PER_SEGMENT, frozen, frozen_depth)));
             frozen_depth += FRAMES_PER_SEGMENT;
             start += FRAMES_PER_SEGMENT;
         }
         *self = whole.part(start..whole.frames.len(), frozen, frozen_depth);
     }
 
-    fn part(&self, frames: std::ops::Range<usize>, frozen: Option<Rc<Stack>>, frozen_depth: usize) -> Stack {
+    fn part(
+        &self,
+        frames: std::ops::Range<usize>,
+        frozen: Option<Rc<Stack>>,
+        frozen_depth: usize,
+    ) -> Stack {
         let (first, next) = (self.frames[frames.start], self.frames.get(frames.end));
-        let registers_end = next.map_or(self.registers.len(), |frame| frame.first_register as usize);
+        let registers_end =
+            next.map_or(self.registers.len(), |frame| frame.first_register as usize);
         let blocks_end = next.map_or(self.blocks.len(), |frame| frame.first_block as usize);
         let rebased = |frame: &Frame| Frame {
             first_register: frame.first_register - first.first_register,

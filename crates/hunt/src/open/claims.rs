@@ -35,9 +35,13 @@ pub(super) fn about(results: &str, seed: u64) -> Result<Vec<Claim>> {
     for result in results.split(' ') {
         *counts.entry(result.parse()?).or_default() += 1;
     }
-    let (least, largest) = (counts.keys().next().context("no result")?, counts.keys().last().context("no result")?);
+    let (least, largest) =
+        (counts.keys().next().context("no result")?, counts.keys().last().context("no result")?);
     let rarest = counts.iter().min_by_key(|entry| entry.1).map_or(*least, |entry| *entry.0);
-    let absent = (rarest..=i32::MAX).chain(0..).find(|value| !counts.contains_key(value)).context("no gap")?;
+    let absent = (rarest..=i32::MAX)
+        .chain(0..)
+        .find(|value| !counts.contains_key(value))
+        .context("no gap")?;
     let mut random = Rng::with_seed(!seed);
     let mut claim = |conditions: [String; 3], is_true, always_off: &[&'static str]| {
         let is_off = |name: &&str| always_off.contains(name) || random.u8(..6) == 0;
@@ -49,10 +53,16 @@ pub(super) fn about(results: &str, seed: u64) -> Result<Vec<Claim>> {
             is_only_check: random.u8(..4) > 0,
         }
     };
-    // Whichever search finds the violation hides the faults of the slower ones, so those go in turn.
+    // Whichever search finds the violation hides the faults of the slower ones, so those go in
+    // turn.
     let quick_searches = &["guessing", "plain-search", "merging"][..=seed as usize % 3];
-    let false_ones = [format!("result != {rarest}"), format!("result < {largest}"), format!("result > {least}")];
-    let true_ones = [format!("result != {absent}"), format!("result <= {largest}"), format!("result >= {least}")];
+    let false_ones =
+        [format!("result != {rarest}"), format!("result < {largest}"), format!("result > {least}")];
+    let true_ones = [
+        format!("result != {absent}"),
+        format!("result <= {largest}"),
+        format!("result >= {least}"),
+    ];
     let mut claims = vec![claim(false_ones, false, quick_searches)];
     claims.extend((extent == "all").then(|| claim(true_ones, true, &[])));
     Ok(claims)

@@ -1,4 +1,5 @@
-//! Splits code into basic blocks, so that analyses keep a set for each block and not for each instruction.
+//! Splits code into basic blocks, so that analyses keep a set for each block and not for each
+//! instruction.
 
 use crate::{Function, Pc};
 

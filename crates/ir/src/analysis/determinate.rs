@@ -1,16 +1,20 @@
-//! Finds the `Use` and `JumpIfUnwritten` instructions whose register holds a determinate value on every way there.
+//! Finds the `Use` and `JumpIfUnwritten` instructions whose register holds a determinate value on
+//! every way there.
 
 use super::Blocks;
 use crate::{Function, Instr, Kind, Operand, Pc};
 use fixedbitset::FixedBitSet;
 
 pub(crate) fn needless_uses(function: &Function) -> Vec<Pc> {
-    let is_use = |pc: &Pc| matches!(function.code[pc.index()], Instr::Use { .. } | Instr::JumpIfUnwritten { .. });
+    let is_use = |pc: &Pc| {
+        matches!(function.code[pc.index()], Instr::Use { .. } | Instr::JumpIfUnwritten { .. })
+    };
     if !function.pcs().any(|pc| is_use(&pc)) {
         return Vec::new();
     }
     let blocks = Blocks::of(function);
-    // For each block, the registers that may be indeterminate at its entry. A handler knows nothing.
+    // For each block, the registers that may be indeterminate at its entry. A handler knows
+    // nothing.
     let mut doubtful = vec![FixedBitSet::with_capacity(function.registers); blocks.count()];
     for entry in function.handlers.iter().map(|handler| handler.target).chain([Pc(0)]) {
         doubtful[blocks.containing(entry)].insert_range(..);
@@ -47,7 +51,9 @@ fn may_give_indeterminate(function: &Function, pc: Pc, doubtful: &FixedBitSet) -
         None => function.constants[operand.index()].kind() == Kind::Indeterminate,
     };
     match function.code[pc.index()] {
-        Instr::Move { src, .. } | Instr::Convert { src, .. } | Instr::Widen { pointer: src, .. } => is_doubtful(src),
+        Instr::Move { src, .. }
+        | Instr::Convert { src, .. }
+        | Instr::Widen { pointer: src, .. } => is_doubtful(src),
         Instr::Select { then, otherwise, .. } => is_doubtful(then) || is_doubtful(otherwise),
         Instr::Load { raw, .. } => raw,
         Instr::Call { .. } | Instr::GetSlot { .. } => true,

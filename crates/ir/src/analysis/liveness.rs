@@ -1,7 +1,8 @@
 //! Finds the registers that the rest of a run can depend on.
 //!
-//! This is strong liveness: an operand of a pure instruction is live only if the result is, so a counter that feeds
-//! nothing but itself is dead. Matching leaves dead registers out, which makes this analysis part of every proof.
+//! This is strong liveness: an operand of a pure instruction is live only if the result is, so a
+//! counter that feeds nothing but itself is dead. Matching leaves dead registers out, which makes
+//! this analysis part of every proof.
 
 use super::Blocks;
 use crate::{Function, Pc, Reg, Variable};
@@ -22,7 +23,12 @@ impl Liveness {
         let blocks = Blocks::of(function);
         let mut liveness = Liveness {
             at_entry: vec![FixedBitSet::with_capacity(function.registers); blocks.count()],
-            pinned: function.variables.iter().filter(|variable| variable.is_pinned).cloned().collect(),
+            pinned: function
+                .variables
+                .iter()
+                .filter(|variable| variable.is_pinned)
+                .cloned()
+                .collect(),
             lists: vec![Default::default(); function.code.len()],
             blocks,
         };
@@ -30,7 +36,11 @@ impl Liveness {
         while std::mem::take(&mut changed) {
             for block in (0..liveness.blocks.count()).rev() {
                 let mut live = liveness.at_exit(function, block);
-                liveness.blocks.pcs(block).rev().for_each(|pc| liveness.step_back(function, pc, &mut live));
+                liveness
+                    .blocks
+                    .pcs(block)
+                    .rev()
+                    .for_each(|pc| liveness.step_back(function, pc, &mut live));
                 changed |= live != liveness.at_entry[block];
                 liveness.at_entry[block] = live;
             }
@@ -41,20 +51,24 @@ impl Liveness {
     pub fn at_exit(&self, function: &Function, block: usize) -> FixedBitSet {
         let mut live = FixedBitSet::with_capacity(function.registers);
         let last = self.blocks.last(block);
-        function.successors_of(last, |next| live.union_with(&self.at_entry[self.blocks.containing(next)]));
+        function.successors_of(last, |next| {
+            live.union_with(&self.at_entry[self.blocks.containing(next)])
+        });
         live
     }
 
     /// Turns the set after `pc` into the set before it.
     pub fn step_back(&self, function: &Function, pc: Pc, live: &mut FixedBitSet) {
-        let result_is_live = function.result_of(pc).is_some_and(|result| live.contains(result.index()));
+        let result_is_live =
+            function.result_of(pc).is_some_and(|result| live.contains(result.index()));
         self.step_inside(function, pc, live);
         if result_is_live || !function.code[pc.index()].is_pure() {
             function.operands_of(pc, |operand| live.extend(operand.reg().map(Reg::index)));
         }
     }
 
-    /// Turns the set after `pc` into the set while it runs, with its operands read and its result not yet written.
+    /// Turns the set after `pc` into the set while it runs, with its operands read and its result
+    /// not yet written.
     fn step_inside(&self, function: &Function, pc: Pc, live: &mut FixedBitSet) {
         if let Some(result) = function.result_of(pc) {
             live.remove(result.index());
@@ -86,7 +100,12 @@ impl Liveness {
         self.lists[pc.index()][1].get_or_init(|| self.list(function, pc, Self::step_inside))
     }
 
-    fn list(&self, function: &Function, pc: Pc, step: fn(&Self, &Function, Pc, &mut FixedBitSet)) -> Box<[Reg]> {
+    fn list(
+        &self,
+        function: &Function,
+        pc: Pc,
+        step: fn(&Self, &Function, Pc, &mut FixedBitSet),
+    ) -> Box<[Reg]> {
         let mut live = self.after(function, pc);
         step(self, function, pc, &mut live);
         live.ones().map(Reg::at).collect()

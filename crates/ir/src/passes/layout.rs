@@ -1,14 +1,15 @@
 //! Gives the code its final positions: drops what never runs, and puts a loop head on every cycle.
 //!
-//! Every cycle has an edge that does not go forward, so heads at the targets of those edges cut them all, whether the
-//! source wrote a loop, a `goto` or a handler.
+//! Every cycle has an edge that does not go forward, so heads at the targets of those edges cut
+//! them all, whether the source wrote a loop, a `goto` or a handler.
 
 use crate::{Function, Instr, Loop, LoopId, Optimise, Pc};
 
 pub(super) fn lay_out(function: &mut Function, optimise: Optimise) {
     let reachable = function.reachable();
     let loop_ends = loop_ends(function, &reachable);
-    let (old_code, old_locations) = (std::mem::take(&mut function.code), std::mem::take(&mut function.locations));
+    let (old_code, old_locations) =
+        (std::mem::take(&mut function.code), std::mem::take(&mut function.locations));
     let mut new_pcs = Vec::with_capacity(old_code.len() + 1);
     for (pc, (&instr, &location)) in old_code.iter().zip(&old_locations).enumerate() {
         let here = Pc::at(function.code.len());

@@ -32,7 +32,9 @@ pub(super) fn drop_repeated_pointer_checks(function: &mut Function) {
         Instr::IsAligned { pointer, alignment, .. } => {
             Some((Instr::IsAligned { dst: Reg(0), pointer, alignment }, pointer))
         }
-        Instr::Avoids { pointer, region, .. } => Some((Instr::Avoids { dst: Reg(0), pointer, region }, pointer)),
+        Instr::Avoids { pointer, region, .. } => {
+            Some((Instr::Avoids { dst: Reg(0), pointer, region }, pointer))
+        }
         _ => None,
     };
     if !function.code.iter().any(|instr| question(*instr).is_some()) {
@@ -63,12 +65,15 @@ pub(super) fn fuse_and_drop_dead_code(function: &mut Function) {
         let mut live = liveness.at_exit(function, block);
         let mut pcs = liveness.blocks.pcs(block).rev().peekable();
         while let Some(mut pc) = pcs.next() {
-            let is_dead = function.result_of(pc).is_none_or(|result| !live.contains(result.index()));
+            let is_dead =
+                function.result_of(pc).is_none_or(|result| !live.contains(result.index()));
             if is_dead && function.code[pc.index()].is_pure() {
                 function.code[pc.index()] = Instr::Nop;
             }
             while let Some(&earlier) = pcs.peek() {
-                if function.code[earlier.index()] == Instr::Nop && function.code[pc.index()] != Instr::Nop {
+                if function.code[earlier.index()] == Instr::Nop
+                    && function.code[pc.index()] != Instr::Nop
+                {
                     // Slide up over the gap, so that the pair becomes adjacent.
                     function.code.swap(earlier.index(), pc.index());
                     function.locations.swap(earlier.index(), pc.index());
@@ -83,9 +88,11 @@ pub(super) fn fuse_and_drop_dead_code(function: &mut Function) {
     }
 }
 
-/// Puts the work of both instructions into the first, if it computes a temporary that only the second reads.
+/// Puts the work of both instructions into the first, if it computes a temporary that only the
+/// second reads.
 fn fuse(function: &mut Function, first: Pc, second: Pc, live_after: &FixedBitSet) -> bool {
-    let Some(temporary) = function.result_of(first).filter(|reg| !live_after.contains(reg.index())) else {
+    let Some(temporary) = function.result_of(first).filter(|reg| !live_after.contains(reg.index()))
+    else {
         return false;
     };
     match function.code[second.index()] {
@@ -93,7 +100,10 @@ fn fuse(function: &mut Function, first: Pc, second: Pc, live_after: &FixedBitSet
         Instr::Branch { op: op @ (CompareOp::Eq | CompareOp::Ne), lhs, rhs, target, .. }
             if lhs == temporary.into() && number(function, rhs) == Some(0) =>
         {
-            let Some(branch) = branch_on_result(function, first, op == CompareOp::Ne, target) else { return false };
+            let Some(branch) = branch_on_result(function, first, op == CompareOp::Ne, target)
+            else {
+                return false;
+            };
             function.code[first.index()] = branch;
         }
         _ => return false,
@@ -121,7 +131,8 @@ fn branch_on_result(function: &mut Function, pc: Pc, when: bool, target: Pc) -> 
             if from <= to && to.bits() <= 64 =>
         {
             function.constants.push(crate::Value::int(from, 0));
-            let (op, rhs) = (if when { CompareOp::Ne } else { CompareOp::Eq }, function.constants.len() - 1);
+            let (op, rhs) =
+                (if when { CompareOp::Ne } else { CompareOp::Eq }, function.constants.len() - 1);
             Some(Instr::Branch { op, width: from, lhs: src, rhs: Operand::constant(rhs), target })
         }
         _ => None,

@@ -1,6 +1,8 @@
-//! Which fields the user's code can change once their object is constructed, or their class initialised.
+//! Which fields the user's code can change once their object is constructed, or their class
+//! initialised.
 //!
-//! It reads the bytecode of the classes that can name a field. A use that it cannot follow counts as a change.
+//! It reads the bytecode of the classes that can name a field. A use that it cannot follow counts
+//! as a change.
 
 use super::{Classes, Field, Linked};
 use crate::{
@@ -23,17 +25,20 @@ pub(crate) enum Change {
 }
 
 /// Classes and packages of the JDK whose objects never change in a way that a program can see.
-const IMMUTABLE: &str = "java/lang/String java/lang/Class java/lang/Object java/lang/Record java/math/ java/time/ \
-    java/nio/charset/Charset sun/nio/cs/ java/io/File java/util/Locale java/util/UUID java/util/regex/Pattern";
+const IMMUTABLE: &str = "java/lang/String java/lang/Class java/lang/Object java/lang/Record \
+                         java/math/ java/time/ java/nio/charset/Charset sun/nio/cs/ java/io/File \
+                         java/util/Locale java/util/UUID java/util/regex/Pattern";
 /// Methods of collections and of builders that leave their receiver as it is.
-const READERS: &str = "get getOrDefault contains containsKey containsValue containsAll size isEmpty indexOf \
-    lastIndexOf iterator keySet values entrySet getKey getValue peek first last firstKey lastKey getFirst getLast \
-    floorKey ceilingKey floorEntry ceilingEntry length charAt equals hashCode toString";
+const READERS: &str = "get getOrDefault contains containsKey containsValue containsAll size \
+                       isEmpty indexOf lastIndexOf iterator keySet values entrySet getKey \
+                       getValue peek first last firstKey lastKey getFirst getLast floorKey \
+                       ceilingKey floorEntry ceilingEntry length charAt equals hashCode toString";
 /// Methods of the JDK that only read their arguments.
-const INSPECTORS: &str = "toString deepToString valueOf copyOf copyOfRange binarySearch equals hashCode join print \
-    println containsAll";
+const INSPECTORS: &str = "toString deepToString valueOf copyOf copyOfRange binarySearch equals \
+                          hashCode join print println containsAll";
 /// Methods of the JDK whose result is a view of their argument or their receiver.
-const VIEWS: &str = "unmodifiable synchronized asList wrap subList keySet values entrySet requireNonNull";
+const VIEWS: &str =
+    "unmodifiable synchronized asList wrap subList keySet values entrySet requireNonNull";
 
 fn is_among(words: &str, name: &str) -> bool {
     words.split_whitespace().any(|word| word == name)
@@ -59,7 +64,9 @@ impl Classes {
         let (is_final, is_private) =
             (flags.contains(FieldAccessFlags::FINAL), flags.contains(FieldAccessFlags::PRIVATE));
         let has_contents = self.has_contents(field.member.descriptor);
-        if (is_final && !has_contents) || (field.is_static() && flags.contains(FieldAccessFlags::SYNTHETIC)) {
+        if (is_final && !has_contents)
+            || (field.is_static() && flags.contains(FieldAccessFlags::SYNTHETIC))
+        {
             return Ok(Change::None);
         }
         let is_open = flags.intersects(FieldAccessFlags::PUBLIC | FieldAccessFlags::PROTECTED)
@@ -73,23 +80,30 @@ impl Classes {
         for &file in &neighbours {
             for (method, code) in bodies(file) {
                 let initialiser = if field.is_static() { "<clinit>" } else { "<init>" };
-                let is_setting_up = &*file.this_class == owner && belongs_to(&neighbours, method, initialiser);
+                let is_setting_up =
+                    &*file.this_class == owner && belongs_to(&neighbours, method, initialiser);
                 let scan = Scan { classes: self, code, is_setting_up };
                 for (at, (_, opcode)) in scan.opcodes().iter().enumerate() {
                     match opcode {
-                        Opcode::Putfield(named) | Opcode::Putstatic(named) if self.names(named, field) => {
-                            // A constructor that is given another object of its class may write to that one.
-                            let is_own = !method.descriptor.to_string().contains(owner) || scan.writes_to_this(at);
+                        Opcode::Putfield(named) | Opcode::Putstatic(named)
+                            if self.names(named, field) =>
+                        {
+                            // A constructor that is given another object of its class may write to
+                            // that one.
+                            let is_own = !method.descriptor.to_string().contains(owner)
+                                || scan.writes_to_this(at);
                             if !(is_final || (is_setting_up && is_own)) {
                                 return Ok(Change::Value);
                             }
                             is_set = true;
-                            is_shared |= is_setting_up && scan.comes_from_elsewhere(at, field.is_static());
+                            is_shared |=
+                                is_setting_up && scan.comes_from_elsewhere(at, field.is_static());
                         }
                         Opcode::Getfield(named) | Opcode::Getstatic(named)
                             if has_contents && self.names(named, field) =>
                         {
-                            is_shared |= !scan.only_reads(at, field.member.descriptor, &mut Vec::new());
+                            is_shared |=
+                                !scan.only_reads(at, field.member.descriptor, &mut Vec::new());
                         }
                         _ => {}
                     }
@@ -111,11 +125,15 @@ impl Classes {
     /// Whether such a value can change in other ways than through the fields of the user's classes.
     fn has_contents(&self, ty: &str) -> bool {
         let name = descriptor::class_name(ty);
-        if descriptor::primitive(ty).is_some() || ty == "V" || (is_immutable(name) && ty != descriptor::OBJECT) {
+        if descriptor::primitive(ty).is_some()
+            || ty == "V"
+            || (is_immutable(name) && ty != descriptor::OBJECT)
+        {
             return false;
         }
         let Ok(class) = self.named(name) else { return true };
-        let inherited = class.lineage().find(|class| class.origin != Origin::User).map(|class| class.name);
+        let inherited =
+            class.lineage().find(|class| class.origin != Origin::User).map(|class| class.name);
         let is_plain = class.origin == Origin::User && inherited.is_some_and(is_immutable);
         !is_plain && inherited != Some("java/lang/Enum")
     }
@@ -130,8 +148,9 @@ impl Classes {
         names.push(owner.to_owned());
         for attribute in self.named(owner)?.file.iter().flat_map(|file| &file.attributes) {
             if let AttributeData::InnerClasses(entries) = &attribute.data {
-                let nested =
-                    entries.iter().flat_map(|entry| entry.outer_class_info.iter().chain([&entry.inner_class_info]));
+                let nested = entries.iter().flat_map(|entry| {
+                    entry.outer_class_info.iter().chain([&entry.inner_class_info])
+                });
                 names.extend(nested.map(|name| name.to_string()));
             }
         }
@@ -143,7 +162,9 @@ impl Classes {
     }
 }
 
-pub(crate) fn bodies(file: Parsed) -> impl Iterator<Item = (&'static MethodInfo<'static>, &'static CodeData<'static>)> {
+pub(crate) fn bodies(
+    file: Parsed,
+) -> impl Iterator<Item = (&'static MethodInfo<'static>, &'static CodeData<'static>)> {
     file.methods.iter().filter_map(|method| {
         method.attributes.iter().find_map(|attribute| match &attribute.data {
             AttributeData::Code(code) => Some((method, code)),
@@ -156,9 +177,10 @@ pub(crate) fn bodies(file: Parsed) -> impl Iterator<Item = (&'static MethodInfo<
 pub(crate) fn callee<'a>(opcode: &'a Opcode<'static>) -> Option<&'a MemberRef<'static>> {
     use Opcode::*;
     match opcode {
-        Invokestatic(method) | Invokespecial(method) | Invokevirtual(method) | Invokeinterface(method, _) => {
-            Some(method)
-        }
+        Invokestatic(method)
+        | Invokespecial(method)
+        | Invokevirtual(method)
+        | Invokeinterface(method, _) => Some(method),
         _ => None,
     }
 }
@@ -172,8 +194,12 @@ fn belongs_to(files: &[Parsed], method: &MethodInfo<'_>, initialiser: &str) -> b
     if method.name == initialiser || !method.access_flags.contains(MethodAccessFlags::PRIVATE) {
         return method.name == initialiser;
     }
-    let calls =
-        |code| opcodes(code).iter().filter_map(|(_, it)| callee(it)).any(|it| it.name_and_type.name == method.name);
+    let calls = |code| {
+        opcodes(code)
+            .iter()
+            .filter_map(|(_, it)| callee(it))
+            .any(|it| it.name_and_type.name == method.name)
+    };
     let mut callers = files.iter().flat_map(|file| bodies(file).map(move |body| (file, body)));
     let is_initialiser = |file: &Parsed, caller: &MethodInfo<'_>| {
         caller.name == initialiser && file.methods.iter().any(|own| std::ptr::eq(own, method))
@@ -206,39 +232,56 @@ impl Scan<'_> {
     }
 
     fn writes_to_this(&self, at: usize) -> bool {
-        (0..at).any(|load| matches!(self.opcodes()[load].1, Opcode::Aload(0)) && self.consumer(load) == Some((at, 1)))
+        (0..at).any(|load| {
+            matches!(self.opcodes()[load].1, Opcode::Aload(0))
+                && self.consumer(load) == Some((at, 1))
+        })
     }
 
-    /// Whether the instruction at `at` stores an object that a caller or another field has too, or a view of one.
+    /// Whether the instruction at `at` stores an object that a caller or another field has too, or
+    /// a view of one.
     fn comes_from_elsewhere(&self, at: usize, is_static: bool) -> bool {
         let is_view = |opcode| {
             let name = callee(opcode).map_or("", |method| &method.name_and_type.name);
-            matches!(opcode, Opcode::Checkcast(_)) || VIEWS.split_whitespace().any(|start| name.starts_with(start))
+            matches!(opcode, Opcode::Checkcast(_))
+                || VIEWS.split_whitespace().any(|start| name.starts_with(start))
         };
-        match self.opcodes()[..at].iter().map(|(_, opcode)| opcode).rfind(|opcode| !is_view(opcode)) {
+        match self.opcodes()[..at].iter().map(|(_, opcode)| opcode).rfind(|opcode| !is_view(opcode))
+        {
             Some(Opcode::Aload(_)) => !is_static,
             Some(
-                Opcode::Getfield(_) | Opcode::Getstatic(_) | Opcode::DupX1 | Opcode::Putfield(_) | Opcode::Putstatic(_),
+                Opcode::Getfield(_)
+                | Opcode::Getstatic(_)
+                | Opcode::DupX1
+                | Opcode::Putfield(_)
+                | Opcode::Putstatic(_),
             ) => true,
             _ => false,
         }
     }
 
-    /// Whether the value that the instruction at `at` pushes is only read. `locals` are being followed already.
+    /// Whether the value that the instruction at `at` pushes is only read. `locals` are being
+    /// followed already.
     fn only_reads(&self, at: usize, ty: &str, locals: &mut Vec<u16>) -> bool {
         if !self.classes.has_contents(ty) {
             return true;
         }
         let Some((at, above)) = self.consumer(at) else { return false };
         match &self.opcodes()[at].1 {
-            Opcode::Arraylength | Opcode::Ifnull(_) | Opcode::Ifnonnull(_) | Opcode::Instanceof(_) | Opcode::Pop => {
-                true
+            Opcode::Arraylength
+            | Opcode::Ifnull(_)
+            | Opcode::Ifnonnull(_)
+            | Opcode::Instanceof(_)
+            | Opcode::Pop => true,
+            Opcode::Aaload => {
+                self.only_reads(at, ty.strip_prefix('[').unwrap_or(descriptor::OBJECT), locals)
             }
-            Opcode::Aaload => self.only_reads(at, ty.strip_prefix('[').unwrap_or(descriptor::OBJECT), locals),
             Opcode::Checkcast(ObjectArrayType::BinaryName(class)) => {
                 self.only_reads(at, &descriptor::of_class(class), locals)
             }
-            Opcode::Checkcast(ObjectArrayType::ArrayType(array)) => self.only_reads(at, &array.to_string(), locals),
+            Opcode::Checkcast(ObjectArrayType::ArrayType(array)) => {
+                self.only_reads(at, &array.to_string(), locals)
+            }
             Opcode::Astore(slot) if locals.contains(slot) => true,
             Opcode::Astore(slot) => {
                 locals.push(*slot);
@@ -266,7 +309,8 @@ impl Scan<'_> {
         let (class, name, signature) =
             (&*method.class_name, &*method.name_and_type.name, &*method.name_and_type.descriptor);
         let is_receiver = above == descriptor::parameters(signature).count();
-        let is_shallow = ty.strip_prefix('[').is_none_or(|element| !self.classes.has_contents(element));
+        let is_shallow =
+            ty.strip_prefix('[').is_none_or(|element| !self.classes.has_contents(element));
         if class.starts_with('[') {
             return is_shallow;
         } else if !class.starts_with("java/") {
@@ -275,15 +319,20 @@ impl Scan<'_> {
             return true;
         } else if !is_receiver {
             let is_source = name == "arraycopy" && above == 4;
-            return is_shallow && (is_source || is_among(INSPECTORS, name) || class == "java/lang/String");
+            return is_shallow
+                && (is_source || is_among(INSPECTORS, name) || class == "java/lang/String");
         }
         // An iterator that a local holds is the method's own, unlike one in a field.
-        let is_step = class == "java/util/Iterator" && matches!(name, "hasNext" | "next") && !locals.is_empty();
-        let is_reader = is_among(READERS, name) && (class.starts_with("java/util/") || class.starts_with("java/lang/"));
+        let is_step = class == "java/util/Iterator"
+            && matches!(name, "hasNext" | "next")
+            && !locals.is_empty();
+        let is_reader = is_among(READERS, name)
+            && (class.starts_with("java/util/") || class.starts_with("java/lang/"));
         (is_step || is_reader) && self.only_reads(at, descriptor::result(signature), locals)
     }
 
-    /// The instruction that pops what the one at `at` pushes, and how many values lie above that then.
+    /// The instruction that pops what the one at `at` pushes, and how many values lie above that
+    /// then.
     fn consumer(&self, at: usize) -> Option<(usize, usize)> {
         let mut above = 0;
         for (at, (offset, opcode)) in self.opcodes().iter().enumerate().skip(at + 1) {
@@ -308,7 +357,8 @@ impl Scan<'_> {
     }
 }
 
-/// How many values an instruction pops and pushes, by its opcode (JVMS 7). `None` if it is not followed.
+/// How many values an instruction pops and pushes, by its opcode (JVMS 7). `None` if it is not
+/// followed.
 fn effect(opcode: u8, above: usize) -> Option<(usize, usize)> {
     Some(match opcode {
         // Constants, loads, `getstatic`, `new` and `dup`.

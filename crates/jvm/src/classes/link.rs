@@ -1,4 +1,5 @@
-//! Makes a class from its file and its patch, by the rules in `Engine.java`, and lays its fields out.
+//! Makes a class from its file and its patch, by the rules in `Engine.java`, and lays its fields
+//! out.
 
 use super::{Class, Classes, Code, Field, LinkError, Linked, Member, Method};
 use crate::{
@@ -11,24 +12,39 @@ use std::rc::Rc;
 
 impl Classes {
     pub(super) fn link(&self, name: Name) -> Linked<Class> {
-        let sealed = ClassAccessFlags::PUBLIC | ClassAccessFlags::FINAL | ClassAccessFlags::ABSTRACT;
+        let sealed =
+            ClassAccessFlags::PUBLIC | ClassAccessFlags::FINAL | ClassAccessFlags::ABSTRACT;
         if descriptor::is_primitive_class(name) {
             return Ok(Class { flags: sealed, ..self.bare(name, Origin::Jdk, None) });
         }
         if name.starts_with('[') {
             let interfaces = vec!["java/lang/Cloneable", "java/io/Serializable"];
             let object = self.named("java/lang/Object")?;
-            return Ok(Class { flags: sealed, interfaces, ..self.bare(name, Origin::Jdk, Some(object)) });
+            return Ok(Class {
+                flags: sealed,
+                interfaces,
+                ..self.bare(name, Origin::Jdk, Some(object))
+            });
         }
-        let missing = || LinkError::MissingClass { name, wanted_by: self.wanted_by.borrow().get(name).copied() };
+        let missing = || LinkError::MissingClass {
+            name,
+            wanted_by: self.wanted_by.borrow().get(name).copied(),
+        };
         let (file, origin) = self.loader.class(name)?.ok_or_else(missing)?;
-        file.super_class.iter().chain(&file.interfaces).for_each(|supertype| self.note_use(supertype, name));
-        let superclass = file.super_class.as_deref().map(|superclass| self.named(superclass)).transpose()?;
+        file.super_class
+            .iter()
+            .chain(&file.interfaces)
+            .for_each(|supertype| self.note_use(supertype, name));
+        let superclass =
+            file.super_class.as_deref().map(|superclass| self.named(superclass)).transpose()?;
         if let Some(above) = superclass.filter(|_| origin == Origin::User)
             && above.flags.intersects(ClassAccessFlags::FINAL | ClassAccessFlags::INTERFACE)
         {
             let [name, above] = [name, above.name].map(descriptor::source_name);
-            return Err(format!("{name} was compiled against another {above}, which it could extend").into());
+            return Err(format!(
+                "{name} was compiled against another {above}, which it could extend"
+            )
+            .into());
         }
         let mut class = Class {
             flags: file.access_flags,
@@ -43,7 +59,10 @@ impl Classes {
         {
             class.apply(patch);
         }
-        class.fields.iter_mut().for_each(|field| field.has_age = self.has_ages && origin == Origin::User);
+        class
+            .fields
+            .iter_mut()
+            .for_each(|field| field.has_age = self.has_ages && origin == Origin::User);
         class.lay_out();
         Ok(class)
     }
@@ -52,7 +71,18 @@ impl Classes {
     pub fn bare(&self, name: Name, origin: Origin, superclass: Option<&'static Class>) -> Class {
         let (interfaces, fields, methods) = Default::default();
         let (id, flags) = (self.id(name), ClassAccessFlags::FINAL | ClassAccessFlags::SYNTHETIC);
-        Class { name, id, origin, flags, superclass, interfaces, fields, methods, slots: Rc::default(), file: None }
+        Class {
+            name,
+            id,
+            origin,
+            flags,
+            superclass,
+            interfaces,
+            fields,
+            methods,
+            slots: Rc::default(),
+            file: None,
+        }
     }
 }
 
@@ -65,13 +95,17 @@ impl Class {
             }
         }
         for method in methods(patch, Origin::Model) {
-            let is_visible = method.flags.intersects(MethodAccessFlags::PUBLIC | MethodAccessFlags::PROTECTED);
-            if matches!(method.code, Code::Absent) || (method.member.name == "<init>" && !is_visible) {
+            let is_visible =
+                method.flags.intersects(MethodAccessFlags::PUBLIC | MethodAccessFlags::PROTECTED);
+            if matches!(method.code, Code::Absent)
+                || (method.member.name == "<init>" && !is_visible)
+            {
                 continue;
             }
             let added = match self.methods.iter_mut().find(|own| own.member == method.member) {
                 Some(own) => {
-                    let mut replaced = std::mem::replace(own, Method { flags: own.flags, ..method });
+                    let mut replaced =
+                        std::mem::replace(own, Method { flags: own.flags, ..method });
                     replaced.member.name = format!("jdk_{}", replaced.member.name).leak();
                     replaced.flags |= MethodAccessFlags::PRIVATE;
                     replaced
@@ -84,7 +118,8 @@ impl Class {
 
     /// The statics start at slot 1, after the state of the class's initialisation.
     pub fn lay_out(&mut self) {
-        let mut slots = self.superclass.map_or_else(Vec::new, |superclass| superclass.slots.to_vec());
+        let mut slots =
+            self.superclass.map_or_else(Vec::new, |superclass| superclass.slots.to_vec());
         let mut statics = 0;
         for field in &mut self.fields {
             if field.is_static() {
@@ -119,7 +154,8 @@ fn methods(file: Parsed, origin: Origin) -> impl Iterator<Item = Method> {
             AttributeData::Code(code) => Some(Code::Bytecode(code, file)),
             _ => None,
         });
-        let member = Member::new(&file.this_class, &method.name, method.descriptor.to_string().leak());
+        let member =
+            Member::new(&file.this_class, &method.name, method.descriptor.to_string().leak());
         Method { member, flags: method.access_flags, origin, code: code.unwrap_or(Code::Absent) }
     })
 }

@@ -1,4 +1,5 @@
-//! Loaded classes: their members, and the slots of their fields. A class has an id long before it is loaded, if ever.
+//! Loaded classes: their members, and the slots of their fields. A class has an id long before it
+//! is loaded, if ever.
 
 mod changes;
 mod link;
@@ -41,7 +42,11 @@ impl Member {
 
 impl From<&'static MemberRef<'static>> for Member {
     fn from(member: &'static MemberRef<'static>) -> Member {
-        Member::new(&member.class_name, &member.name_and_type.name, &member.name_and_type.descriptor)
+        Member::new(
+            &member.class_name,
+            &member.name_and_type.name,
+            &member.name_and_type.descriptor,
+        )
     }
 }
 
@@ -116,7 +121,9 @@ impl Class {
     }
 
     pub fn method(&self, name: &str, descriptor: &str) -> Option<&Method> {
-        self.methods.iter().find(|method| method.member.name == name && method.member.descriptor == descriptor)
+        self.methods
+            .iter()
+            .find(|method| method.member.name == name && method.member.descriptor == descriptor)
     }
 
     /// An instance field, which may be inherited.
@@ -128,7 +135,9 @@ impl Class {
     /// How the source declares it, if it is nested.
     pub fn nesting(&self) -> Option<&'static InnerClassEntry<'static>> {
         self.file?.attributes.iter().find_map(|attribute| match &attribute.data {
-            AttributeData::InnerClasses(entries) => entries.iter().find(|entry| entry.inner_class_info == self.name),
+            AttributeData::InnerClasses(entries) => {
+                entries.iter().find(|entry| entry.inner_class_info == self.name)
+            }
             _ => None,
         })
     }
@@ -163,7 +172,9 @@ impl From<&str> for LinkError {
 }
 
 fn needed_by(class: Option<Name>) -> String {
-    class.map(|class| format!(", and {} needs it", descriptor::source_name(class))).unwrap_or_default()
+    class
+        .map(|class| format!(", and {} needs it", descriptor::source_name(class)))
+        .unwrap_or_default()
 }
 
 impl From<LinkError> for Box<Stop> {
@@ -214,7 +225,10 @@ impl Classes {
 
     pub fn note_use(&self, name: Name, by: Name) {
         if name != by && !name.starts_with("java/") {
-            self.wanted_by.borrow_mut().entry(descriptor::class_name(name.trim_start_matches('['))).or_insert(by);
+            self.wanted_by
+                .borrow_mut()
+                .entry(descriptor::class_name(name.trim_start_matches('[')))
+                .or_insert(by);
         }
     }
 
@@ -227,7 +241,8 @@ impl Classes {
             return class.clone();
         }
         let name = self.name(id);
-        let circular = LinkError::Unusable(format!("{} is its own superclass", descriptor::source_name(name)));
+        let circular =
+            LinkError::Unusable(format!("{} is its own superclass", descriptor::source_name(name)));
         self.loaded.borrow_mut().insert(id, Err(circular));
         let class = self.link(name).map(|class| &*Box::leak(Box::new(class)));
         self.loaded.borrow_mut().insert(id, class.clone());

@@ -1,4 +1,5 @@
-//! Questions about the hierarchy: which member a name means, which method a call runs, and what is a subtype of what.
+//! Questions about the hierarchy: which member a name means, which method a call runs, and what is
+//! a subtype of what.
 
 use super::{Class, Classes, Code, Field, LinkError, Linked, Member, Method};
 use crate::{descriptor, load::Origin};
@@ -10,7 +11,9 @@ impl Classes {
     pub fn field(&self, member: Member) -> Linked<&'static Field> {
         let declared = |class: &'static Class| {
             let mut fields = class.fields.iter();
-            fields.find(|field| field.member.name == member.name && field.member.descriptor == member.descriptor)
+            fields.find(|field| {
+                field.member.name == member.name && field.member.descriptor == member.descriptor
+            })
         };
         for class in self.named(member.class)?.lineage() {
             if let Some(field) = declared(class) {
@@ -46,9 +49,13 @@ impl Classes {
         if candidates.is_empty() {
             return self.interface_method(class, member);
         }
-        // From the resolved method down: a method of another package overrides only through a visible one (JVMS 5.4.5).
-        candidates.truncate(candidates.iter().position(|own| own.member == resolved.member).unwrap_or(usize::MAX));
-        let package = |method: &Method| method.member.class.rsplit_once('/').map(|(package, _)| package);
+        // From the resolved method down: a method of another package overrides only through a
+        // visible one (JVMS 5.4.5).
+        candidates.truncate(
+            candidates.iter().position(|own| own.member == resolved.member).unwrap_or(usize::MAX),
+        );
+        let package =
+            |method: &Method| method.member.class.rsplit_once('/').map(|(package, _)| package);
         let (mut selected, mut is_visible) = (resolved, false);
         for candidate in candidates.into_iter().rev() {
             is_visible |= selected.flags.intersects(Flags::PUBLIC | Flags::PROTECTED);
@@ -63,22 +70,37 @@ impl Classes {
     fn interface_method(&self, class: &'static Class, member: Member) -> Linked<&'static Method> {
         let declared = |interface: &'static Class| {
             let method = interface.method(member.name, member.descriptor)?;
-            (!method.flags.intersects(Flags::PRIVATE | Flags::STATIC)).then_some((interface, method))
+            (!method.flags.intersects(Flags::PRIVATE | Flags::STATIC))
+                .then_some((interface, method))
         };
-        let mut found: Vec<_> = self.superinterfaces(class.lineage())?.into_iter().filter_map(declared).collect();
+        let mut found: Vec<_> =
+            self.superinterfaces(class.lineage())?.into_iter().filter_map(declared).collect();
         let overridden = self.superinterfaces(found.iter().map(|(interface, _)| *interface))?;
         found.retain(|(interface, _)| !overridden.iter().any(|other| other.id == interface.id));
-        let mut defaults = found.iter().filter(|(_, method)| !method.flags.contains(Flags::ABSTRACT));
+        let mut defaults =
+            found.iter().filter(|(_, method)| !method.flags.contains(Flags::ABSTRACT));
         match (defaults.next().or(found.first()), defaults.next()) {
             (Some((_, method)), None) => Ok(method),
-            (None, _) => Err(LinkError::Unusable(format!("the method {member}{} is missing", member.descriptor))),
+            (None, _) => Err(LinkError::Unusable(format!(
+                "the method {member}{} is missing",
+                member.descriptor
+            ))),
             _ => Err(LinkError::Unusable(format!("{member} has conflicting default methods"))),
         }
     }
 
-    /// All that these classes name, directly or not. Each comes after its own superinterfaces (JVMS 5.5, step 7).
-    fn superinterfaces(&self, classes: impl IntoIterator<Item = &'static Class>) -> Linked<Vec<&'static Class>> {
-        fn visit(all: &Classes, class: &Class, seen: &mut Vec<ClassId>, found: &mut Vec<&'static Class>) -> Linked<()> {
+    /// All that these classes name, directly or not. Each comes after its own superinterfaces (JVMS
+    /// 5.5, step 7).
+    fn superinterfaces(
+        &self,
+        classes: impl IntoIterator<Item = &'static Class>,
+    ) -> Linked<Vec<&'static Class>> {
+        fn visit(
+            all: &Classes,
+            class: &Class,
+            seen: &mut Vec<ClassId>,
+            found: &mut Vec<&'static Class>,
+        ) -> Linked<()> {
             for name in &class.interfaces {
                 let interface = all.named(name)?;
                 if !seen.contains(&interface.id) {
@@ -95,7 +117,9 @@ impl Classes {
     }
 
     pub fn component(&self, class: ClassId) -> Option<ClassId> {
-        self.name(class).strip_prefix('[').map(|component| self.id(descriptor::class_name(component)))
+        self.name(class)
+            .strip_prefix('[')
+            .map(|component| self.id(descriptor::class_name(component)))
     }
 
     /// The rules of `checkcast`.
@@ -106,36 +130,42 @@ impl Classes {
         if let Some(known) = self.subtypes.borrow().get(&(class, of)) {
             return Ok(*known);
         }
-        let is_subtype = if let (Some(component), Some(other)) = (self.component(class), self.component(of)) {
-            self.is_subtype(component, other)?
-        } else {
-            let class = self.get(class)?;
-            class.lineage().any(|class| class.id == of)
-                || (self.get(of)?.is_interface() && self.superinterfaces(class.lineage())?.iter().any(|i| i.id == of))
-        };
+        let is_subtype =
+            if let (Some(component), Some(other)) = (self.component(class), self.component(of)) {
+                self.is_subtype(component, other)?
+            } else {
+                let class = self.get(class)?;
+                class.lineage().any(|class| class.id == of)
+                    || (self.get(of)?.is_interface()
+                        && self.superinterfaces(class.lineage())?.iter().any(|i| i.id == of))
+            };
         self.subtypes.borrow_mut().insert((class, of), is_subtype);
         Ok(is_subtype)
     }
 
     /// What must be initialised before the class itself, leaving out those with nothing to do.
     ///
-    /// The initialiser of a class of the JDK only sets its own statics. So it waits until one of them is used.
+    /// The initialiser of a class of the JDK only sets its own statics. So it waits until one of
+    /// them is used.
     pub fn initialised_before(&self, class: &'static Class) -> Linked<Vec<&'static Class>> {
         let mut before = Vec::new();
         if class.origin != Origin::User || class.is_interface() {
             return Ok(before);
         }
-        if let Some(superclass) = class.superclass.filter(|superclass| superclass.origin == Origin::User)
+        if let Some(superclass) =
+            class.superclass.filter(|superclass| superclass.origin == Origin::User)
             && self.needs_initialising(superclass)?
         {
             before.push(superclass);
         }
         if class.interfaces.iter().any(|name| !name.starts_with("java/")) {
-            let has_default =
-                |class: &Class| class.methods.iter().any(|m| !m.flags.intersects(Flags::ABSTRACT | Flags::STATIC));
+            let has_default = |class: &Class| {
+                class.methods.iter().any(|m| !m.flags.intersects(Flags::ABSTRACT | Flags::STATIC))
+            };
             let interfaces = self.superinterfaces([class])?.into_iter();
-            before
-                .extend(interfaces.filter(|i| i.origin == Origin::User && has_default(i) && i.initialiser().is_some()));
+            before.extend(interfaces.filter(|i| {
+                i.origin == Origin::User && has_default(i) && i.initialiser().is_some()
+            }));
         }
         Ok(before)
     }

@@ -1,7 +1,8 @@
-//! Keeps javac's output in the user's cache folder, one file for each compilation, named by a hash of what went in.
+//! Keeps javac's output in the user's cache folder, one file for each compilation, named by a hash
+//! of what went in.
 //!
-//! An entry appears by a rename and carries a checksum, so a reader sees a whole one or none. A cache that cannot be
-//! read or written costs time and nothing else.
+//! An entry appears by a rename and carries a checksum, so a reader sees a whole one or none. A
+//! cache that cannot be read or written costs time and nothing else.
 
 use super::LoadError;
 use std::{
@@ -31,7 +32,10 @@ impl Key {
     }
 }
 
-pub(super) fn cached(key: &Key, compile: impl FnOnce() -> Result<Compiled, LoadError>) -> Result<Compiled, LoadError> {
+pub(super) fn cached(
+    key: &Key,
+    compile: impl FnOnce() -> Result<Compiled, LoadError>,
+) -> Result<Compiled, LoadError> {
     match folder() {
         Some(folder) => cached_in(&folder, key, compile),
         None => compile(),
@@ -68,13 +72,16 @@ fn cached_in(
 }
 
 fn read(entry: &Path) -> Option<Compiled> {
-    let (version, checksum, body): (u32, u64, &[u8]) = postcard::from_bytes(fs::read(entry).ok()?.leak()).ok()?;
-    (version == FORMAT_VERSION && checksum == xxh3_64(body)).then(|| postcard::from_bytes(body).ok())?
+    let (version, checksum, body): (u32, u64, &[u8]) =
+        postcard::from_bytes(fs::read(entry).ok()?.leak()).ok()?;
+    (version == FORMAT_VERSION && checksum == xxh3_64(body))
+        .then(|| postcard::from_bytes(body).ok())?
 }
 
 fn write(folder: &Path, entry: &Path, compiled: &Compiled) -> io::Result<()> {
     let body = postcard::to_stdvec(compiled).map_err(io::Error::other)?;
-    let bytes = postcard::to_stdvec(&(FORMAT_VERSION, xxh3_64(&body), &body)).map_err(io::Error::other)?;
+    let bytes =
+        postcard::to_stdvec(&(FORMAT_VERSION, xxh3_64(&body), &body)).map_err(io::Error::other)?;
     let mut file = NamedTempFile::new_in(folder)?;
     file.write_all(&bytes)?;
     file.persist(entry)?;

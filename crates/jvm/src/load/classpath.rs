@@ -32,9 +32,13 @@ pub(super) struct ClassPath {
 }
 
 impl ClassPath {
-    /// The inputs must be readable. The other entries are taken as `java` takes them: `lib/*` stands for the jars in
-    /// `lib`, and one that cannot be opened holds no classes.
-    pub fn open(inputs: &[PathBuf], others: &[PathBuf], release: u16) -> Result<ClassPath, LoadError> {
+    /// The inputs must be readable. The other entries are taken as `java` takes them: `lib/*`
+    /// stands for the jars in `lib`, and one that cannot be opened holds no classes.
+    pub fn open(
+        inputs: &[PathBuf],
+        others: &[PathBuf],
+        release: u16,
+    ) -> Result<ClassPath, LoadError> {
         let mut classpath = ClassPath::default();
         for path in inputs {
             classpath.add(path, release)?;
@@ -97,7 +101,8 @@ impl ClassPath {
         let Some(found) = found.transpose()? else { return Ok(None) };
         self.bytes_read.update(|total| total + found.bytes.len());
         if self.bytes_read.get() > LARGEST_TOTAL {
-            let cause = format!("the classes read so far hold more than {} MiB", LARGEST_TOTAL >> 20);
+            let cause =
+                format!("the classes read so far hold more than {} MiB", LARGEST_TOTAL >> 20);
             return Err(LoadError::File { place: found.place, cause });
         }
         Ok(Some(found))
@@ -126,7 +131,10 @@ impl Entry {
         };
         let Some(bytes) = bytes.map_err(LoadError::io(&path))? else { return Ok(None) };
         if bytes.len() as u64 > LARGEST_CLASS {
-            return Err(LoadError::file(&path, format!("a class file of more than {} MiB", LARGEST_CLASS >> 20)));
+            return Err(LoadError::file(
+                &path,
+                format!("a class file of more than {} MiB", LARGEST_CLASS >> 20),
+            ));
         }
         Ok(Some(Found { bytes: bytes.leak(), place: path.display().to_string() }))
     }

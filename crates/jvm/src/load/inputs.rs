@@ -25,7 +25,8 @@ pub(super) struct Inputs {
     jars: Vec<PathBuf>,
     /// The folders that the class files' packages start in.
     roots: Vec<PathBuf>,
-    /// The class files that lose to a different class of the same name: each name, and the file's place.
+    /// The class files that lose to a different class of the same name: each name, and the file's
+    /// place.
     pub hidden: Vec<(String, String)>,
 }
 
@@ -74,7 +75,8 @@ impl Inputs {
         Ok(())
     }
 
-    /// What the inputs put on the class path. Through its root, a class file finds its nested classes.
+    /// What the inputs put on the class path. Through its root, a class file finds its nested
+    /// classes.
     pub fn classpath(&self) -> Vec<PathBuf> {
         [&self.jars[..], &self.roots].concat()
     }
@@ -84,16 +86,28 @@ impl Inputs {
     }
 
     /// A class that a source defines wins over a class file, which may be stale.
-    pub fn compile(&mut self, jdk: &Jdk, classpath: &ClassPath, control: &Control) -> Result<(), LoadError> {
+    pub fn compile(
+        &mut self,
+        jdk: &Jdk,
+        classpath: &ClassPath,
+        control: &Control,
+    ) -> Result<(), LoadError> {
         if self.sources.is_empty() {
             return Ok(());
         }
         let mut key = javac::key(jdk, &self.sources);
         classpath.add_to(&mut key)?;
-        let compiled = cache::cached(&key, || javac::compile(jdk, &self.sources, &classpath.paths(), control))?;
+        let compiled = cache::cached(&key, || {
+            javac::compile(jdk, &self.sources, &classpath.paths(), control)
+        })?;
         for (name, bytes) in compiled {
-            let stale = self.classes.insert(name.to_owned(), Found { bytes, place: COMPILED.to_owned() });
-            self.hidden.extend(stale.filter(|stale| stale.bytes != bytes).map(|stale| (name.to_owned(), stale.place)));
+            let stale =
+                self.classes.insert(name.to_owned(), Found { bytes, place: COMPILED.to_owned() });
+            self.hidden.extend(
+                stale
+                    .filter(|stale| stale.bytes != bytes)
+                    .map(|stale| (name.to_owned(), stale.place)),
+            );
         }
         Ok(())
     }
@@ -109,7 +123,9 @@ impl Inputs {
     pub fn source(&self, relative: &Path) -> Option<&PathBuf> {
         let paths = || self.sources.iter().map(|source| &source.path);
         // Not every source lies in its package's folder. The one nearest the top is the likeliest.
-        let in_package = paths().filter(|path| path.ends_with(relative)).min_by_key(|path| path.components().count());
+        let in_package = paths()
+            .filter(|path| path.ends_with(relative))
+            .min_by_key(|path| path.components().count());
         in_package.or_else(|| paths().find(|path| path.file_name() == relative.file_name()))
     }
 }

@@ -28,16 +28,26 @@ pub(super) struct Jar {
 impl Jar {
     pub fn open(path: &Path, release: u16) -> Result<Jar, LoadError> {
         let file = BufReader::new(File::open(path).map_err(LoadError::io(path))?);
-        let archive = ZipArchive::new(file).map_err(|error| LoadError::file(path, format!("not a jar: {error}")))?;
-        let name = archive.file_names().flatten().find(|name| name.eq_ignore_ascii_case(manifest::PATH));
+        let archive = ZipArchive::new(file)
+            .map_err(|error| LoadError::file(path, format!("not a jar: {error}")))?;
+        let name =
+            archive.file_names().flatten().find(|name| name.eq_ignore_ascii_case(manifest::PATH));
         let name = name.map(|name| name.to_string());
-        let mut jar = Jar { archive: archive.into(), manifest: Manifest::default(), folders: vec![String::new()] };
+        let mut jar = Jar {
+            archive: archive.into(),
+            manifest: Manifest::default(),
+            folders: vec![String::new()],
+        };
         if let Some(name) = name {
-            let bytes = jar.read(&name, LARGEST_MANIFEST).map_err(LoadError::io(&path.join(&name)))?;
+            let bytes =
+                jar.read(&name, LARGEST_MANIFEST).map_err(LoadError::io(&path.join(&name)))?;
             jar.manifest = Manifest::parse(&bytes.unwrap_or_default());
         }
         if jar.manifest.is_multi_release {
-            jar.folders.splice(..0, (FIRST_VERSION..=release).rev().map(|version| format!("{VERSIONS}{version}/")));
+            jar.folders.splice(
+                ..0,
+                (FIRST_VERSION..=release).rev().map(|version| format!("{VERSIONS}{version}/")),
+            );
         }
         Ok(jar)
     }
@@ -45,7 +55,10 @@ impl Jar {
     /// Reads at most `limit` bytes of an entry.
     pub fn read(&self, relative: &str, limit: u64) -> io::Result<Option<Vec<u8>>> {
         let mut archive = self.archive.borrow_mut();
-        let found = self.folders.iter().find_map(|folder| archive.index_for_name(&format!("{folder}{relative}")));
+        let found = self
+            .folders
+            .iter()
+            .find_map(|folder| archive.index_for_name(&format!("{folder}{relative}")));
         let Some(index) = found else { return Ok(None) };
         let mut bytes = Vec::new();
         archive.by_index(index)?.take(limit).read_to_end(&mut bytes)?;
@@ -56,7 +69,10 @@ impl Jar {
     pub fn classes(&self) -> Vec<String> {
         let mut names = Vec::new();
         for entry in self.archive.borrow().file_names().flatten() {
-            let name = self.folders.iter().find_map(|folder| entry.strip_prefix(folder)?.strip_suffix(".class"));
+            let name = self
+                .folders
+                .iter()
+                .find_map(|folder| entry.strip_prefix(folder)?.strip_suffix(".class"));
             // No class has a hyphen in its name, unlike `META-INF` and `module-info`.
             names.extend(name.filter(|name| !name.contains('-')).map(str::to_owned));
         }

@@ -1,4 +1,5 @@
-//! Runs the user's javac on copies of the sources, so that it compiles exactly the text that the cache key covers.
+//! Runs the user's javac on copies of the sources, so that it compiles exactly the text that the
+//! cache key covers.
 
 use super::{
     LoadError,
@@ -24,15 +25,18 @@ const VERIFIER: (&str, &str) = (
     "supplied/org/sosy_lab/sv_benchmarks/Verifier.java",
     include_str!("../../java/org/sosy_lab/sv_benchmarks/Verifier.java"),
 );
-const OPTIONS: &[&str] = &["-g", "-encoding", "UTF-8", "-proc:none", "-implicit:none", "-nowarn", "-Xprefer:source"];
+const OPTIONS: &[&str] =
+    &["-g", "-encoding", "UTF-8", "-proc:none", "-implicit:none", "-nowarn", "-Xprefer:source"];
 /// A compilation is over before an optimising compiler or a parallel collector pays.
-const JVM_OPTIONS: &[&str] = &["-J-XX:TieredStopAtLevel=1", "-J-XX:+UseSerialGC", "-J-XX:-UsePerfData"];
+const JVM_OPTIONS: &[&str] =
+    &["-J-XX:TieredStopAtLevel=1", "-J-XX:+UseSerialGC", "-J-XX:-UsePerfData"];
 /// What the JVM needs beside its heap, with the options of [`fit_address_limit`].
 const ADDRESSES_BESIDE_THE_HEAP: u64 = 320 << 20;
 const SMALLEST_HEAP: u64 = 32 << 20;
 const LARGEST_HEAP: u64 = 8 << 30;
 const POLL: Duration = Duration::from_millis(10);
-/// Stands for a byte outside UTF-8. It is harmless in a comment, and an error in a literal, whose value would be a guess.
+/// Stands for a byte outside UTF-8. It is harmless in a comment, and an error in a literal, whose
+/// value would be a guess.
 const STRAY: &str = "?\\?";
 
 pub(super) struct Source {
@@ -48,7 +52,8 @@ impl Source {
 
 /// Covers all that decides the output but the class path. The sources' folders and order do not.
 pub(super) fn key(jdk: &Jdk, sources: &[Source]) -> Key {
-    let mut files: Vec<_> = sources.iter().map(|source| [source.file_name(), &source.text]).collect();
+    let mut files: Vec<_> =
+        sources.iter().map(|source| [source.file_name(), &source.text]).collect();
     files.sort_unstable();
     let mut key = Key::default();
     key.add(&jdk.description);
@@ -67,9 +72,15 @@ pub(super) fn compile(
     let scratch = tempfile::tempdir().map_err(LoadError::io(&env::temp_dir()))?;
     let (folder, in_scratch) = (scratch.path(), LoadError::io(scratch.path()));
     let copies = copy_sources(folder, sources).map_err(&in_scratch)?;
-    let absolute = classpath.iter().map(std::path::absolute).collect::<io::Result<Vec<_>>>().map_err(&in_scratch)?;
-    let classpath = env::join_paths(absolute.iter().chain([&folder.join("classes")]))
-        .map_err(|error| LoadError::Other(format!("the class path cannot be passed to javac: {error}")))?;
+    let absolute = classpath
+        .iter()
+        .map(std::path::absolute)
+        .collect::<io::Result<Vec<_>>>()
+        .map_err(&in_scratch)?;
+    let classpath =
+        env::join_paths(absolute.iter().chain([&folder.join("classes")])).map_err(|error| {
+            LoadError::Other(format!("the class path cannot be passed to javac: {error}"))
+        })?;
     let log = File::create(folder.join("log")).map_err(&in_scratch)?;
     let mut javac = Command::new(std::path::absolute(jdk.javac()).map_err(&in_scratch)?);
     fit_address_limit(&mut javac);
@@ -84,7 +95,9 @@ pub(super) fn compile(
         .stdout(log.try_clone().map_err(&in_scratch)?)
         .stderr(log)
         .spawn()
-        .map_err(|error| LoadError::file(&jdk.javac(), format!("a whole JDK is needed, not a JRE: {error}")))?;
+        .map_err(|error| {
+            LoadError::file(&jdk.javac(), format!("a whole JDK is needed, not a JRE: {error}"))
+        })?;
     let status = control.children.during(child.id(), || wait(&mut child, control));
     let Some(status) = status.map_err(&in_scratch)? else {
         let _ = child.kill().and_then(|()| child.wait());
@@ -92,7 +105,12 @@ pub(super) fn compile(
     };
     if !status.success() {
         let log = fs::read(folder.join("log")).map_err(&in_scratch)?;
-        return Err(LoadError::Other(explain(&String::from_utf8_lossy(&log), status, &copies, sources)));
+        return Err(LoadError::Other(explain(
+            &String::from_utf8_lossy(&log),
+            status,
+            &copies,
+            sources,
+        )));
     }
     read_classes(&folder.join("classes")).map_err(in_scratch)
 }
@@ -100,7 +118,8 @@ pub(super) fn compile(
 /// By default the JVM reserves gigabytes, and cannot start under `ulimit -v`.
 fn fit_address_limit(javac: &mut Command) {
     let Some(limit) = getrlimit(Resource::As).current else { return };
-    let heap = (limit.saturating_sub(ADDRESSES_BESIDE_THE_HEAP) / 2).clamp(SMALLEST_HEAP, LARGEST_HEAP);
+    let heap =
+        (limit.saturating_sub(ADDRESSES_BESIDE_THE_HEAP) / 2).clamp(SMALLEST_HEAP, LARGEST_HEAP);
     javac.env("MALLOC_ARENA_MAX", "1").arg(format!("-J-Xmx{}m", heap >> 20));
     javac.args(["-J-XX:CompressedClassSpaceSize=32m", "-J-XX:ReservedCodeCacheSize=24m"]);
 }
@@ -127,14 +146,18 @@ fn explain(log: &str, status: ExitStatus, copies: &[String], sources: &[Source])
         let (path, is_blamed) = (source.path.to_string_lossy(), log.contains(copy));
         log = log.replace(copy, &path);
         if is_blamed && std::str::from_utf8(&source.text).is_err() {
-            log += &format!("\nnote: {path} has bytes that are not UTF-8, shown as {STRAY}. Only comments may.");
+            log += &format!(
+                "\nnote: {path} has bytes that are not UTF-8, shown as {STRAY}. Only comments may."
+            );
         }
     }
     log
 }
 
 fn as_utf8(text: &[u8]) -> String {
-    text.utf8_chunks().flat_map(|chunk| [chunk.valid(), if chunk.invalid().is_empty() { "" } else { STRAY }]).collect()
+    text.utf8_chunks()
+        .flat_map(|chunk| [chunk.valid(), if chunk.invalid().is_empty() { "" } else { STRAY }])
+        .collect()
 }
 
 /// Gives each source a folder of its own, and lists them in the file `sources`.
@@ -161,9 +184,13 @@ fn read_classes(folder: &Path) -> io::Result<Compiled> {
     let mut classes = Compiled::new();
     for entry in WalkDir::new(folder).sort_by_file_name() {
         let entry = entry?;
-        let relative = entry.path().strip_prefix(folder).map_err(io::Error::other)?.to_string_lossy();
+        let relative =
+            entry.path().strip_prefix(folder).map_err(io::Error::other)?.to_string_lossy();
         if let Some(name) = relative.strip_suffix(".class") {
-            classes.push((name.replace(std::path::MAIN_SEPARATOR, "/").leak(), fs::read(entry.path())?.leak()));
+            classes.push((
+                name.replace(std::path::MAIN_SEPARATOR, "/").leak(),
+                fs::read(entry.path())?.leak(),
+            ));
         }
     }
     Ok(classes)

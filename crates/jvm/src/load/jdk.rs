@@ -22,22 +22,37 @@ pub(super) struct Jdk {
 
 impl Jdk {
     pub fn find(given: Option<&Path>) -> Result<Jdk, LoadError> {
-        let from_variable = || env::var_os("JAVA_HOME").filter(|home| !home.is_empty()).map(PathBuf::from);
-        let from_path = || Some(which::which("java").ok()?.canonicalize().ok()?.parent()?.parent()?.to_owned());
-        let home = given.map(Path::to_owned).or_else(from_variable).or_else(from_path).ok_or_else(|| {
-            LoadError::Other("no JDK found: install one, then set JAVA_HOME or pass --java-home".into())
+        let from_variable =
+            || env::var_os("JAVA_HOME").filter(|home| !home.is_empty()).map(PathBuf::from);
+        let from_path =
+            || Some(which::which("java").ok()?.canonicalize().ok()?.parent()?.parent()?.to_owned());
+        let home = given.map(Path::to_owned).or_else(from_variable).or_else(from_path).ok_or_else(
+            || {
+                LoadError::Other(
+                    "no JDK found: install one, then set JAVA_HOME or pass --java-home".into(),
+                )
+            },
+        )?;
+        let description = fs::read_to_string(home.join("release")).map_err(|error| {
+            LoadError::file(&home, format!("not a JDK: cannot read its `release` file: {error}"))
         })?;
-        let description = fs::read_to_string(home.join("release"))
-            .map_err(|error| LoadError::file(&home, format!("not a JDK: cannot read its `release` file: {error}")))?;
         let property = |key: &str| {
-            description.lines().find_map(|line| line.strip_prefix(key)).unwrap_or_default().trim_matches('"')
+            description
+                .lines()
+                .find_map(|line| line.strip_prefix(key))
+                .unwrap_or_default()
+                .trim_matches('"')
         };
         let version = property("JAVA_VERSION=");
         let supported = OLDEST_RELEASE..=NEWEST_VERSION - VERSION_OFFSET;
-        let release = version.split(|c: char| !c.is_ascii_digit()).next().and_then(|digits| digits.parse().ok());
+        let release = version
+            .split(|c: char| !c.is_ascii_digit())
+            .next()
+            .and_then(|digits| digits.parse().ok());
         let Some(release) = release.filter(|release| supported.contains(release)) else {
             let (oldest, newest) = supported.into_inner();
-            let cause = format!("a JDK of version \"{version}\"; {oldest} to {newest} are supported");
+            let cause =
+                format!("a JDK of version \"{version}\"; {oldest} to {newest} are supported");
             return Err(LoadError::file(&home, cause));
         };
         let modules = property("MODULES=").split(' ').map(str::to_owned).collect();
@@ -53,7 +68,10 @@ impl Jdk {
     pub fn class(&self, name: &str) -> Result<Option<Found>, LoadError> {
         for module in &self.modules {
             let place = format!("/{module}/{name}.class");
-            let resource = self.image.find_resource(&place).map_err(|error| LoadError::file(&self.home, error))?;
+            let resource = self
+                .image
+                .find_resource(&place)
+                .map_err(|error| LoadError::file(&self.home, error))?;
             match resource {
                 Some(Cow::Borrowed(bytes)) => return Ok(Some(Found { bytes, place })),
                 Some(Cow::Owned(bytes)) => return Ok(Some(Found { bytes: bytes.leak(), place })),

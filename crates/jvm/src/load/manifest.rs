@@ -23,18 +23,27 @@ impl Manifest {
             match &*name.to_ascii_lowercase() {
                 "main-class" => manifest.main_class = Some(value.trim().replace('.', "/")),
                 "multi-release" => manifest.is_multi_release = value.eq_ignore_ascii_case("true"),
-                "class-path" => manifest.class_path = value.split_ascii_whitespace().map(str::to_owned).collect(),
+                "class-path" => {
+                    manifest.class_path =
+                        value.split_ascii_whitespace().map(str::to_owned).collect()
+                }
                 _ => {}
             }
         }
         manifest
     }
 
-    /// The jars and folders that `Class-Path` names. A JVM takes a name for a folder's only if it ends in a slash.
+    /// The jars and folders that `Class-Path` names. A JVM takes a name for a folder's only if it
+    /// ends in a slash.
     pub fn class_path(&self, jar: &Path) -> Vec<PathBuf> {
-        let jar = if jar.is_symlink() { jar.canonicalize().unwrap_or(jar.to_owned()) } else { jar.to_owned() };
+        let jar = if jar.is_symlink() {
+            jar.canonicalize().unwrap_or(jar.to_owned())
+        } else {
+            jar.to_owned()
+        };
         let resolve = |url: &String| {
-            let name = percent_decode_str(url.strip_prefix("file:").unwrap_or(url)).decode_utf8_lossy();
+            let name =
+                percent_decode_str(url.strip_prefix("file:").unwrap_or(url)).decode_utf8_lossy();
             let path = jar.parent()?.join(&*name);
             (path.is_dir() == (name.ends_with('/') || matches!(&*name, "." | ".."))).then_some(path)
         };
@@ -42,10 +51,12 @@ impl Manifest {
     }
 }
 
-/// A line that starts with a space continues the one before, even within a character. An empty line ends the section.
+/// A line that starts with a space continues the one before, even within a character. An empty line
+/// ends the section.
 fn headers(bytes: &[u8]) -> Vec<Vec<u8>> {
     let mut headers = Vec::<Vec<u8>>::new();
-    let lines = bytes.split(|byte| *byte == b'\n').map(|line| line.strip_suffix(b"\r").unwrap_or(line));
+    let lines =
+        bytes.split(|byte| *byte == b'\n').map(|line| line.strip_suffix(b"\r").unwrap_or(line));
     for line in lines.flat_map(|line| line.split(|byte| *byte == b'\r')) {
         match (line, headers.last_mut()) {
             ([], _) => break,
@@ -62,10 +73,14 @@ mod tests {
 
     #[test]
     fn only_the_main_section_counts_and_its_lines_may_continue() {
-        let text = "main-class: app.Ma\r\n in\r\nClass-Path: a%20b.jar\r\n  lib/c.jar\r\n\r\nMulti-Release: true\r\n";
+        let text = "main-class: app.Ma\r\n in\r\nClass-Path: a%20b.jar\r\n  \
+                    lib/c.jar\r\n\r\nMulti-Release: true\r\n";
         let manifest = Manifest::parse(text.as_bytes());
         assert_eq!(manifest.main_class.as_deref(), Some("app/Main"));
-        assert_eq!(manifest.class_path(Path::new("x/app.jar")), [Path::new("x/a b.jar"), Path::new("x/lib/c.jar")]);
+        assert_eq!(
+            manifest.class_path(Path::new("x/app.jar")),
+            [Path::new("x/a b.jar"), Path::new("x/lib/c.jar")]
+        );
         assert!(!manifest.is_multi_release);
     }
 }

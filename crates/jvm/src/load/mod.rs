@@ -1,6 +1,7 @@
 //! Finds the bytes of classes: in the inputs, in the JDK, on the class path and among the models.
 //!
-//! Classes are never unloaded, so their bytes are leaked and every name in them is a `&'static str`.
+//! Classes are never unloaded, so their bytes are leaked and every name in them is a
+//! `&'static str`.
 
 mod cache;
 mod classpath;
@@ -74,9 +75,13 @@ impl Found {
             && version > NEWEST_VERSION
         {
             let (release, newest) = (version - VERSION_OFFSET, NEWEST_VERSION - VERSION_OFFSET);
-            return Err(error(format!("a class file of Java {release}; the newest supported is Java {newest}")));
+            return Err(error(format!(
+                "a class file of Java {release}; the newest supported is Java {newest}"
+            )));
         }
-        let again = |cause| cafebabe::parse_class(pool::disguise_enum_labels(self.bytes).ok_or(cause)?.leak());
+        let again = |cause| {
+            cafebabe::parse_class(pool::disguise_enum_labels(self.bytes).ok_or(cause)?.leak())
+        };
         cafebabe::parse_class(self.bytes)
             .or_else(again)
             .map_err(|cause| error(format!("malformed class file: {cause}")))
@@ -132,8 +137,11 @@ impl Loader {
     /// The classes of the inputs, in order of name.
     pub fn input_classes(&self) -> Vec<String> {
         let jars = self.classpath.jars_among(self.inputs.jars());
-        let mut names: Vec<_> =
-            self.inputs.class_names().chain(jars.iter().flat_map(|(_, jar)| jar.classes())).collect();
+        let mut names: Vec<_> = self
+            .inputs
+            .class_names()
+            .chain(jars.iter().flat_map(|(_, jar)| jar.classes()))
+            .collect();
         names.sort();
         names.dedup();
         names
@@ -150,7 +158,8 @@ impl Loader {
         jars.iter().filter_map(|(_, jar)| jar.manifest.main_class.clone()).collect()
     }
 
-    /// Sentences for the report, on the entries of the class path and the classes of the inputs that are not used.
+    /// Sentences for the report, on the entries of the class path and the classes of the inputs
+    /// that are not used.
     pub fn omissions(&self) -> Vec<String> {
         let mut places = BTreeMap::new();
         for name in self.inputs.class_names() {
@@ -171,11 +180,23 @@ impl Loader {
             clashes.entry((&places[name], loser)).or_default().push(descriptor::source_name(name));
         }
         let clashes = clashes.into_iter().map(|((winner, loser), names)| {
-            let more = if names.len() > 1 { format!(" and {} more", names.len() - 1) } else { String::new() };
-            format!("two inputs define {}{more}: the class in {winner} is meant, and not that in {loser}", names[0])
+            let more = if names.len() > 1 {
+                format!(" and {} more", names.len() - 1)
+            } else {
+                String::new()
+            };
+            format!(
+                "two inputs define {}{more}: the class in {winner} is meant, and not that in \
+                 {loser}",
+                names[0]
+            )
         });
         let skipped = self.classpath.skipped.iter();
-        clashes.chain(skipped.map(|why| format!("an entry of the class path holds no classes ({why})"))).collect()
+        clashes
+            .chain(
+                skipped.map(|why| format!("an entry of the class path holds no classes ({why})")),
+            )
+            .collect()
     }
 
     pub fn java_home(&self) -> PathBuf {
@@ -186,7 +207,10 @@ impl Loader {
     pub fn digest(&self) -> u128 {
         let mut key = cache::Key::default();
         key.add(&self.jdk.description);
-        self.input_classes().iter().filter_map(|name| self.inputs.class(name)).for_each(|found| key.add(found.bytes));
+        self.input_classes()
+            .iter()
+            .filter_map(|name| self.inputs.class(name))
+            .for_each(|found| key.add(found.bytes));
         if let Err(error) = self.classpath.add_to(&mut key) {
             key.add(error.to_string());
         }

@@ -1,7 +1,8 @@
 //! The models that are written in Java: embedded as text, and compiled into the cache on first use.
 //!
-//! A class named `java_lang_String` is a patch for `java.lang.String`. It is written against the public API alone, so
-//! that every JDK compiles it, and is then renamed to the class that it patches. `Engine.java` has the rules.
+//! A class named `java_lang_String` is a patch for `java.lang.String`. It is written against the
+//! public API alone, so that every JDK compiles it, and is then renamed to the class that it
+//! patches. `Engine.java` has the rules.
 
 use super::{
     Found, LoadError,
@@ -34,9 +35,16 @@ pub(super) struct Models {
 
 impl Models {
     pub fn load(jdk: &Jdk, control: &Control) -> Result<Models, LoadError> {
-        let sources: Vec<_> =
-            SOURCES.iter().map(|&(name, text)| Source { path: name.into(), text: text.into() }).collect();
-        let compile = || Ok(javac::compile(jdk, &sources, &[], control)?.into_iter().map(rename_patches).collect());
+        let sources: Vec<_> = SOURCES
+            .iter()
+            .map(|&(name, text)| Source { path: name.into(), text: text.into() })
+            .collect();
+        let compile = || {
+            Ok(javac::compile(jdk, &sources, &[], control)?
+                .into_iter()
+                .map(rename_patches)
+                .collect())
+        };
         Ok(Models { classes: cache::cached(&javac::key(jdk, &sources), compile)? })
     }
 
@@ -51,7 +59,10 @@ impl Models {
 }
 
 fn rename_patches((name, bytes): (&str, &'static [u8])) -> (&'static str, &'static [u8]) {
-    (patched_names(name).leak(), pool::rename(bytes, patched_names).map_or(bytes, |renamed| renamed.leak()))
+    (
+        patched_names(name).leak(),
+        pool::rename(bytes, patched_names).map_or(bytes, |renamed| renamed.leak()),
+    )
 }
 
 fn patched_names(text: &str) -> String {

@@ -1,4 +1,5 @@
-//! Two rewrites of a class file's constant pool (JVMS 4.4), which are simpler before parsing than after it.
+//! Two rewrites of a class file's constant pool (JVMS 4.4), which are simpler before parsing than
+//! after it.
 
 const POOL_START: usize = 10;
 const UTF8: u8 = 1;
@@ -36,7 +37,9 @@ fn text(entry: &[u8]) -> Option<&str> {
 fn rewrite(class: &[u8], replace: impl Fn(&[u8], &[&[u8]]) -> Option<Vec<u8>>) -> Option<Vec<u8>> {
     let entries = entries(class)?;
     let mut rewritten = class[..POOL_START].to_vec();
-    entries.iter().for_each(|entry| rewritten.extend(replace(entry, &entries).as_deref().unwrap_or(entry)));
+    entries
+        .iter()
+        .for_each(|entry| rewritten.extend(replace(entry, &entries).as_deref().unwrap_or(entry)));
     rewritten.extend(&class[POOL_START + entries.iter().map(|entry| entry.len()).sum::<usize>()..]);
     Some(rewritten)
 }
@@ -49,12 +52,14 @@ pub(super) fn rename(class: &[u8], new: impl Fn(&str) -> String) -> Option<Vec<u
     })
 }
 
-/// The parser rejects a dynamic constant as a bootstrap argument, which is how javac writes an enum constant among the
-/// labels of a pattern switch. This retags those as floats, whose high half is then the index of their bootstrap method.
+/// The parser rejects a dynamic constant as a bootstrap argument, which is how javac writes an enum
+/// constant among the labels of a pattern switch. This retags those as floats, whose high half is
+/// then the index of their bootstrap method.
 pub(super) fn disguise_enum_labels(class: &[u8]) -> Option<Vec<u8>> {
     rewrite(class, |entry, all| {
         let [DYNAMIC, body @ ..] = entry else { return None };
         let ty = text(all.get(number(all.get(number(entry, 3)?)?, 3)?)?)?;
-        matches!(ty, "Ljava/lang/Enum$EnumDesc;" | "Ljava/lang/constant/ClassDesc;").then(|| [&[FLOAT], body].concat())
+        matches!(ty, "Ljava/lang/Enum$EnumDesc;" | "Ljava/lang/constant/ClassDesc;")
+            .then(|| [&[FLOAT], body].concat())
     })
 }

@@ -1,8 +1,11 @@
-//! The instructions that neither jump nor name a local: constants, the stack's own, arithmetic and conversions.
+//! The instructions that neither jump nor name a local: constants, the stack's own, arithmetic and
+//! conversions.
 
 use super::{Lowering, conditions::Sides};
 use crate::{classes::Linked, descriptor};
-use allpaths_ir::{BinaryOp, Checks, Conversion, FloatBinaryOp, FloatUnaryOp, Format, Instr, Scalar, Value, Width};
+use allpaths_ir::{
+    BinaryOp, Checks, Conversion, FloatBinaryOp, FloatUnaryOp, Format, Instr, Scalar, Value, Width,
+};
 use cafebabe::{bytecode::Opcode, constant_pool::Loadable};
 
 impl Lowering<'_> {
@@ -84,8 +87,11 @@ impl Lowering<'_> {
     pub(super) fn binary(&mut self, op: BinaryOp) -> Linked<()> {
         let (width, [lhs, rhs]) = (self.top()?.width, self.pop()?);
         let may_be_zero = self.builder.value_of(rhs).is_none_or(Value::is_null);
-        let checks =
-            if matches!(op, BinaryOp::SDiv | BinaryOp::SRem) && may_be_zero { Checks::Operands } else { Checks::None };
+        let checks = if matches!(op, BinaryOp::SDiv | BinaryOp::SRem) && may_be_zero {
+            Checks::Operands
+        } else {
+            Checks::None
+        };
         self.produce(width, |dst| Instr::Binary { op, width, checks, dst, lhs, rhs });
         Ok(())
     }

@@ -19,7 +19,8 @@ pub(super) enum Dispatch {
 impl Lowering<'_> {
     pub(super) fn invoke(&mut self, dispatch: Dispatch, member: Member) -> Linked<()> {
         self.class_id(member.class);
-        let arguments = descriptor::parameters(member.descriptor).count() + usize::from(dispatch != Dispatch::Static);
+        let arguments = descriptor::parameters(member.descriptor).count()
+            + usize::from(dispatch != Dispatch::Static);
         let (first, result) = (self.below(arguments)?, descriptor::result(member.descriptor));
         if self.intrinsic(dispatch, member, arguments)? {
             return Ok(());
@@ -37,13 +38,20 @@ impl Lowering<'_> {
             self.require_non_null(first);
         }
         let callee = match dispatch {
-            Dispatch::Virtual => Callee::Virtual(Selector::at(self.program.selectors.index(member))),
+            Dispatch::Virtual => {
+                Callee::Virtual(Selector::at(self.program.selectors.index(member)))
+            }
             _ => Callee::Function(self.program.function_id(Body::Method(member))),
         };
         self.call(callee, arguments, result)
     }
 
-    pub(super) fn invoke_static(&mut self, class: Name, name: Name, descriptor: Name) -> Linked<()> {
+    pub(super) fn invoke_static(
+        &mut self,
+        class: Name,
+        name: Name,
+        descriptor: Name,
+    ) -> Linked<()> {
         self.invoke(Dispatch::Static, Member::new(class, name, descriptor))
     }
 
@@ -54,7 +62,12 @@ impl Lowering<'_> {
         Ok(())
     }
 
-    pub(super) fn call_native(&mut self, native: Native, arguments: usize, result: &str) -> Linked<()> {
+    pub(super) fn call_native(
+        &mut self,
+        native: Native,
+        arguments: usize,
+        result: &str,
+    ) -> Linked<()> {
         self.call(Callee::Native(self.program.native_id(native)), arguments, result)
     }
 
@@ -65,7 +78,8 @@ impl Lowering<'_> {
         Ok(())
     }
 
-    /// Turns the top of the stack from one type into another, as a method handle would. `void` gives null.
+    /// Turns the top of the stack from one type into another, as a method handle would. `void`
+    /// gives null.
     pub(super) fn adapt(&mut self, from: Name, to: Name) -> Linked<()> {
         match (descriptor::primitive(from), descriptor::primitive(to)) {
             _ if from == to => Ok(()),
@@ -75,11 +89,15 @@ impl Lowering<'_> {
                 Ok(())
             }
             (Some(_), Some(_)) => self.convert(from, to),
-            (Some(primitive), None) => self.invoke_static(primitive.wrapper, "valueOf", primitive.value_of),
+            (Some(primitive), None) => {
+                self.invoke_static(primitive.wrapper, "valueOf", primitive.value_of)
+            }
             (None, Some(wanted)) => {
                 let boxed = descriptor::unboxed(descriptor::class_name(from)).unwrap_or(wanted);
-                // An erased type hides which box it is: `Map.Entry::getValue` may give an `Integer` for a `double`.
-                let is_any_number = boxed.wrapper != descriptor::class_name(from) && !matches!(to, "Z" | "C");
+                // An erased type hides which box it is: `Map.Entry::getValue` may give an `Integer`
+                // for a `double`.
+                let is_any_number =
+                    boxed.wrapper != descriptor::class_name(from) && !matches!(to, "Z" | "C");
                 let class = if is_any_number { "java/lang/Number" } else { boxed.wrapper };
                 self.cast(self.class_id(class))?;
                 self.invoke(Dispatch::Virtual, Member::new(class, boxed.unbox.0, boxed.unbox.1))?;

@@ -1,8 +1,11 @@
-//! Conditional jumps. `lcmp` or `dcmpl` and the jump after it are one test, so no three-way result is ever built.
+//! Conditional jumps. `lcmp` or `dcmpl` and the jump after it are one test, so no three-way result
+//! is ever built.
 
 use super::Lowering;
 use crate::classes::Linked;
-use allpaths_ir::{CompareOp, Conversion, FloatCompareOp, Format, Instr, Operand, Pc, Value, Width};
+use allpaths_ir::{
+    CompareOp, Conversion, FloatCompareOp, Format, Instr, Operand, Pc, Value, Width,
+};
 use cafebabe::bytecode::Opcode;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -44,8 +47,12 @@ impl Sides {
         let nan_is_greater = matches!(opcode, Opcode::Fcmpg | Opcode::Dcmpg);
         match opcode {
             Opcode::Lcmp => Some(Sides::Integers(Width::W64)),
-            Opcode::Fcmpl | Opcode::Fcmpg => Some(Sides::Floats { format: Format::Single, nan_is_greater }),
-            Opcode::Dcmpl | Opcode::Dcmpg => Some(Sides::Floats { format: Format::Double, nan_is_greater }),
+            Opcode::Fcmpl | Opcode::Fcmpg => {
+                Some(Sides::Floats { format: Format::Single, nan_is_greater })
+            }
+            Opcode::Dcmpl | Opcode::Dcmpg => {
+                Some(Sides::Floats { format: Format::Double, nan_is_greater })
+            }
             _ => None,
         }
     }
@@ -74,7 +81,10 @@ impl Test {
     }
 
     pub fn fused(comparison: &Opcode<'_>, jump: &Opcode<'_>) -> Option<(Test, i32)> {
-        let (sides, (Test(relation, Sides::Zero), by)) = (Sides::of(comparison)?, Test::of(jump)?) else { return None };
+        let (sides, (Test(relation, Sides::Zero), by)) = (Sides::of(comparison)?, Test::of(jump)?)
+        else {
+            return None;
+        };
         Some((Test(relation, sides), by))
     }
 
@@ -117,15 +127,20 @@ impl Lowering<'_> {
             return Ok(Condition { op, width, lhs, rhs });
         };
         // A relation that NaN satisfies is the negation of one that it does not.
-        let nan_satisfies =
-            relation == Ne || if nan_is_greater { matches!(relation, Gt | Ge) } else { matches!(relation, Lt | Le) };
-        let (op, lhs, rhs) = match if nan_satisfies { Test(relation, sides).negated().0 } else { relation } {
-            Eq | Ne => (FloatCompareOp::Eq, a, b),
-            Lt => (FloatCompareOp::Lt, a, b),
-            Le => (FloatCompareOp::Le, a, b),
-            Gt => (FloatCompareOp::Lt, b, a),
-            Ge => (FloatCompareOp::Le, b, a),
-        };
+        let nan_satisfies = relation == Ne
+            || if nan_is_greater {
+                matches!(relation, Gt | Ge)
+            } else {
+                matches!(relation, Lt | Le)
+            };
+        let (op, lhs, rhs) =
+            match if nan_satisfies { Test(relation, sides).negated().0 } else { relation } {
+                Eq | Ne => (FloatCompareOp::Eq, a, b),
+                Lt => (FloatCompareOp::Lt, a, b),
+                Le => (FloatCompareOp::Le, a, b),
+                Gt => (FloatCompareOp::Lt, b, a),
+                Ge => (FloatCompareOp::Le, b, a),
+            };
         let holds = self.compute(|dst| Instr::FloatCompare { op, format, dst, lhs, rhs });
         let op = if nan_satisfies { CompareOp::Eq } else { CompareOp::Ne };
         Ok(Condition { op, width: Width::W1, lhs: holds, rhs: self.builder.constant(Value::FALSE) })
@@ -164,9 +179,20 @@ impl Lowering<'_> {
     pub(super) fn compare_three_ways(&mut self, sides: Sides) -> Linked<()> {
         let is_less = self.truth_of_top(Test(Relation::Lt, sides))?;
         let is_greater = self.truth(Test(Relation::Gt, sides))?;
-        let [minus_one, zero, one] = [u64::MAX, 0, 1].map(|bits| self.builder.int(Width::W32, bits));
-        let otherwise = self.compute(|dst| Instr::Select { dst, condition: is_greater, then: one, otherwise: zero });
-        self.produce(Width::W32, |dst| Instr::Select { dst, condition: is_less, then: minus_one, otherwise });
+        let [minus_one, zero, one] =
+            [u64::MAX, 0, 1].map(|bits| self.builder.int(Width::W32, bits));
+        let otherwise = self.compute(|dst| Instr::Select {
+            dst,
+            condition: is_greater,
+            then: one,
+            otherwise: zero,
+        });
+        self.produce(Width::W32, |dst| Instr::Select {
+            dst,
+            condition: is_less,
+            then: minus_one,
+            otherwise,
+        });
         Ok(())
     }
 }

@@ -33,22 +33,28 @@ fn is_private(method: &Method) -> bool {
 /// As in `new Main(int, java.lang.String)`.
 fn describe(constructor: &Method) -> String {
     let types = descriptor::parameters(constructor.member.descriptor);
-    let types: Vec<_> = types.map(|ty| descriptor::source_name(descriptor::class_name(ty))).collect();
+    let types: Vec<_> =
+        types.map(|ty| descriptor::source_name(descriptor::class_name(ty))).collect();
     format!("new {}({})", descriptor::source_name(constructor.member.class), types.join(", "))
 }
 
 /// Those that an object can come from, in the order that `AllpathsReplay.java` numbers them.
 fn constructors(program: &Program, class: &'static Class) -> Linked<Vec<&'static Method>> {
-    let mut found: Vec<_> = class.methods.iter().filter(|method| method.member.name == "<init>").collect();
+    let mut found: Vec<_> =
+        class.methods.iter().filter(|method| method.member.name == "<init>").collect();
     found.sort_by_key(|method| (is_private(method), method.member.descriptor));
-    if found.iter().all(|method| is_private(method)) || !found.iter().any(|method| is_private(method)) {
+    if found.iter().all(|method| is_private(method))
+        || !found.iter().any(|method| is_private(method))
+    {
         return Ok(found);
     }
     // A private one that only the others call adds nothing to them.
     let nest = program.classes.neighbours(class.name, true)?;
     let factories = nest.into_iter().flat_map(|file| bodies(file).map(move |body| (file, body)));
-    let factories = factories.filter(|(file, (method, _))| method.name != "<init>" || &*file.this_class != class.name);
-    let called = factories.flat_map(|(_, (_, code))| opcodes(code)).filter_map(|(_, opcode)| callee(opcode));
+    let factories = factories
+        .filter(|(file, (method, _))| method.name != "<init>" || &*file.this_class != class.name);
+    let called =
+        factories.flat_map(|(_, (_, code))| opcodes(code)).filter_map(|(_, opcode)| callee(opcode));
     let called: Vec<_> = called.map(Member::from).collect();
     found.retain(|method| !is_private(method) || called.contains(&method.member));
     Ok(found)
@@ -60,8 +66,15 @@ fn overriding_subclass(program: &Program, class: &'static Class) -> Option<Name>
         return None;
     }
     let entry = program.classes.named(program.entry.member.class).ok()?;
-    let files = class.lineage().chain([entry]).filter(|class| class.origin == Origin::User).filter_map(|it| it.file);
-    let calls = files.flat_map(bodies).flat_map(|(_, code)| opcodes(code)).filter_map(|(_, opcode)| callee(opcode));
+    let files = class
+        .lineage()
+        .chain([entry])
+        .filter(|class| class.origin == Origin::User)
+        .filter_map(|it| it.file);
+    let calls = files
+        .flat_map(bodies)
+        .flat_map(|(_, code)| opcodes(code))
+        .filter_map(|(_, opcode)| callee(opcode));
     let called: Vec<_> = calls.map(|method| &method.name_and_type).collect();
     let overrides = |method: &Method| {
         let (name, signature) = (method.member.name, method.member.descriptor);
@@ -72,26 +85,40 @@ fn overriding_subclass(program: &Program, class: &'static Class) -> Option<Name>
     };
     let inputs = program.classes.loader.input_classes();
     let subclasses = inputs.iter().filter_map(|name| program.classes.named(name).ok());
-    let mut subclasses = subclasses.filter(|other| other.lineage().skip(1).any(|above| above.id == class.id));
+    let mut subclasses =
+        subclasses.filter(|other| other.lineage().skip(1).any(|above| above.id == class.id));
     subclasses.find(|subclass| subclass.methods.iter().any(overrides)).map(|subclass| subclass.name)
 }
 
 impl Lowering<'_> {
     /// `enclosing` has the classes whose constructors wait for this object.
-    pub(super) fn construct(&mut self, class: &'static Class, name: &str, enclosing: &[Name]) -> Linked<()> {
+    pub(super) fn construct(
+        &mut self,
+        class: &'static Class,
+        name: &str,
+        enclosing: &[Name],
+    ) -> Linked<()> {
         let class_name = descriptor::source_name(class.name);
-        let choices = if is_concrete(class) { constructors(self.program, class)? } else { Vec::new() };
+        let choices =
+            if is_concrete(class) { constructors(self.program, class)? } else { Vec::new() };
         if choices.is_empty() {
-            let reason = format!("`{name}`, a {class_name}, cannot be made from inputs: write a `main`");
+            let reason =
+                format!("`{name}`, a {class_name}, cannot be made from inputs: write a `main`");
             return self.unsupported(reason, 0, OBJECT);
         }
         if self.program.classes.has_ages {
             if !is_all_users(class) {
-                let reason = format!("earlier calls may have changed what `{name}` inherits from the JDK");
-                self.leave_gap(&format!("{reason}, and only a first call was covered: write a `main`"))?;
-            } else if let Some(subclass) = overriding_subclass(self.program, class).map(descriptor::source_name) {
+                let reason =
+                    format!("earlier calls may have changed what `{name}` inherits from the JDK");
                 self.leave_gap(&format!(
-                    "`{name}` may be a {subclass}, and only {class_name} was covered: write a `main`"
+                    "{reason}, and only a first call was covered: write a `main`"
+                ))?;
+            } else if let Some(subclass) =
+                overriding_subclass(self.program, class).map(descriptor::source_name)
+            {
+                self.leave_gap(&format!(
+                    "`{name}` may be a {subclass}, and only {class_name} was covered: write a \
+                     `main`"
                 ))?;
             }
         }
@@ -99,10 +126,14 @@ impl Lowering<'_> {
         if let [only] = choices[..] {
             return self.construct_by(only, name, &enclosing);
         }
-        let legend = choices.iter().enumerate().map(|(index, choice)| format!("{index}: {}", describe(choice)));
+        let legend = choices
+            .iter()
+            .enumerate()
+            .map(|(index, choice)| format!("{index}: {}", describe(choice)));
         self.push_int(choices.len() as i32);
         self.any_index(format!("{name} ({})", legend.collect::<Vec<_>>().join(", ")))?;
-        let (object, made, initialised) = (self.builder.reg(), self.builder.label(), self.initialised.len());
+        let (object, made, initialised) =
+            (self.builder.reg(), self.builder.label(), self.initialised.len());
         for (index, choice) in choices.iter().enumerate() {
             let next = self.builder.label();
             if index + 1 < choices.len() {
@@ -132,15 +163,27 @@ impl Lowering<'_> {
         let fits = waits || (enclosing.len() < DEEPEST && !enclosing.contains(&name));
         let class = self.program.classes.named(name);
         matches!(element, STRING | "Ljava/lang/CharSequence;")
-            || class.is_ok_and(|class| class.flags.contains(ClassAccessFlags::ENUM) || (is_concrete(class) && fits))
+            || class.is_ok_and(|class| {
+                class.flags.contains(ClassAccessFlags::ENUM) || (is_concrete(class) && fits)
+            })
     }
 
-    pub(super) fn construct_by(&mut self, constructor: &Method, name: &str, enclosing: &[Name]) -> Linked<()> {
+    pub(super) fn construct_by(
+        &mut self,
+        constructor: &Method,
+        name: &str,
+        enclosing: &[Name],
+    ) -> Linked<()> {
         let class = self.program.classes.named(constructor.member.class)?;
-        let unmade = descriptor::parameters(constructor.member.descriptor).find(|ty| !self.can_make(ty, enclosing));
+        let unmade = descriptor::parameters(constructor.member.descriptor)
+            .find(|ty| !self.can_make(ty, enclosing));
         if let Some(ty) = unmade {
-            let (ty, constructor) = (descriptor::source_name(descriptor::class_name(ty)), describe(constructor));
-            let reason = format!("`{name}` from {constructor}, whose {ty} cannot be made from inputs: write a `main`");
+            let (ty, constructor) =
+                (descriptor::source_name(descriptor::class_name(ty)), describe(constructor));
+            let reason = format!(
+                "`{name}` from {constructor}, whose {ty} cannot be made from inputs: write a \
+                 `main`"
+            );
             if !self.program.classes.has_ages || !is_all_users(class) {
                 return self.unsupported(reason, 0, OBJECT);
             }
@@ -164,7 +207,12 @@ impl Lowering<'_> {
         let (rejected, exception) = (self.builder.here(), self.scratch());
         for class in ["java/lang/Exception", "java/lang/OutOfMemoryError"] {
             let catches = Some(self.class_id(class));
-            self.builder.handler(Handler { covers: start..rejected, catches, exception, target: rejected });
+            self.builder.handler(Handler {
+                covers: start..rejected,
+                catches,
+                exception,
+                target: rejected,
+            });
         }
         self.push_int(0);
         self.assume()?;

@@ -1,7 +1,8 @@
 //! Under `--entry`, notices where the call reads a field that earlier calls may have changed.
 //!
-//! Each field of the user's has an age in the slot after it. When the call reads an old field that other code can
-//! change, a summary makes it hold any value. An exact search goes on with the first call's, and gives up the proof.
+//! Each field of the user's has an age in the slot after it. When the call reads an old field that
+//! other code can change, a summary makes it hold any value. An exact search goes on with the first
+//! call's, and gives up the proof.
 
 use super::{
     Lowering,
@@ -14,7 +15,8 @@ use crate::{
 use allpaths_ir::{Instr, Operand, Width};
 use cafebabe::bytecode::Opcode;
 
-/// Other calls may come between one phase and the next. A field's age is the phase in which it was last written.
+/// Other calls may come between one phase and the next. A field's age is the phase in which it was
+/// last written.
 #[derive(Clone, Copy)]
 pub(super) enum Phase {
     Initialisation,
@@ -89,7 +91,9 @@ impl Lowering<'_> {
         // The register must outlive the instructions that find the age.
         self.push(object, Width::W32);
         self.get_static(PHASE)?;
-        self.pop().map(|[object, value]| self.builder.emit(Instr::SetSlot { object, slot: field.slot + 1, value }))
+        self.pop().map(|[object, value]| {
+            self.builder.emit(Instr::SetSlot { object, slot: field.slot + 1, value })
+        })
     }
 
     /// Comes after a write.
@@ -105,7 +109,8 @@ impl Lowering<'_> {
 
     /// Makes the new object on top of the stack stand for any of its class.
     pub(super) fn mark_unconstructed(&mut self, class: &'static Class) -> Linked<()> {
-        let (object, value) = (self.top()?.operand, self.builder.int(Width::W32, UNCONSTRUCTED as u64));
+        let (object, value) =
+            (self.top()?.operand, self.builder.int(Width::W32, UNCONSTRUCTED as u64));
         for field in instance_fields(class).filter(|field| field.has_age) {
             self.builder.emit(Instr::SetSlot { object, slot: field.slot + 1, value });
         }

@@ -1,4 +1,5 @@
-//! The function that verification starts in: it makes the entry method's receiver and arguments from inputs.
+//! The function that verification starts in: it makes the entry method's receiver and arguments
+//! from inputs.
 
 use super::{
     Lowering,
@@ -21,7 +22,8 @@ const BUILDER: Name = "java/lang/StringBuilder";
 
 pub(super) fn lower(program: &Program) -> Linked<Lowering<'_>> {
     let method = program.entry;
-    let mut lowering = Lowering::generated(program, Member { name: "<start>", ..method.member }, Origin::User, 0);
+    let mut lowering =
+        Lowering::generated(program, Member { name: "<start>", ..method.member }, Origin::User, 0);
     lowering.enter_phase(Phase::Construction)?;
     if !method.is_static() {
         let class = program.classes.named(method.member.class)?;
@@ -46,7 +48,10 @@ pub(super) fn lower(program: &Program) -> Linked<Lowering<'_>> {
         lowering.new_array(program.classes.id("[Ljava/lang/String;"))?;
     }
     lowering.enter_phase(Phase::Call)?;
-    lowering.invoke(if method.is_static() { Dispatch::Static } else { Dispatch::Virtual }, method.member)?;
+    lowering.invoke(
+        if method.is_static() { Dispatch::Static } else { Dispatch::Virtual },
+        method.member,
+    )?;
     Ok(lowering)
 }
 
@@ -55,30 +60,42 @@ pub(crate) fn takes_array_of_objects(entry: &Method, property: Property) -> bool
     if is_main(entry) && entry.member.descriptor == MAIN_WITH_ARGUMENTS {
         return property == Property::Default && reads_last_parameter(entry);
     }
-    let is_flat = |ty: &str| ty == STRING || descriptor::primitive(ty.strip_prefix('[').unwrap_or(ty)).is_some();
+    let is_flat = |ty: &str| {
+        ty == STRING || descriptor::primitive(ty.strip_prefix('[').unwrap_or(ty)).is_some()
+    };
     !entry.is_static() || !descriptor::parameters(entry.member.descriptor).all(is_flat)
 }
 
-/// Whether the method tests a parameter for null, and does something else about it than to throw at once.
+/// Whether the method tests a parameter for null, and does something else about it than to throw at
+/// once.
 fn expects_null(method: &Method, slot: u16) -> bool {
     let Code::Bytecode(code, _) = method.code else { return false };
     let opcodes = opcodes(code);
     let throws_at = |offset: usize| {
         let mut rest = opcodes.iter().skip_while(|(at, _)| *at < offset).map(|(_, opcode)| opcode);
         let leaves = |opcode: &&Opcode| {
-            matches!(opcode, Opcode::Athrow | Opcode::Goto(_) | Opcode::Return | Opcode::Areturn | Opcode::Ireturn)
-                || matches!(opcode, Opcode::Lreturn | Opcode::Freturn | Opcode::Dreturn)
+            matches!(
+                opcode,
+                Opcode::Athrow
+                    | Opcode::Goto(_)
+                    | Opcode::Return
+                    | Opcode::Areturn
+                    | Opcode::Ireturn
+            ) || matches!(opcode, Opcode::Lreturn | Opcode::Freturn | Opcode::Dreturn)
                 || Test::of(opcode).is_some()
         };
         matches!(rest.find(leaves), Some(Opcode::Athrow))
     };
-    let is_kept = |(_, opcode): &&(usize, Opcode)| !matches!(opcode, Opcode::Astore(other) if *other == slot);
+    let is_kept =
+        |(_, opcode): &&(usize, Opcode)| !matches!(opcode, Opcode::Astore(other) if *other == slot);
     let kept = &opcodes[..opcodes.iter().take_while(is_kept).count()];
     let mut outcomes = kept.windows(3).filter_map(|window| match window {
         [(_, Opcode::Aload(other)), (at, Opcode::Ifnull(by)), _] if *other == slot => {
             Some(at.wrapping_add_signed(*by as isize))
         }
-        [(_, Opcode::Aload(other)), (_, Opcode::Ifnonnull(_)), (next, _)] if *other == slot => Some(*next),
+        [(_, Opcode::Aload(other)), (_, Opcode::Ifnonnull(_)), (next, _)] if *other == slot => {
+            Some(*next)
+        }
         _ => None,
     });
     outcomes.clone().next().is_some() && !outcomes.any(throws_at)
@@ -93,19 +110,26 @@ fn reads_last_parameter(main: &Method) -> bool {
 fn parameter_name(method: &Method, slot: u16) -> Option<Name> {
     let Code::Bytecode(code, _) = method.code else { return None };
     code.attributes.iter().find_map(|attribute| match &attribute.data {
-        AttributeData::LocalVariableTable(variables) => {
-            variables.iter().find(|variable| variable.index == slot && variable.start_pc == 0).map(|found| &*found.name)
-        }
+        AttributeData::LocalVariableTable(variables) => variables
+            .iter()
+            .find(|variable| variable.index == slot && variable.start_pc == 0)
+            .map(|found| &*found.name),
         _ => None,
     })
 }
 
 impl Lowering<'_> {
     /// `enclosing` has the classes whose constructors wait for these values.
-    pub(super) fn arguments(&mut self, method: &Method, prefix: &str, enclosing: &[Name]) -> Linked<()> {
+    pub(super) fn arguments(
+        &mut self,
+        method: &Method,
+        prefix: &str,
+        enclosing: &[Name],
+    ) -> Linked<()> {
         let mut slot = u16::from(!method.is_static());
         for (index, ty) in descriptor::parameters(method.member.descriptor).enumerate() {
-            let name = parameter_name(method, slot).map_or_else(|| format!("arg{index}"), str::to_owned);
+            let name =
+                parameter_name(method, slot).map_or_else(|| format!("arg{index}"), str::to_owned);
             let name = format!("{prefix}{name}");
             let may_be_null = expects_null(method, slot);
             slot += descriptor::width(ty).bits() as u16 / 32;
@@ -129,12 +153,19 @@ impl Lowering<'_> {
         self.rely_on(&format!("`{name}` is not null, and shares no object with another parameter"))
     }
 
-    pub(super) fn any_value_or_null(&mut self, ty: Name, name: &str, enclosing: &[Name]) -> Linked<()> {
+    pub(super) fn any_value_or_null(
+        &mut self,
+        ty: Name,
+        name: &str,
+        enclosing: &[Name],
+    ) -> Linked<()> {
         let null = |lowering: &mut Self| {
             lowering.push_null();
             Ok(())
         };
-        self.either(format!("{name} == null"), null, |lowering| lowering.any_value(ty, name, enclosing))
+        self.either(format!("{name} == null"), null, |lowering| {
+            lowering.any_value(ty, name, enclosing)
+        })
     }
 
     /// Pushes the reference that `yes` pushes, or that of `no`, as an input decides.
@@ -180,10 +211,15 @@ impl Lowering<'_> {
                     lowering.new_instance(BUILDER)?;
                     lowering.duplicate(1, 0)?;
                     lowering.any_value(STRING, name, enclosing)?;
-                    lowering.invoke(Dispatch::Special, Member::new(BUILDER, "<init>", "(Ljava/lang/String;)V"))
+                    lowering.invoke(
+                        Dispatch::Special,
+                        Member::new(BUILDER, "<init>", "(Ljava/lang/String;)V"),
+                    )
                 };
                 let question = format!("{name} instanceof StringBuilder");
-                self.either(question, builder, |lowering| lowering.any_value(STRING, name, enclosing))
+                self.either(question, builder, |lowering| {
+                    lowering.any_value(STRING, name, enclosing)
+                })
             }
             None if ty != STRING && descriptor::primitive(ty).is_none() => {
                 match self.program.classes.named(descriptor::class_name(ty)) {
@@ -207,7 +243,13 @@ impl Lowering<'_> {
     pub(super) fn any_index(&mut self, name: String) -> Linked<()> {
         self.input(name.into(), "I", InputSource::Parameter)?;
         let [rhs, lhs] = self.pop()?;
-        let condition = self.compute(|dst| Instr::Compare { op: CompareOp::ULt, width: Width::W32, dst, lhs, rhs });
+        let condition = self.compute(|dst| Instr::Compare {
+            op: CompareOp::ULt,
+            width: Width::W32,
+            dst,
+            lhs,
+            rhs,
+        });
         self.builder.emit(Instr::Assume { condition });
         self.push(lhs, Width::W32);
         Ok(())

@@ -1,4 +1,5 @@
-//! Calls that become instructions or natives on the spot: `Verifier`, `Engine`, and a few methods of the JDK.
+//! Calls that become instructions or natives on the spot: `Verifier`, `Engine`, and a few methods
+//! of the JDK.
 
 use super::{
     Lowering,
@@ -21,16 +22,24 @@ const IS_TRUE: Test = Test(Relation::Ne, Sides::Zero);
 
 impl Lowering<'_> {
     /// Tells whether the call was one of these.
-    pub(super) fn intrinsic(&mut self, dispatch: Dispatch, member: Member, arguments: usize) -> Linked<bool> {
+    pub(super) fn intrinsic(
+        &mut self,
+        dispatch: Dispatch,
+        member: Member,
+        arguments: usize,
+    ) -> Linked<bool> {
         let Member { class, name, descriptor } = member;
         let (result, is_static) = (descriptor::result(descriptor), dispatch == Dispatch::Static);
         match (class, name) {
             (VERIFIER | ENGINE, "assume") if descriptor == "(Z)V" => self.assume()?,
             (VERIFIER, _) if name.starts_with("nondet") && is_static => {
-                if arguments > 0 || (descriptor::primitive(result).is_none() && result != descriptor::STRING) {
+                if arguments > 0
+                    || (descriptor::primitive(result).is_none() && result != descriptor::STRING)
+                {
                     self.unsupported(format!("{member} is not supported"), arguments, result)?;
                 } else {
-                    let name = self.destination.map_or_else(|| format!("{name}()").into(), Rc::from);
+                    let name =
+                        self.destination.map_or_else(|| format!("{name}()").into(), Rc::from);
                     self.input(name, result, InputSource::Requested)?;
                 }
             }
@@ -40,8 +49,12 @@ impl Lowering<'_> {
             ("java/lang/Double", "doubleToRawLongBits" | "longBitsToDouble") => {}
             ("java/lang/Object", "<init>") => self.pop::<1>().map(drop)?,
             ("java/lang/Class", "desiredAssertionStatus") => self.engine("isUsers", 1, result)?,
-            ("java/lang/invoke/VarHandle", _) if !is_static && is_access_mode(name) => self.access_handle(member)?,
-            ("java/lang/invoke/MethodHandle", _) => self.unsupported("a method handle", arguments, result)?,
+            ("java/lang/invoke/VarHandle", _) if !is_static && is_access_mode(name) => {
+                self.access_handle(member)?
+            }
+            ("java/lang/invoke/MethodHandle", _) => {
+                self.unsupported("a method handle", arguments, result)?
+            }
             // No class can override these.
             (_, "getClass") if !is_static && descriptor == "()Ljava/lang/Class;" => {
                 self.engine("classOf", 1, result)?
@@ -51,7 +64,11 @@ impl Lowering<'_> {
                     Some(monitor) => self.push(monitor, REFERENCE),
                     None => self.push_null(),
                 }
-                self.invoke_static("allpaths/model/Bytecodes", "notify", "(Ljava/lang/Object;Ljava/lang/Object;)V")?;
+                self.invoke_static(
+                    "allpaths/model/Bytecodes",
+                    "notify",
+                    "(Ljava/lang/Object;Ljava/lang/Object;)V",
+                )?;
             }
             _ => return Ok(false),
         }
@@ -63,9 +80,18 @@ impl Lowering<'_> {
     }
 
     /// Pushes any value of a primitive type, of an array, or of `String`.
-    pub(super) fn input(&mut self, name: Rc<str>, descriptor: Name, source: InputSource) -> Linked<()> {
+    pub(super) fn input(
+        &mut self,
+        name: Rc<str>,
+        descriptor: Name,
+        source: InputSource,
+    ) -> Linked<()> {
         let Some(primitive) = descriptor::primitive(descriptor) else {
-            return self.call_native(Native::Input { name, descriptor, source, alphabet: Alphabet::Any }, 0, OBJECT);
+            return self.call_native(
+                Native::Input { name, descriptor, source, alphabet: Alphabet::Any },
+                0,
+                OBJECT,
+            );
         };
         let width = descriptor::width(descriptor);
         let input = self.builder.input(InputInfo { name, scalar: primitive.scalar, source });
@@ -83,14 +109,26 @@ impl Lowering<'_> {
             }
             "isBelow" => {
                 let [lhs, rhs] = self.pop()?;
-                let truth = self.compute(|dst| Instr::Compare { op: CompareOp::ULt, width: Width::W32, dst, lhs, rhs });
+                let truth = self.compute(|dst| Instr::Compare {
+                    op: CompareOp::ULt,
+                    width: Width::W32,
+                    dst,
+                    lhs,
+                    rhs,
+                });
                 self.push_boolean(truth);
             }
             "length" => self.array_length()?,
             "getChar" => {
                 self.unit_address()?;
                 let [pointer] = self.pop()?;
-                self.produce(Width::W16, |dst| Instr::Load { dst, width: Width::W16, raw: false, pointer, offset: 0 });
+                self.produce(Width::W16, |dst| Instr::Load {
+                    dst,
+                    width: Width::W16,
+                    raw: false,
+                    pointer,
+                    offset: 0,
+                });
                 self.resize(Width::W32, false)?;
             }
             "putChar" => {
@@ -103,7 +141,8 @@ impl Lowering<'_> {
             }
             "strict" => {
                 let function = self.take_literal(3)?;
-                let found = natives::strict_function(&function).ok_or_else(|| self.malformed("no such function"))?;
+                let found = natives::strict_function(&function)
+                    .ok_or_else(|| self.malformed("no such function"))?;
                 self.call_native(Native::Strict(found), 2, result)?;
             }
             "relyOn" => self.take_literal(1).and_then(|sentence| self.rely_on(&sentence))?,
@@ -115,17 +154,27 @@ impl Lowering<'_> {
                     _ => Alphabet::Name,
                 };
                 let (name, source) = (self.take_literal(1)?.into(), InputSource::Environment);
-                self.call_native(Native::Input { name, descriptor: result, source, alphabet }, 0, result)?;
+                self.call_native(
+                    Native::Input { name, descriptor: result, source, alphabet },
+                    0,
+                    result,
+                )?;
             }
             _ if name.starts_with("input") && arguments == 1 => {
                 let label = self.take_literal(1)?;
-                let source =
-                    if name == "inputFailure" { InputSource::EnvironmentFailure } else { InputSource::Environment };
+                let source = if name == "inputFailure" {
+                    InputSource::EnvironmentFailure
+                } else {
+                    InputSource::Environment
+                };
                 self.input(label.into(), result, source)?;
             }
-            _ if name.starts_with("any") && arguments == 0 => self.call_native(Native::Unknown(result), 0, result)?,
+            _ if name.starts_with("any") && arguments == 0 => {
+                self.call_native(Native::Unknown(result), 0, result)?
+            }
             _ => {
-                let model = natives::model(name).ok_or_else(|| self.malformed("no such method of Engine"))?;
+                let model = natives::model(name)
+                    .ok_or_else(|| self.malformed("no such method of Engine"))?;
                 self.call_native(Native::Model(model), arguments, result)?;
             }
         }
@@ -174,13 +223,18 @@ impl Lowering<'_> {
     fn keep_first_if(&mut self, relation: Relation) -> Linked<()> {
         let width = self.top()?.width;
         let condition = self.truth_of_top(Test(relation, Sides::Integers(width)))?;
-        self.pop().map(|[then, otherwise]| self.produce(width, |dst| Instr::Select { dst, condition, then, otherwise }))
+        self.pop().map(|[then, otherwise]| {
+            self.produce(width, |dst| Instr::Select { dst, condition, then, otherwise })
+        })
     }
 
-    /// The call's descriptor is whatever its arguments are (JVMS 2.9.3), so they are boxed for the model.
+    /// The call's descriptor is whatever its arguments are (JVMS 2.9.3), so they are boxed for the
+    /// model.
     fn access_handle(&mut self, member: Member) -> Linked<()> {
         let types: Vec<_> = descriptor::parameters(member.descriptor).collect();
-        self.gather("[Ljava/lang/Object;", types.len(), |lowering, index| lowering.adapt(types[index], OBJECT))?;
+        self.gather("[Ljava/lang/Object;", types.len(), |lowering, index| {
+            lowering.adapt(types[index], OBJECT)
+        })?;
         self.push_value(self.program.literal(member.name));
         let access = "(Ljava/lang/Object;[Ljava/lang/Object;Ljava/lang/String;)Ljava/lang/Object;";
         self.invoke_static("allpaths/model/Handle", "access", access)?;
@@ -189,5 +243,8 @@ impl Lowering<'_> {
 }
 
 fn is_access_mode(name: &str) -> bool {
-    name != "getClass" && ["get", "set", "compareAnd", "weakCompareAnd"].iter().any(|start| name.starts_with(start))
+    name != "getClass"
+        && ["get", "set", "compareAnd", "weakCompareAnd"]
+            .iter()
+            .any(|start| name.starts_with(start))
 }

@@ -1,4 +1,5 @@
-//! Lambdas and method references. Each place that makes one has a class, whose fields hold what it captures.
+//! Lambdas and method references. Each place that makes one has a class, whose fields hold what it
+//! captures.
 
 use super::{Lowering, calls::Dispatch, dynamic::Arguments};
 use crate::{
@@ -23,8 +24,14 @@ pub(crate) struct Lambda {
 }
 
 impl Lowering<'_> {
-    /// `call` has the name of the interface's method, and a descriptor from the captures to the interface.
-    pub(super) fn new_lambda(&mut self, call: Member, arguments: Arguments, offset: usize) -> Linked<()> {
+    /// `call` has the name of the interface's method, and a descriptor from the captures to the
+    /// interface.
+    pub(super) fn new_lambda(
+        &mut self,
+        call: Member,
+        arguments: Arguments,
+        offset: usize,
+    ) -> Linked<()> {
         use BootstrapArgument as Argument;
         let [
             Argument::MethodType(erased),
@@ -50,9 +57,16 @@ impl Lowering<'_> {
             }
         }
         let classes = &self.program.classes;
-        let host = classes.named(self.member.class)?.methods.iter().position(|method| method.member == self.member);
-        let name =
-            classes.name(classes.id(&format!("{}$$Lambda${}_{offset}", self.member.class, host.unwrap_or_default())));
+        let host = classes
+            .named(self.member.class)?
+            .methods
+            .iter()
+            .position(|method| method.member == self.member);
+        let name = classes.name(classes.id(&format!(
+            "{}$$Lambda${}_{offset}",
+            self.member.class,
+            host.unwrap_or_default()
+        )));
         let code = Code::Lambda(Box::leak(Box::new(Lambda { target, instantiated })));
         let method = |descriptor| Method {
             member: Member { class: name, descriptor, ..call },
@@ -79,7 +93,8 @@ impl Lowering<'_> {
         class.lay_out();
         let (id, captures) = (class.id, class.fields.len());
         classes.define(class);
-        // As for any class, the interfaces that have default methods are initialised (JVMS 5.5, step 7).
+        // As for any class, the interfaces that have default methods are initialised (JVMS 5.5,
+        // step 7).
         self.initialise(classes.get(id)?)?;
         if captures == 0 {
             self.push_value(self.program.reference(Global::Singleton(id)));
@@ -98,13 +113,21 @@ impl Lowering<'_> {
 impl Lambda {
     pub(super) fn lower<'p>(&self, program: &'p Program, method: &Method) -> Linked<Lowering<'p>> {
         let own: Vec<_> = descriptor::parameters(method.member.descriptor).collect();
-        let mut lowering = Lowering::generated(program, method.member, method.origin, own.len() + 1);
-        let target =
-            Member::new(&self.target.class_name, &self.target.member_ref.name, &self.target.member_ref.descriptor);
+        let mut lowering =
+            Lowering::generated(program, method.member, method.origin, own.len() + 1);
+        let target = Member::new(
+            &self.target.class_name,
+            &self.target.member_ref.name,
+            &self.target.member_ref.descriptor,
+        );
         let owner: Name = descriptor::of_class(target.class).leak();
         let (dispatch, receiver, result) = match self.target.kind {
-            ReferenceKind::InvokeStatic => (Dispatch::Static, None, descriptor::result(target.descriptor)),
-            ReferenceKind::InvokeSpecial => (Dispatch::Special, Some(owner), descriptor::result(target.descriptor)),
+            ReferenceKind::InvokeStatic => {
+                (Dispatch::Static, None, descriptor::result(target.descriptor))
+            }
+            ReferenceKind::InvokeSpecial => {
+                (Dispatch::Special, Some(owner), descriptor::result(target.descriptor))
+            }
             ReferenceKind::NewInvokeSpecial => {
                 lowering.new_instance(target.class)?;
                 lowering.duplicate(1, 0)?;
@@ -117,9 +140,16 @@ impl Lambda {
             lowering.push(Reg::at(0), REFERENCE);
             lowering.get_slot(capture.slot, capture.member.descriptor)?;
         }
-        let wanted = receiver.into_iter().chain(descriptor::parameters(target.descriptor)).skip(captures.len());
-        for (index, (instantiated, wanted)) in descriptor::parameters(self.instantiated).zip(wanted).enumerate() {
-            let given = *own.get(index).ok_or_else(|| lowering.malformed("a lambda's signatures disagree"))?;
+        let wanted = receiver
+            .into_iter()
+            .chain(descriptor::parameters(target.descriptor))
+            .skip(captures.len());
+        for (index, (instantiated, wanted)) in
+            descriptor::parameters(self.instantiated).zip(wanted).enumerate()
+        {
+            let given = *own
+                .get(index)
+                .ok_or_else(|| lowering.malformed("a lambda's signatures disagree"))?;
             lowering.push(Reg::at(index + 1), descriptor::width(given));
             lowering.adapt(given, instantiated)?;
             lowering.adapt(instantiated, wanted)?;

@@ -1,6 +1,8 @@
-//! Notices where a class was compiled against another version of one that it uses, so that a JVM would not link them.
+//! Notices where a class was compiled against another version of one that it uses, so that a JVM
+//! would not link them.
 //!
-//! JVMS 5.4.4 has the rules of access. A member that is missing altogether is reported where it is resolved.
+//! JVMS 5.4.4 has the rules of access. A member that is missing altogether is reported where it is
+//! resolved.
 
 use super::{Lowering, calls::Dispatch};
 use crate::{
@@ -40,13 +42,21 @@ impl Lowering<'_> {
     }
 
     fn can_name(&self, class: Name) -> bool {
-        let is_hidden = self.program.classes.named(class).is_ok_and(|it| !it.flags.contains(ClassAccessFlags::PUBLIC));
+        let is_hidden = self
+            .program
+            .classes
+            .named(class)
+            .is_ok_and(|it| !it.flags.contains(ClassAccessFlags::PUBLIC));
         !is_hidden || package(class) == package(self.member.class)
     }
 
     fn can_access(&self, owner: Name, is_private: bool, is_exported: bool) -> bool {
         let user = self.member.class;
-        if is_private { outermost(owner) == outermost(user) } else { is_exported || package(owner) == package(user) }
+        if is_private {
+            outermost(owner) == outermost(user)
+        } else {
+            is_exported || package(owner) == package(user)
+        }
     }
 
     pub(super) fn misfit_of_call(&self, dispatch: Dispatch, member: Member) -> Option<String> {
@@ -54,11 +64,16 @@ impl Lowering<'_> {
             return None;
         }
         let method = self.program.classes.method(member).ok()?;
-        let is_exported = method.flags.intersects(MethodAccessFlags::PUBLIC | MethodAccessFlags::PROTECTED);
+        let is_exported =
+            method.flags.intersects(MethodAccessFlags::PUBLIC | MethodAccessFlags::PROTECTED);
         let fits = method.is_static() == (dispatch == Dispatch::Static)
             && (member.name != "<init>" || method.member.class == member.class)
             && self.can_name(member.class)
-            && self.can_access(method.member.class, method.flags.contains(MethodAccessFlags::PRIVATE), is_exported);
+            && self.can_access(
+                method.member.class,
+                method.flags.contains(MethodAccessFlags::PRIVATE),
+                is_exported,
+            );
         self.misfit(member.class, fits)
     }
 
@@ -71,8 +86,12 @@ impl Lowering<'_> {
     }
 
     pub(super) fn misfit_of_new(&self, name: Name) -> Option<String> {
-        let is_abstract =
-            || self.program.classes.named(name).is_ok_and(|it| it.flags.contains(ClassAccessFlags::ABSTRACT));
+        let is_abstract = || {
+            self.program
+                .classes
+                .named(name)
+                .is_ok_and(|it| it.flags.contains(ClassAccessFlags::ABSTRACT))
+        };
         self.misfit(name, !self.checks_use_of(name) || !is_abstract())
     }
 }

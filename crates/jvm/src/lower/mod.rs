@@ -1,7 +1,8 @@
-//! Lowers bytecode to registers, and writes the functions that a JVM would generate or have built in.
+//! Lowers bytecode to registers, and writes the functions that a JVM would generate or have built
+//! in.
 //!
-//! The operand stack exists only here. Its entries name locals and constants directly, so a load emits nothing, and
-//! they are moved to fixed registers only where control flow joins.
+//! The operand stack exists only here. Its entries name locals and constants directly, so a load
+//! emits nothing, and they are moved to fixed registers only where control flow joins.
 
 mod arithmetic;
 mod bytecode;
@@ -109,9 +110,16 @@ struct Lowering<'p> {
 }
 
 impl<'p> Lowering<'p> {
-    fn new(program: &'p Program, member: Member, origin: Origin, parameters: usize, location: Location) -> Self {
+    fn new(
+        program: &'p Program,
+        member: Member,
+        origin: Origin,
+        parameters: usize,
+        location: Location,
+    ) -> Self {
         let builder = Builder::new(member.to_string().replace(".jdk_", "."), parameters, location);
-        let (stack, temporaries, held, initialised, destination, monitor, has_loop, is_bytecode) = Default::default();
+        let (stack, temporaries, held, initialised, destination, monitor, has_loop, is_bytecode) =
+            Default::default();
         Lowering {
             program,
             builder,
@@ -131,7 +139,8 @@ impl<'p> Lowering<'p> {
     /// A function with no source, which reports do not point into.
     fn generated(program: &'p Program, member: Member, origin: Origin, parameters: usize) -> Self {
         let file = program.classes.named(member.class).ok().and_then(|class| class.file);
-        let location = Location { file: source_file(program, member.class, file), line: 0, column: 0 };
+        let location =
+            Location { file: source_file(program, member.class, file), line: 0, column: 0 };
         let mut lowering = Lowering::new(program, member, origin, parameters, location);
         lowering.builder.mark_library();
         lowering
@@ -146,8 +155,14 @@ impl<'p> Lowering<'p> {
         LoadError::Other(format!("malformed bytecode in {}: {what}", self.member)).into()
     }
 
-    /// Stands for an instruction that takes `arguments` and gives `result`, and makes any path that reaches it UNKNOWN.
-    fn unsupported(&mut self, reason: impl Into<LinkError>, arguments: usize, result: &str) -> Linked<()> {
+    /// Stands for an instruction that takes `arguments` and gives `result`, and makes any path that
+    /// reaches it UNKNOWN.
+    fn unsupported(
+        &mut self,
+        reason: impl Into<LinkError>,
+        arguments: usize,
+        result: &str,
+    ) -> Linked<()> {
         self.call_native(Native::Unusable(reason.into()), arguments, result)
     }
 }
@@ -158,9 +173,11 @@ fn result_width(result: &str) -> Option<Width> {
 }
 
 pub(crate) fn source_file(program: &Program, class: Name, file: Option<Parsed>) -> FileId {
-    let named = file.into_iter().flat_map(|file| &file.attributes).find_map(|attribute| match &attribute.data {
-        AttributeData::SourceFile(name) => Some(Path::new(class).with_file_name(&**name)),
-        _ => None,
+    let named = file.into_iter().flat_map(|file| &file.attributes).find_map(|attribute| {
+        match &attribute.data {
+            AttributeData::SourceFile(name) => Some(Path::new(class).with_file_name(&**name)),
+            _ => None,
+        }
     });
     FileId::at(program.files.index(named.unwrap_or_else(|| format!("{class}.class").into())))
 }

@@ -17,9 +17,11 @@ use cafebabe::{
 
 const NEW_ARRAYS: Member =
     Member::new("allpaths/model/Bytecodes", "newArrays", "(Ljava/lang/Class;[I)Ljava/lang/Object;");
-/// A method without a loop reads this many elements of an input exactly. It may still be called in a loop.
+/// A method without a loop reads this many elements of an input exactly. It may still be called in
+/// a loop.
 const EXACT_PREFIX: i32 = 3;
-const GET_ELEMENT: Member = Member::new("allpaths/model/Elements", "get", "([Ljava/lang/Object;II)Ljava/lang/Object;");
+const GET_ELEMENT: Member =
+    Member::new("allpaths/model/Elements", "get", "([Ljava/lang/Object;II)Ljava/lang/Object;");
 
 impl Lowering<'_> {
     pub(super) fn object_instruction(&mut self, opcode: &'static Opcode<'static>) -> Linked<()> {
@@ -27,7 +29,9 @@ impl Lowering<'_> {
         match opcode {
             Invokestatic(method) => self.invoke(Dispatch::Static, method.into()),
             Invokespecial(method) => self.invoke(Dispatch::Special, method.into()),
-            Invokevirtual(method) | Invokeinterface(method, _) => self.invoke(Dispatch::Virtual, method.into()),
+            Invokevirtual(method) | Invokeinterface(method, _) => {
+                self.invoke(Dispatch::Virtual, method.into())
+            }
             New(class) => self.new_instance(class),
             Getfield(field) => self.get_field(field.into()),
             Putfield(field) => self.put_field(field.into()),
@@ -35,7 +39,9 @@ impl Lowering<'_> {
             Putstatic(field) => self.put_static(field.into()),
             Checkcast(_) if self.origin == Origin::Model => Ok(()),
             Checkcast(class) => self.cast(self.named_class(class)),
-            Instanceof(class) => self.call_native(Native::InstanceOf(self.named_class(class)), 1, "Z"),
+            Instanceof(class) => {
+                self.call_native(Native::InstanceOf(self.named_class(class)), 1, "Z")
+            }
             Monitorenter | Monitorexit => self.monitor(matches!(opcode, Monitorenter)),
 
             Newarray(element) => self.new_array(self.program.classes.id(primitive_array(element))),
@@ -43,7 +49,9 @@ impl Lowering<'_> {
                 let classes = &self.program.classes;
                 self.new_array(classes.array_of(classes.name(self.named_class(component))))
             }
-            Multianewarray(class, dimensions) => self.new_arrays(self.named_class(class), (*dimensions).into()),
+            Multianewarray(class, dimensions) => {
+                self.new_arrays(self.named_class(class), (*dimensions).into())
+            }
             Arraylength => self.array_length(),
             Baload => self.get_element(Width::W8, true),
             Saload => self.get_element(Width::W16, true),
@@ -67,11 +75,14 @@ impl Lowering<'_> {
     fn named_class(&self, class: &'static ObjectArrayType<'static>) -> ClassId {
         match class {
             ObjectArrayType::BinaryName(name) => self.class_id(name),
-            ObjectArrayType::ArrayType(descriptor) => self.program.classes.id(&descriptor.to_string()),
+            ObjectArrayType::ArrayType(descriptor) => {
+                self.program.classes.id(&descriptor.to_string())
+            }
         }
     }
 
-    /// Whether making an instance or calling a static method can start an initialiser. The JDK's never do.
+    /// Whether making an instance or calling a static method can start an initialiser. The JDK's
+    /// never do.
     pub(super) fn may_initialise(&self, class: Name) -> bool {
         self.origin == Origin::User && !class.starts_with("java/")
     }
@@ -110,12 +121,21 @@ impl Lowering<'_> {
         }
         let done = self.builder.label();
         self.jump_if_status(class, Initialisation::Started, done);
-        self.builder.call(Callee::Function(self.program.function_id(Body::Initialiser(class.id))), &[], None);
+        self.builder.call(
+            Callee::Function(self.program.function_id(Body::Initialiser(class.id))),
+            &[],
+            None,
+        );
         self.builder.bind(done);
         Ok(())
     }
 
-    pub(super) fn jump_if_status(&mut self, class: &Class, status: Initialisation, target: allpaths_ir::Pc) {
+    pub(super) fn jump_if_status(
+        &mut self,
+        class: &Class,
+        status: Initialisation,
+        target: allpaths_ir::Pc,
+    ) {
         let (object, rhs) = (self.statics(class), self.builder.constant(status.into()));
         let lhs = self.compute(|dst| Instr::GetSlot { dst, object, slot: STATUS_SLOT });
         self.builder.emit(Instr::Branch { op: CompareOp::Eq, width: Width::W32, lhs, rhs, target });
@@ -126,18 +146,29 @@ impl Lowering<'_> {
     }
 
     /// The field, or else an instruction that stops the path in the place of the access.
-    fn field(&mut self, member: Member, is_static: bool, writes: bool) -> Linked<Option<&'static Field>> {
+    fn field(
+        &mut self,
+        member: Member,
+        is_static: bool,
+        writes: bool,
+    ) -> Linked<Option<&'static Field>> {
         self.class_id(member.class);
         let error = match self.program.classes.field(member) {
-            Ok(field) if field.is_static() == is_static => match self.misfit_of_field(field, writes) {
-                Some(misfit) => misfit.into(),
-                None => return Ok(Some(field)),
-            },
-            Ok(_) => format!("the field {member} is not of the kind that its user was compiled for").into(),
+            Ok(field) if field.is_static() == is_static => {
+                match self.misfit_of_field(field, writes) {
+                    Some(misfit) => misfit.into(),
+                    None => return Ok(Some(field)),
+                }
+            }
+            Ok(_) => {
+                format!("the field {member} is not of the kind that its user was compiled for")
+                    .into()
+            }
             Err(error) => error,
         };
         let arguments = usize::from(!is_static) + usize::from(writes);
-        self.unsupported(error, arguments, if writes { "V" } else { member.descriptor }).map(|()| None)
+        self.unsupported(error, arguments, if writes { "V" } else { member.descriptor })
+            .map(|()| None)
     }
 
     pub(super) fn get_field(&mut self, member: Member) -> Linked<()> {
@@ -147,8 +178,9 @@ impl Lowering<'_> {
     }
 
     pub(super) fn get_slot(&mut self, slot: u32, descriptor: &str) -> Linked<()> {
-        self.pop()
-            .map(|[object]| self.produce(descriptor::width(descriptor), |dst| Instr::GetSlot { dst, object, slot }))
+        self.pop().map(|[object]| {
+            self.produce(descriptor::width(descriptor), |dst| Instr::GetSlot { dst, object, slot })
+        })
     }
 
     pub(super) fn put_field(&mut self, member: Member) -> Linked<()> {
@@ -187,7 +219,8 @@ impl Lowering<'_> {
         let class = self.program.classes.named(field.member.class)?;
         self.initialise(class)?;
         let object = self.statics(class);
-        self.pop().map(|[value]| self.builder.emit(Instr::SetSlot { object, slot: field.slot, value }))?;
+        self.pop()
+            .map(|[value]| self.builder.emit(Instr::SetSlot { object, slot: field.slot, value }))?;
         self.renew(object, field)
     }
 
@@ -219,7 +252,8 @@ impl Lowering<'_> {
         self.call_native(Native::NewArray(class), 1, OBJECT)
     }
 
-    /// Replaces the top `count` entries with an array of them. `prepare` turns each into an element, given its index.
+    /// Replaces the top `count` entries with an array of them. `prepare` turns each into an
+    /// element, given its index.
     pub(super) fn gather(
         &mut self,
         array: &str,
@@ -253,7 +287,13 @@ impl Lowering<'_> {
 
     pub(super) fn get_element(&mut self, width: Width, signed: bool) -> Linked<()> {
         let [array, index] = self.pop()?;
-        self.produce(width.max(Width::W32), |dst| Instr::GetElement { dst, width, signed, array, index });
+        self.produce(width.max(Width::W32), |dst| Instr::GetElement {
+            dst,
+            width,
+            signed,
+            array,
+            index,
+        });
         Ok(())
     }
 
@@ -262,7 +302,13 @@ impl Lowering<'_> {
         let ([array, index], dst, made) = (self.pop()?, self.scratch(), self.builder.label());
         self.builder.emit(Instr::GetElement { dst, width: REFERENCE, signed: false, array, index });
         let rhs = self.builder.constant(UNMADE);
-        self.builder.emit(Instr::Branch { op: CompareOp::Ne, width: REFERENCE, lhs: dst.into(), rhs, target: made });
+        self.builder.emit(Instr::Branch {
+            op: CompareOp::Ne,
+            width: REFERENCE,
+            lhs: dst.into(),
+            rhs,
+            target: made,
+        });
         let exact_below = match self.builder.value_of(index) {
             Some(_) => i32::MAX,
             None if self.has_loop => 0,
@@ -278,7 +324,9 @@ impl Lowering<'_> {
     }
 
     pub(super) fn set_element(&mut self, width: Width) -> Linked<()> {
-        self.pop().map(|[array, index, value]| self.builder.emit(Instr::SetElement { width, array, index, value }))
+        self.pop().map(|[array, index, value]| {
+            self.builder.emit(Instr::SetElement { width, array, index, value })
+        })
     }
 
     pub(super) fn push_null(&mut self) {

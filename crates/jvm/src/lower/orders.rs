@@ -1,4 +1,5 @@
-//! Ties the JDK's hash collections to `Orders.java`, where a patch of whole methods would be too long.
+//! Ties the JDK's hash collections to `Orders.java`, where a patch of whole methods would be too
+//! long.
 
 use super::Lowering;
 use crate::classes::{Linked, Member};
@@ -46,7 +47,8 @@ impl Lowering<'_> {
         }
     }
 
-    /// Reads what a JVM picks at random for `Set.of` and `Map.of`. Tells whether the static was one of those.
+    /// Reads what a JVM picks at random for `Set.of` and `Map.of`. Tells whether the static was one
+    /// of those.
     pub(super) fn get_salt(&mut self, member: Member) -> Linked<bool> {
         if member.class != "java/util/ImmutableCollections"
             || self.member.name == "<clinit>"

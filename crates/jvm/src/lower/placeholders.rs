@@ -22,7 +22,8 @@ pub(crate) struct Placeholder {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Kind {
     Argument,
-    /// A constructor's argument that is the user's object. It may be null, since otherwise no list would end.
+    /// A constructor's argument that is the user's object. It may be null, since otherwise no list
+    /// would end.
     Link,
     /// Of an array. It waits for its first read in every search, and not only in the debugger.
     Element,
@@ -53,12 +54,18 @@ impl Lowering<'_> {
     /// Pushes a placeholder, if the value can be made later.
     pub(super) fn defer(&mut self, ty: Name, name: &str, depth: usize) -> Linked<bool> {
         let (program, mut needed) = (self.program, Vec::new());
-        if !program.defers_arguments.get() || descriptor::primitive(ty).is_some() || !can_wait(program, ty, &mut needed)
+        if !program.defers_arguments.get()
+            || descriptor::primitive(ty).is_some()
+            || !can_wait(program, ty, &mut needed)
         {
             return Ok(false);
         }
         needed.iter().try_for_each(|class| self.initialise(class))?;
-        let kind = if depth > 0 && !needed.is_empty() && !ty.starts_with('[') { Kind::Link } else { Kind::Argument };
+        let kind = if depth > 0 && !needed.is_empty() && !ty.starts_with('[') {
+            Kind::Link
+        } else {
+            Kind::Argument
+        };
         let placeholder = Placeholder { name: name.to_owned().leak(), ty, kind };
         self.push_value(program.reference(Global::Placeholder(placeholder)));
         Ok(true)
@@ -77,11 +84,14 @@ fn can_wait(program: &Program, ty: Name, needed: &mut Vec<&'static Class>) -> bo
     }
     needed.push(class);
     let own_lineage = class.lineage().filter(|class| class.origin == Origin::User);
-    let mut constructors = own_lineage.flat_map(|class| &class.methods).filter(|method| method.member.name == "<init>");
+    let mut constructors = own_lineage
+        .flat_map(|class| &class.methods)
+        .filter(|method| method.member.name == "<init>");
     !class.flags.contains(ClassAccessFlags::ENUM)
         && constructors.all(|constructor| {
             keeps_to_itself(constructor, class)
-                && descriptor::parameters(constructor.member.descriptor).all(|ty| can_wait(program, ty, needed))
+                && descriptor::parameters(constructor.member.descriptor)
+                    .all(|ty| can_wait(program, ty, needed))
         })
 }
 
@@ -91,7 +101,8 @@ fn keeps_to_itself(constructor: &Method, class: &'static Class) -> bool {
     code.bytecode.iter().flat_map(|bytecode| &bytecode.opcodes).all(|(_, opcode)| match opcode {
         Opcode::Invokespecial(callee) => {
             let is_own = class.lineage().any(|class| class.name == callee.class_name);
-            callee.name_and_type.name == "<init>" && (is_own || callee.class_name.starts_with("java/"))
+            callee.name_and_type.name == "<init>"
+                && (is_own || callee.class_name.starts_with("java/"))
         }
         Opcode::Getstatic(_)
         | Opcode::Putstatic(_)

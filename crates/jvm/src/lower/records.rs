@@ -56,9 +56,11 @@ impl Lowering<'_> {
             self.binary(BinaryOp::Mul)?;
             self.component(0, field)?;
             match descriptor::primitive(field.member.descriptor) {
-                Some(found) => {
-                    self.invoke_static(found.wrapper, "hashCode", format!("({})I", found.descriptor).leak())?
-                }
+                Some(found) => self.invoke_static(
+                    found.wrapper,
+                    "hashCode",
+                    format!("({})I", found.descriptor).leak(),
+                )?,
                 None => self.invoke_static(OBJECTS, "hashCode", "(Ljava/lang/Object;)I")?,
             }
             self.binary(BinaryOp::Add)?;
@@ -75,8 +77,12 @@ impl Lowering<'_> {
             self.component(0, field)?;
             self.component(1, field)?;
             let test = match field.member.descriptor {
-                "F" => self.invoke_static("java/lang/Float", "compare", "(FF)I").map(|()| is_zero.negated())?,
-                "D" => self.invoke_static("java/lang/Double", "compare", "(DD)I").map(|()| is_zero.negated())?,
+                "F" => self
+                    .invoke_static("java/lang/Float", "compare", "(FF)I")
+                    .map(|()| is_zero.negated())?,
+                "D" => self
+                    .invoke_static("java/lang/Double", "compare", "(DD)I")
+                    .map(|()| is_zero.negated())?,
                 other if descriptor::primitive(other).is_some() => {
                     Test(Relation::Ne, Sides::Integers(descriptor::width(other)))
                 }

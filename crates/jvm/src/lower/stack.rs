@@ -25,7 +25,8 @@ impl Lowering<'_> {
         self.push_value(Value::int(Width::W32, number as u64));
     }
 
-    /// Pushes the register for an instruction's result. It may be one of that instruction's operands.
+    /// Pushes the register for an instruction's result. It may be one of that instruction's
+    /// operands.
     pub(super) fn push_result(&mut self, width: Width) -> Reg {
         self.held.clear();
         let reg = self.free_temporary();
@@ -57,7 +58,9 @@ impl Lowering<'_> {
         let mut index = self.stack.len();
         loop {
             let reg = self.temporary(index);
-            if !self.held.contains(&reg.into()) && !self.stack.iter().any(|entry| entry.operand == reg.into()) {
+            if !self.held.contains(&reg.into())
+                && !self.stack.iter().any(|entry| entry.operand == reg.into())
+            {
                 return reg;
             }
             index += 1;
@@ -73,7 +76,10 @@ impl Lowering<'_> {
 
     /// Where the top `count` entries start.
     pub(super) fn below(&self, count: usize) -> Linked<usize> {
-        self.stack.len().checked_sub(count).ok_or_else(|| self.malformed("the operand stack underflows"))
+        self.stack
+            .len()
+            .checked_sub(count)
+            .ok_or_else(|| self.malformed("the operand stack underflows"))
     }
 
     pub(super) fn top(&self) -> Linked<Entry> {
@@ -82,7 +88,8 @@ impl Lowering<'_> {
 
     /// The deepest first.
     pub(super) fn pop_many(&mut self, count: usize) -> Linked<Vec<Operand>> {
-        let operands: Vec<_> = self.stack.drain(self.below(count)?..).map(|entry| entry.operand).collect();
+        let operands: Vec<_> =
+            self.stack.drain(self.below(count)?..).map(|entry| entry.operand).collect();
         self.held.extend(&operands);
         Ok(operands)
     }
@@ -114,7 +121,8 @@ impl Lowering<'_> {
 
     /// Copies the top `words`, and puts the copy below `under` more.
     pub(super) fn duplicate(&mut self, words: u32, under: u32) -> Linked<()> {
-        let (copy, at) = (self.stack[self.below_words(words)?..].to_vec(), self.below_words(words + under)?);
+        let (copy, at) =
+            (self.stack[self.below_words(words)?..].to_vec(), self.below_words(words + under)?);
         self.stack.splice(at..at, copy);
         Ok(())
     }
@@ -123,7 +131,10 @@ impl Lowering<'_> {
     pub(super) fn preserve(&mut self, reg: Reg) {
         if self.stack.iter().any(|entry| entry.operand == reg.into()) {
             let copy = self.compute(|dst| Instr::Move { dst, src: reg.into() });
-            self.stack.iter_mut().filter(|entry| entry.operand == reg.into()).for_each(|entry| entry.operand = copy);
+            self.stack
+                .iter_mut()
+                .filter(|entry| entry.operand == reg.into())
+                .for_each(|entry| entry.operand = copy);
         }
     }
 

@@ -1,4 +1,5 @@
-//! Functions that a JVM has built in: class initialisation, reflective access, and methods without bytecode.
+//! Functions that a JVM has built in: class initialisation, reflective access, and methods without
+//! bytecode.
 
 use super::{Body, Lowering, calls::Dispatch, earlier::Phase};
 use crate::{
@@ -16,16 +17,33 @@ const BYTECODES: Name = "allpaths/model/Bytecodes";
 
 /// JVMS 5.5, for one thread.
 pub(super) fn initialiser<'p>(program: &'p Program, class: &'static Class) -> Linked<Lowering<'p>> {
-    let mut lowering = Lowering::generated(program, Member::new(class.name, "<initialise>", "()V"), class.origin, 0);
+    let mut lowering = Lowering::generated(
+        program,
+        Member::new(class.name, "<initialise>", "()V"),
+        class.origin,
+        0,
+    );
     let [done, failed_before, fails] = [(); 3].map(|()| lowering.builder.label());
     lowering.jump_if_status(class, Initialisation::Started, done);
     lowering.jump_if_status(class, Initialisation::Failed, failed_before);
     lowering.set_status(class, Initialisation::Started);
-    let phase = if class.origin == Origin::User { lowering.enter_phase(Phase::Initialisation)? } else { None };
+    let phase = if class.origin == Origin::User {
+        lowering.enter_phase(Phase::Initialisation)?
+    } else {
+        None
+    };
     let start = lowering.builder.here();
-    program.classes.initialised_before(class)?.into_iter().try_for_each(|before| lowering.initialise(before))?;
+    program
+        .classes
+        .initialised_before(class)?
+        .into_iter()
+        .try_for_each(|before| lowering.initialise(before))?;
     if let Some(method) = class.initialiser() {
-        lowering.call(Callee::Function(program.function_id(Body::Method(method.member))), 0, "V")?;
+        lowering.call(
+            Callee::Function(program.function_id(Body::Method(method.member))),
+            0,
+            "V",
+        )?;
     }
     lowering.resume_phase(phase)?;
     lowering.builder.bind(done);
@@ -33,19 +51,30 @@ pub(super) fn initialiser<'p>(program: &'p Program, class: &'static Class) -> Li
 
     lowering.builder.bind(fails);
     let exception = lowering.push_result(REFERENCE);
-    lowering.builder.handler(Handler { covers: start..done, catches: None, exception, target: fails });
+    lowering.builder.handler(Handler {
+        covers: start..done,
+        catches: None,
+        exception,
+        target: fails,
+    });
     if class.origin != Origin::User {
         // On a JVM it succeeds, so this is no fault of the program.
         let name = descriptor::source_name(class.name);
-        lowering.unsupported(format!("{name} cannot be initialised without the JDK's start-up"), 0, "V")?;
+        lowering.unsupported(
+            format!("{name} cannot be initialised without the JDK's start-up"),
+            0,
+            "V",
+        )?;
     }
     lowering.resume_phase(phase)?;
     lowering.set_status(class, Initialisation::Failed);
-    lowering.throw_result_of("initialiserFailed", "(Ljava/lang/Throwable;)Ljava/lang/Throwable;")?;
+    lowering
+        .throw_result_of("initialiserFailed", "(Ljava/lang/Throwable;)Ljava/lang/Throwable;")?;
 
     lowering.builder.bind(failed_before);
     lowering.push_value(program.mirror(class.id));
-    lowering.throw_result_of("initialiserFailedBefore", "(Ljava/lang/Class;)Ljava/lang/Throwable;")?;
+    lowering
+        .throw_result_of("initialiserFailedBefore", "(Ljava/lang/Class;)Ljava/lang/Throwable;")?;
     Ok(lowering)
 }
 
@@ -56,7 +85,8 @@ pub(super) fn reflected<'p>(
     index: usize,
     has_arguments: bool,
 ) -> Linked<Lowering<'p>> {
-    let mut lowering = Lowering::generated(program, Member::new(class.name, "<reflect>", ""), class.origin, 2);
+    let mut lowering =
+        Lowering::generated(program, Member::new(class.name, "<reflect>", ""), class.origin, 2);
     let result = if let Some(field) = class.fields.get(index) {
         let member = field.member;
         if !field.is_static() {
@@ -64,9 +94,14 @@ pub(super) fn reflected<'p>(
         }
         if has_arguments {
             lowering.boxed_argument(0, member.descriptor)?;
-            if field.is_static() { lowering.put_static(member) } else { lowering.put_field(member) }.map(|()| "V")?
+            if field.is_static() { lowering.put_static(member) } else { lowering.put_field(member) }
+                .map(|()| "V")?
         } else {
-            if field.is_static() { lowering.get_static(member) } else { lowering.get_field(member) }?;
+            if field.is_static() {
+                lowering.get_static(member)
+            } else {
+                lowering.get_field(member)
+            }?;
             member.descriptor
         }
     } else {
@@ -77,7 +112,9 @@ pub(super) fn reflected<'p>(
                 lowering.duplicate(1, 0)?;
                 (Dispatch::Special, OBJECT)
             }
-            _ if method.is_static() => (Dispatch::Static, descriptor::result(method.member.descriptor)),
+            _ if method.is_static() => {
+                (Dispatch::Static, descriptor::result(method.member.descriptor))
+            }
             _ => {
                 lowering.push(Reg::at(0), REFERENCE);
                 (Dispatch::Virtual, descriptor::result(method.member.descriptor))
@@ -99,20 +136,36 @@ pub(super) fn native<'p>(program: &'p Program, method: &Method) -> Linked<Loweri
     let Member { class, name, descriptor } = method.member;
     let parameters: Vec<_> = descriptor::parameters(descriptor).collect();
     let first = usize::from(!method.is_static());
-    let mut lowering = Lowering::generated(program, method.member, method.origin, first + parameters.len());
+    let mut lowering =
+        Lowering::generated(program, method.member, method.origin, first + parameters.len());
     let result = descriptor::result(descriptor);
     match (class, &parameters[..]) {
         _ if method.flags.contains(MethodAccessFlags::ABSTRACT) => {
-            return Err(LinkError::Unusable(format!("{} is abstract, and nothing implements it", method.member)));
+            return Err(LinkError::Unusable(format!(
+                "{} is abstract, and nothing implements it",
+                method.member
+            )));
         }
-        (_, []) if matches!(name, "registerNatives" | "initIDs") && method.origin != Origin::User => {}
+        (_, [])
+            if matches!(name, "registerNatives" | "initIDs") && method.origin != Origin::User => {}
         ("jdk/internal/misc/Unsafe", [OBJECT, "J", value @ ..])
             if name.starts_with("get") || name.starts_with("put") =>
         {
-            (first..).zip(&parameters).for_each(|(index, ty)| lowering.push(Reg::at(index), descriptor::width(ty)));
-            lowering.call_native(Native::Unsafe(value.first().copied().unwrap_or(result)), parameters.len(), result)?;
+            (first..)
+                .zip(&parameters)
+                .for_each(|(index, ty)| lowering.push(Reg::at(index), descriptor::width(ty)));
+            lowering.call_native(
+                Native::Unsafe(value.first().copied().unwrap_or(result)),
+                parameters.len(),
+                result,
+            )?;
         }
-        _ => return Err(LinkError::Unusable(format!("the native method {} has no model", method.member))),
+        _ => {
+            return Err(LinkError::Unusable(format!(
+                "the native method {} has no model",
+                method.member
+            )));
+        }
     }
     lowering.return_as(result)?;
     Ok(lowering)

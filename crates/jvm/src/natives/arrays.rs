@@ -1,4 +1,5 @@
-//! Arrays: making them, storing references in them, copying between them, and `Unsafe`'s view of memory.
+//! Arrays: making them, storing references in them, copying between them, and `Unsafe`'s view of
+//! memory.
 
 use super::{Call, Model, NOTHING, give, int, truth};
 use crate::descriptor::{self, Name};
@@ -26,7 +27,12 @@ pub(super) fn model(name: &str) -> Option<Model> {
         },
         "unreadableBytes" => |call| {
             let class = call.program.classes.id("[B");
-            give(call.allocate(Object::block(class, Storage::Managed, call.arguments[0], Blank::Indeterminate)))
+            give(call.allocate(Object::block(
+                class,
+                Storage::Managed,
+                call.arguments[0],
+                Blank::Indeterminate,
+            )))
         },
         "forgetElements" => |call| {
             let id = call.machine.referent(call.arguments[0])?;
@@ -98,7 +104,11 @@ impl Call<'_, '_> {
     pub(super) fn check_store(&mut self) -> Step<Effect> {
         let [array, index, value] = [0, 1, 2].map(|index| self.arguments[index]);
         let class = self.class_of(array)?;
-        let component = self.program.classes.component(class).ok_or_else(|| Stop::internal("`aastore` on no array"))?;
+        let component = self
+            .program
+            .classes
+            .component(class)
+            .ok_or_else(|| Stop::internal("`aastore` on no array"))?;
         if value.is_null() || self.is_instance(value, component)? {
             return NOTHING;
         }
@@ -108,7 +118,8 @@ impl Call<'_, '_> {
     }
 
     pub(super) fn unsafe_access(&mut self, ty: Name) -> Step<Effect> {
-        let (holder, offset, value) = (self.arguments[0], self.arguments[1], self.arguments.get(2).copied());
+        let (holder, offset, value) =
+            (self.arguments[0], self.arguments[1], self.arguments.get(2).copied());
         let id = holder.object().ok_or_else(|| Stop::unsupported("memory outside the heap"))?;
         if !self.machine.object(id)?.slots().is_empty() {
             let slot = (self.machine.concretise(offset)? / SLOT_STRIDE) as u32;
@@ -119,12 +130,18 @@ impl Call<'_, '_> {
         }
         let (width, size) = (descriptor::element_width(ty), self.machine.size_of(id)?);
         let end = self.machine.binary_with(BinaryOp::Add, offset, width.bytes().into())?;
-        if self.machine.holds(CompareOp::ULe, size, offset)? || self.machine.holds(CompareOp::ULt, size, end)? {
+        if self.machine.holds(CompareOp::ULe, size, offset)?
+            || self.machine.holds(CompareOp::ULt, size, end)?
+        {
             return Err(Stop::unsupported("`Unsafe` outside an array's bounds"));
         }
         let Some(value) = value else {
             let element = self.machine.read_at(id, offset, width)?;
-            return give(self.machine.resize(element, descriptor::width(ty), matches!(ty, "B" | "S"))?);
+            return give(self.machine.resize(
+                element,
+                descriptor::width(ty),
+                matches!(ty, "B" | "S"),
+            )?);
         };
         let element = self.machine.resize(value, width, false)?;
         self.machine.write_at(id, offset, element).and(NOTHING)

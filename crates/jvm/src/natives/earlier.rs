@@ -1,4 +1,5 @@
-//! What a field holds when earlier calls may have changed it. `lower/earlier.rs` says when this is asked.
+//! What a field holds when earlier calls may have changed it. `lower/earlier.rs` says when this is
+//! asked.
 
 use super::{Call, give};
 use crate::{
@@ -14,20 +15,36 @@ const EARLIER: &str = "allpaths/model/Earlier";
 impl Call<'_, '_> {
     pub(super) fn earlier_value(&mut self, field: &Field) -> Step<Effect> {
         let (program, holder, ty) = (self.program, self.arguments[0], field.member.descriptor);
-        let (value, age) = (self.machine.get_slot(holder, field.slot)?, self.machine.get_slot(holder, field.slot + 1)?);
-        let is_unconstructed =
-            self.machine.compare(CompareOp::Eq, age, Value::int(Width::W32, UNCONSTRUCTED as u64))?;
+        let (value, age) = (
+            self.machine.get_slot(holder, field.slot)?,
+            self.machine.get_slot(holder, field.slot + 1)?,
+        );
+        let is_unconstructed = self.machine.compare(
+            CompareOp::Eq,
+            age,
+            Value::int(Width::W32, UNCONSTRUCTED as u64),
+        )?;
         let is_constructed = !self.machine.decide(is_unconstructed)?;
         let member = field.member;
         let reason = if is_constructed {
-            format!("earlier calls may have changed `{member}`, and only a first call was covered: write a `main`")
+            format!(
+                "earlier calls may have changed `{member}`, and only a first call was covered: \
+                 write a `main`"
+            )
         } else {
-            format!("`{member}` is read, and not every constructor of its object can be given inputs: write a `main`")
+            format!(
+                "`{member}` is read, and not every constructor of its object can be given inputs: \
+                 write a `main`"
+            )
         };
         if let Some(primitive) = descriptor::primitive(ty) {
             if self.machine.may_approximate() {
                 let any = self.machine.unknown(primitive.scalar.width());
-                return give(self.machine.resize(any, descriptor::width(ty), primitive.scalar.is_signed())?);
+                return give(self.machine.resize(
+                    any,
+                    descriptor::width(ty),
+                    primitive.scalar.is_signed(),
+                )?);
             } else if !is_constructed {
                 return Err(Stop::unsupported(reason));
             }
@@ -41,7 +58,8 @@ impl Call<'_, '_> {
         }
         let class = program.mirror(program.classes.id(descriptor::class_name(ty)));
         arguments.extend([class, Value::int(Width::W32, is_constructed.into())]);
-        let signature = "(Ljava/lang/Object;Ljava/lang/String;Ljava/lang/Class;Z)Ljava/lang/Object;";
+        let signature =
+            "(Ljava/lang/Object;Ljava/lang/String;Ljava/lang/Class;Z)Ljava/lang/Object;";
         Ok(program.model_call(EARLIER, "replaced", signature, arguments))
     }
 }

@@ -14,8 +14,17 @@ use allpaths_ir::Value;
 const GUESS: Member = Member::new("allpaths/model/Doubts", "guess", descriptor::STRING);
 
 impl Program {
-    pub(super) fn model_call(&self, class: Name, name: Name, descriptor: Name, arguments: Vec<Value>) -> Effect {
-        Effect::Call(self.function_id(Body::Method(Member::new(class, name, descriptor))), arguments)
+    pub(super) fn model_call(
+        &self,
+        class: Name,
+        name: Name,
+        descriptor: Name,
+        arguments: Vec<Value>,
+    ) -> Effect {
+        Effect::Call(
+            self.function_id(Body::Method(Member::new(class, name, descriptor))),
+            arguments,
+        )
     }
 
     /// Calls the method of `Faults.java` that throws the exception.
@@ -28,12 +37,17 @@ impl Program {
             Fault::NullDereference => self.fault_call("nullPointer", "()V", Vec::new()),
             Fault::StackOverflow { .. } => self.fault_call("stackOverflow", "()V", Vec::new()),
             Fault::DivisionByZero => self.fault_call("divisionByZero", "()V", Vec::new()),
-            Fault::IndexOutOfBounds { index, length } => self.fault_call("badIndex", "(II)V", vec![index, length]),
+            Fault::IndexOutOfBounds { index, length } => {
+                self.fault_call("badIndex", "(II)V", vec![index, length])
+            }
             // Only `Throwable.getMessage` makes such values.
             Fault::Indeterminate { .. } => {
-                return Err(Stop::unsupported("the program depends on how the JVM words the message of an exception"));
+                return Err(Stop::unsupported(
+                    "the program depends on how the JVM words the message of an exception",
+                ));
             }
-            // Verified bytecode has no other. A model meets one only where the solver gave a bounds check up.
+            // Verified bytecode has no other. A model meets one only where the solver gave a bounds
+            // check up.
             _ => {
                 let what = machine.explain(fault).message;
                 return Err(Stop::unsupported(format!("in {}, {what}", machine.function().name)));
@@ -70,8 +84,10 @@ impl Program {
             message += &format!(", caused by {}{}", call.name_of(cause)?, call.detail(cause)?);
         }
         let kind = if is_assertion { ViolationKind::ASSERTION } else { ViolationKind::EXCEPTION };
-        // As in a stack trace, the place is where the exception was made: a `finally` throws it again elsewhere.
-        let location = origin.map(|site| machine.program.location(site)).filter(|location| location.line > 0);
+        // As in a stack trace, the place is where the exception was made: a `finally` throws it
+        // again elsewhere.
+        let location =
+            origin.map(|site| machine.program.location(site)).filter(|location| location.line > 0);
         Ok(Stop::Violation(Violation { location, ..Violation::new(kind, message) }))
     }
 }
@@ -87,11 +103,15 @@ impl Call<'_, '_> {
     }
 
     fn name_of(&mut self, exception: Value) -> Step<String> {
-        self.class_of(exception).map(|class| descriptor::source_name(self.program.classes.name(class)))
+        self.class_of(exception)
+            .map(|class| descriptor::source_name(self.program.classes.name(class)))
     }
 
     fn throwable_field(&mut self, exception: Value, name: &str) -> Step<Value> {
-        self.machine.get_slot(exception, known_slot(self.program.classes.named("java/lang/Throwable")?, name)?)
+        self.machine.get_slot(
+            exception,
+            known_slot(self.program.classes.named("java/lang/Throwable")?, name)?,
+        )
     }
 
     /// A colon and the message, if there is a known one.

@@ -1,6 +1,8 @@
-//! The functions whose last bit `libm` rounds differently from `StrictMath`, which is specified as fdlibm's algorithms.
+//! The functions whose last bit `libm` rounds differently from `StrictMath`, which is specified as
+//! fdlibm's algorithms.
 //!
-//! JDK 17 has them only as native code. The order of every operation matters. Thresholds are on a number's high word.
+//! JDK 17 has them only as native code. The order of every operation matters. Thresholds are on a
+//! number's high word.
 
 #![expect(clippy::match_overlapping_arm, reason = "thresholds are tried in rising order")]
 
@@ -101,8 +103,11 @@ fn sine_after_turns(x: f64, quarters: u32) -> f64 {
         _ => reduce_far(x),
     };
     let turns = turns + quarters;
-    let value =
-        if turns.is_multiple_of(2) { sine_kernel(head, tail) } else { cosine_kernel(head, tail.unwrap_or(0.0)) };
+    let value = if turns.is_multiple_of(2) {
+        sine_kernel(head, tail)
+    } else {
+        cosine_kernel(head, tail.unwrap_or(0.0))
+    };
     if turns & 2 == 0 { value } else { -value }
 }
 
@@ -149,17 +154,20 @@ fn reduce_near(x: f64) -> (u32, f64, Option<f64>) {
     (turns, r - w, Some((r - (r - w)) - w))
 }
 
-/// Payne and Hanek: multiplies, in digits of 24 bits, by just that part of 2/π which reaches the quadrant and the
-/// fraction. It takes more digits while the leading ones cancel.
+/// Payne and Hanek: multiplies, in digits of 24 bits, by just that part of 2/π which reaches the
+/// quadrant and the fraction. It takes more digits while the leading ones cancel.
 fn reduce_far(x: f64) -> (u32, f64, Option<f64>) {
-    let (mantissa, exponent) = (u128::from(x.to_bits() & u64::MAX >> 12 | 1 << 52) << 19, (high(x) >> 20) - 1046);
+    let (mantissa, exponent) =
+        (u128::from(x.to_bits() & u64::MAX >> 12 | 1 << 52) << 19, (high(x) >> 20) - 1046);
     let skipped = ((exponent - 3) / 24).max(0);
     // The digit at index `i` has the weight 2^(scale - 24 i).
     let (scale, mut terms) = (exponent - 24 * skipped, 4);
     let (turns, sign, digits) = loop {
         let (mut digits, mut carry) = (vec![0; terms + 2], 0);
         for index in (0..=terms).rev() {
-            let product = |at: i32| (mantissa >> (48 - 24 * at) & DIGIT) * two_over_pi(skipped + index as i32 - at);
+            let product = |at: i32| {
+                (mantissa >> (48 - 24 * at) & DIGIT) * two_over_pi(skipped + index as i32 - at)
+            };
             carry += (0..3).map(product).sum::<u128>();
             (digits[index + 1], carry) = (carry & DIGIT, carry >> 24);
         }
@@ -175,15 +183,24 @@ fn reduce_far(x: f64) -> (u32, f64, Option<f64>) {
         }
         let zeros = digits.iter().take_while(|digit| **digit == 0).count();
         if zeros + 2 < terms {
-            break (halves.div_ceil(2) as u32 & 3, if halves & 1 == 1 { -1.0 } else { 1.0 }, digits);
+            break (
+                halves.div_ceil(2) as u32 & 3,
+                if halves & 1 == 1 { -1.0 } else { 1.0 },
+                digits,
+            );
         }
         terms = zeros + 3;
     };
-    let weighted = |digit: u128, index: usize, scale: i32| libm::scalbn(digit as f64, scale - 24 * index as i32);
-    let fraction: Vec<_> =
-        (0..digits.len()).map(|at| weighted(digits[at], at, scale)).skip_while(|d| *d == 0.0).collect();
+    let weighted = |digit: u128, index: usize, scale: i32| {
+        libm::scalbn(digit as f64, scale - 24 * index as i32)
+    };
+    let fraction: Vec<_> = (0..digits.len())
+        .map(|at| weighted(digits[at], at, scale))
+        .skip_while(|d| *d == 0.0)
+        .collect();
     let half_pi = |index: usize| weighted(HALF_PI_BITS >> (104 - 24 * index) & DIGIT, index, -23);
-    let product = |place: usize| (0..=place.min(4)).map(|at| half_pi(at) * fraction[place - at]).sum::<f64>();
+    let product =
+        |place: usize| (0..=place.min(4)).map(|at| half_pi(at) * fraction[place - at]).sum::<f64>();
     let head: f64 = (0..fraction.len()).rev().map(product).sum();
     let tail = (1..fraction.len()).map(product).fold(product(0) - head, |sum, term| sum + term);
     (turns, sign * head, Some(sign * tail))
@@ -225,7 +242,8 @@ pub(super) fn log(x: f64) -> f64 {
     }
     let s = f / (2.0 + f);
     let (z, w) = (s * s, s * s * (s * s));
-    let r = z * horner(w, LOGARITHM.iter().step_by(2)) + w * horner(w, LOGARITHM[1..].iter().step_by(2));
+    let r = z * horner(w, LOGARITHM.iter().step_by(2))
+        + w * horner(w, LOGARITHM[1..].iter().step_by(2));
     if (word - 0x6147A) | (0x6B851 - word) > 0 {
         let half_square = 0.5 * f * f;
         k * LN_2.0 - ((half_square - (s * (half_square + r) + k * LN_2.1)) - f)
@@ -241,7 +259,9 @@ pub(super) fn log10(x: f64) -> f64 {
     let (exponent, x) = normalised(x);
     let below_one = i32::from(exponent < 0);
     let k = f64::from(exponent + below_one);
-    k * LOG10_2.1 + LOG10_E * log(with_high(x, high(x) & FRACTION | (0x3FF - below_one) << 20)) + k * LOG10_2.0
+    k * LOG10_2.1
+        + LOG10_E * log(with_high(x, high(x) & FRACTION | (0x3FF - below_one) << 20))
+        + k * LOG10_2.0
 }
 
 pub(super) fn log1p(x: f64) -> f64 {

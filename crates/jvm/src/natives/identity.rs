@@ -33,21 +33,32 @@ pub(super) fn model(name: &str) -> Option<Model> {
 
 impl Program {
     /// Whether two string objects may be one on a JVM.
-    pub(crate) fn is_same_string(&self, machine: &mut Machine, left: Value, right: Value) -> Step<Value> {
+    pub(crate) fn is_same_string(
+        &self,
+        machine: &mut Machine,
+        left: Value,
+        right: Value,
+    ) -> Step<Value> {
         // The library goes on to compare the characters, with the same result.
         let function = machine.function();
         if function.is_library && !function.name.starts_with("java.util.IdentityHashMap") {
             return Ok(Value::FALSE);
         }
         let slot = known_slot(self.classes.named("java/lang/String")?, "role")?;
-        let roles = [machine.get_slot(left, slot)?, machine.get_slot(right, slot)?].map(Value::as_number);
+        let roles =
+            [machine.get_slot(left, slot)?, machine.get_slot(right, slot)?].map(Value::as_number);
         if roles.contains(&Some(STAND_IN)) || roles.contains(&None) {
             return Ok(machine.unknown(Width::W1));
         }
         let mut call = Call { program: self, machine, arguments: &[] };
         let has_literal = self.global_at(left).or(self.global_at(right)).is_some();
-        if has_literal && roles.contains(&Some(INTERNED)) && call.known_units(left)? == call.known_units(right)? {
-            return Err(Stop::unsupported("whether `intern` found its text in the JVM's table, or added its receiver"));
+        if has_literal
+            && roles.contains(&Some(INTERNED))
+            && call.known_units(left)? == call.known_units(right)?
+        {
+            return Err(Stop::unsupported(
+                "whether `intern` found its text in the JVM's table, or added its receiver",
+            ));
         }
         Ok(Value::FALSE)
     }
@@ -61,11 +72,15 @@ impl Call<'_, '_> {
         if identity.kind() != Kind::Indeterminate {
             return give(identity);
         }
-        if is_interned && !id.is_global() && descriptor::unboxed(self.program.classes.name(class)).is_some() {
+        if is_interned
+            && !id.is_global()
+            && descriptor::unboxed(self.program.classes.name(class)).is_some()
+        {
             self.narrow("the identity hash of a box that may be a shared one");
             return int(1);
         }
-        let name = format!("the identity hash of a {}", self.machine.language.class_name(class)).into();
+        let name =
+            format!("the identity hash of a {}", self.machine.language.class_name(class)).into();
         let scalar = Scalar::Unsigned(Width::new(31));
         let hash = self.machine.input(&InputInfo { name, scalar, source: InputSource::Address });
         let hash = self.machine.resize(hash, Width::W32, false)?;
@@ -76,14 +91,19 @@ impl Call<'_, '_> {
         give(hash)
     }
 
-    /// The kind of the nearest caller that is not itself computing a hash, unless one in between may keep the result.
+    /// The kind of the nearest caller that is not itself computing a hash, unless one in between
+    /// may keep the result.
     fn hashing_collection(&self) -> Option<i32> {
         let frames = self.machine.state.stack.frames();
-        for member in frames.filter_map(|(frame, _)| Body::method(self.program.bodies.key(frame.function.index()))) {
+        for member in frames
+            .filter_map(|(frame, _)| Body::method(self.program.bodies.key(frame.function.index())))
+        {
             if member.name == "identityHash" && member.class == "allpaths/model/Orders" {
                 continue;
             }
-            if !member.name.contains("ashCode") && !matches!(member.class, "java/util/Objects" | "java/util/Arrays") {
+            if !member.name.contains("ashCode")
+                && !matches!(member.class, "java/util/Objects" | "java/util/Arrays")
+            {
                 return collection_kind(member.class);
             }
             if self.writes_a_field(member) {
@@ -94,9 +114,13 @@ impl Call<'_, '_> {
     }
 
     fn writes_a_field(&self, member: Member) -> bool {
-        let Ok(Code::Bytecode(code, _)) = self.program.classes.method(member).map(|method| method.code) else {
+        let Ok(Code::Bytecode(code, _)) =
+            self.program.classes.method(member).map(|method| method.code)
+        else {
             return false;
         };
-        opcodes(code).iter().any(|(_, opcode)| matches!(opcode, Opcode::Putfield(_) | Opcode::Putstatic(_)))
+        opcodes(code)
+            .iter()
+            .any(|(_, opcode)| matches!(opcode, Opcode::Putfield(_) | Opcode::Putstatic(_)))
     }
 }

@@ -9,12 +9,15 @@ use allpaths_engine::{Effect, Given, Property, Step, Stop};
 use allpaths_ir::{BinaryOp, CompareOp, InputInfo, InputSource, ObjectId, Scalar, Value, Width};
 use std::rc::Rc;
 
-/// Each byte of an element that has not been made yet. Nothing lies at the address that four of them give.
+/// Each byte of an element that has not been made yet. Nothing lies at the address that four of
+/// them give.
 const UNMADE_BYTE: u64 = 0xFF;
 pub(crate) const UNMADE: Value = Value::int(descriptor::REFERENCE, u32::MAX as u64);
-/// The longest string of any characters. The sum of two such lengths is still the length of an array.
+/// The longest string of any characters. The sum of two such lengths is still the length of an
+/// array.
 const LONGEST: u64 = (1 << 30) - 2;
-/// From about here on, whether a JVM can encode or join a string depends on how it holds the characters.
+/// From about here on, whether a JVM can encode or join a string depends on how it holds the
+/// characters.
 const LONGEST_REPLAYED: u64 = 1 << 28;
 /// Takes the place of a character that the source of a string cannot give.
 const FILLER: u16 = b'a' as u16;
@@ -42,7 +45,9 @@ pub(super) fn model(name: &str) -> Option<Model> {
         "markUnmade" => |call| {
             let id = call.machine.referent(call.arguments[0])?;
             let size = call.machine.size_of(id)?;
-            call.machine.fill_at(id, Value::int(Width::W64, 0), Value::int(Width::W8, UNMADE_BYTE), size).and(NOTHING)
+            call.machine
+                .fill_at(id, Value::int(Width::W64, 0), Value::int(Width::W8, UNMADE_BYTE), size)
+                .and(NOTHING)
         },
         "inputArgument" => |call| {
             let name = call.element_name()?;
@@ -50,7 +55,10 @@ pub(super) fn model(name: &str) -> Option<Model> {
         },
         "makeElement" => |call| {
             let ty = descriptor::of_class(call.program.classes.name(call.mirrored(2)?));
-            let element = Placeholder::element(call.program.text(&call.element_name()?), call.program.text(&ty));
+            let element = Placeholder::element(
+                call.program.text(&call.element_name()?),
+                call.program.text(&ty),
+            );
             Ok(Effect::Call(call.program.function_id(Body::Maker(element)), Vec::new()))
         },
         _ => return None,
@@ -63,9 +71,16 @@ impl Call<'_, '_> {
     }
 
     /// A length, and then that many elements. An array of objects gets only its length.
-    pub(super) fn input(&mut self, name: Rc<str>, ty: Name, source: InputSource, alphabet: Alphabet) -> Step<Effect> {
+    pub(super) fn input(
+        &mut self,
+        name: Rc<str>,
+        ty: Name,
+        source: InputSource,
+        alphabet: Alphabet,
+    ) -> Step<Effect> {
         let (is_string, is_default) = (ty == STRING, self.program.property == Property::Default);
-        let (class, element, suffix) = if is_string { ("[B", "C", "()") } else { (ty, &ty[1..], "") };
+        let (class, element, suffix) =
+            if is_string { ("[B", "C", "()") } else { (ty, &ty[1..], "") };
         let scalar = descriptor::primitive(element).map(|primitive| primitive.scalar);
         if scalar == Some(Scalar::Bool) {
             return Err(Stop::unsupported("a boolean[] as an input"));
@@ -73,12 +88,15 @@ impl Call<'_, '_> {
         let alphabet = if is_default { alphabet } else { Alphabet::Any };
         // Linux bounds the arguments more tightly.
         if source != InputSource::Parameter || !self.program.starts_at_main() {
-            self.machine.note_assumption("strings, and arrays that are inputs, are shorter than 2^30");
+            self.machine
+                .note_assumption("strings, and arrays that are inputs, are shorter than 2^30");
         }
         let length = self.machine.input_length(format!("{name}.length{suffix}").into(), source);
         let length = self.machine.resize(length, Width::W32, false)?;
         if is_default {
-            self.machine.compare_with(CompareOp::ULe, length, LONGEST).and_then(|fits| self.machine.assume(fits))?;
+            self.machine
+                .compare_with(CompareOp::ULe, length, LONGEST)
+                .and_then(|fits| self.machine.assume(fits))?;
             if is_string && length.as_number().is_some_and(|length| length > LONGEST_REPLAYED) {
                 return Err(Stop::unsupported("an input string of more than 2^28 characters"));
             }
@@ -96,13 +114,20 @@ impl Call<'_, '_> {
             self.keep_to(alphabet, id)?;
         }
         let maker = if alphabet == Alphabet::Name { "ofName" } else { "ofInput" };
-        Ok(self.program.model_call("allpaths/model/Text", maker, "([BI)Ljava/lang/String;", vec![array, length]))
+        Ok(self.program.model_call(
+            "allpaths/model/Text",
+            maker,
+            "([BI)Ljava/lang/String;",
+            vec![array, length],
+        ))
     }
 
-    /// A search allows any characters. A concrete run, and so a counterexample, has only those that can really come.
+    /// A search allows any characters. A concrete run, and so a counterexample, has only those that
+    /// can really come.
     fn keep_to(&mut self, alphabet: Alphabet, id: ObjectId) -> Step<()> {
         let bytes = self.known_bytes(self.machine.pointer_to(id))?;
-        let bytes = bytes.ok_or_else(|| Stop::unsupported("a text from outside of more than 2^23 characters"))?;
+        let bytes = bytes
+            .ok_or_else(|| Stop::unsupported("a text from outside of more than 2^23 characters"))?;
         let given = bytes.as_chunks().0.iter().map(|pair| u16::from_le_bytes(*pair));
         let mut units = Vec::new();
         for decoded in char::decode_utf16(given.clone()) {
@@ -116,9 +141,14 @@ impl Call<'_, '_> {
         }
         let bytes: Vec<u8> = units.iter().flat_map(|unit: &u16| unit.to_le_bytes()).collect();
         self.machine.object_mut(id)?.initialise_bytes(0, &bytes);
-        if let Some(input) = self.machine.inputs_read.as_mut().and_then(|inputs| inputs.last_mut()) {
-            let nonzero = (0..).zip(&units).filter(|(_, unit)| **unit != 0).map(|(at, unit)| (at, (*unit).into()));
-            input.given = Given::Elements { length: units.len() as u64, nonzero: nonzero.collect() };
+        if let Some(input) = self.machine.inputs_read.as_mut().and_then(|inputs| inputs.last_mut())
+        {
+            let nonzero = (0..)
+                .zip(&units)
+                .filter(|(_, unit)| **unit != 0)
+                .map(|(at, unit)| (at, (*unit).into()));
+            input.given =
+                Given::Elements { length: units.len() as u64, nonzero: nonzero.collect() };
         }
         Ok(())
     }

@@ -53,10 +53,17 @@ pub(crate) fn strict_function(name: &str) -> Option<&'static Function> {
 impl Call<'_, '_> {
     pub(super) fn strict(&mut self, function: &Function) -> Step<Effect> {
         let [x, y] = [0, 1].map(|index| self.arguments[index]);
-        if let (Some(x), Some(y), Some(compute)) = (x.as_number(), y.as_number(), function.compute) {
-            return give(Value::int(Width::W64, compute(f64::from_bits(x), f64::from_bits(y)).to_bits()));
+        if let (Some(x), Some(y), Some(compute)) = (x.as_number(), y.as_number(), function.compute)
+        {
+            return give(Value::int(
+                Width::W64,
+                compute(f64::from_bits(x), f64::from_bits(y)).to_bits(),
+            ));
         }
         let arguments = [self.machine.term(x)?, self.machine.term(y)?];
-        give(Value::symbolic(Width::W64, self.machine.terms.opaque(function.name, &arguments, Width::W64)))
+        give(Value::symbolic(
+            Width::W64,
+            self.machine.terms.opaque(function.name, &arguments, Width::W64),
+        ))
     }
 }

@@ -1,4 +1,5 @@
-//! The models that are written in Rust: what `Engine.java` declares, and the instructions that ask about classes.
+//! The models that are written in Rust: what `Engine.java` declares, and the instructions that ask
+//! about classes.
 
 mod arrays;
 mod earlier;
@@ -61,7 +62,12 @@ pub(crate) struct Call<'a, 'l> {
 }
 
 impl Program {
-    pub(crate) fn run_native(&self, machine: &mut Machine, native: Native, arguments: &[Value]) -> Step<Effect> {
+    pub(crate) fn run_native(
+        &self,
+        machine: &mut Machine,
+        native: Native,
+        arguments: &[Value],
+    ) -> Step<Effect> {
         let mut call = Call { program: self, machine, arguments };
         match native {
             Native::Model(model) => model(&mut call),
@@ -70,15 +76,20 @@ impl Program {
                 call.machine.note_assumption(&sentence);
                 NOTHING
             }
-            Native::Input { name, descriptor, source, alphabet } => call.input(name, descriptor, source, alphabet),
+            Native::Input { name, descriptor, source, alphabet } => {
+                call.input(name, descriptor, source, alphabet)
+            }
             Native::Earlier(field) => call.earlier_value(field),
             Native::Unknown(ty) => {
-                let unknown = call.machine.unknown(if ty == "Z" { Width::W1 } else { descriptor::width(ty) });
+                let unknown =
+                    call.machine.unknown(if ty == "Z" { Width::W1 } else { descriptor::width(ty) });
                 give(call.machine.resize(unknown, descriptor::width(ty), false)?)
             }
             Native::Strict(function) => call.strict(function),
             Native::Unsafe(ty) => call.unsafe_access(ty),
-            Native::InstanceOf(class) => truth(!arguments[0].is_null() && call.is_instance(arguments[0], class)?),
+            Native::InstanceOf(class) => {
+                truth(!arguments[0].is_null() && call.is_instance(arguments[0], class)?)
+            }
             Native::CheckCast(class) => call.check_cast(class),
             Native::CheckStore => call.check_store(),
             Native::NewArray(class) => call.new_array(class, arguments[0]),
@@ -92,7 +103,9 @@ pub(crate) fn model(name: &str) -> Option<Model> {
         "isKnown" => |call| truth(call.arguments[0].is_number()),
         "summarises" => |call| truth(call.machine.may_approximate()),
         "pin" => |call| {
-            let bits = call.machine.pin(call.arguments[0], "a floating-point number that is turned into text")?;
+            let bits = call
+                .machine
+                .pin(call.arguments[0], "a floating-point number that is turned into text")?;
             give(Value::int(Width::W64, bits))
         },
         "showsOutput" => |call| truth(call.machine.output.is_some()),
@@ -100,7 +113,9 @@ pub(crate) fn model(name: &str) -> Option<Model> {
         "unsupported" => |call| Err(Stop::unsupported(call.text(0)?)),
         "isConcreteRun" => |call| truth(call.machine.is_concrete()),
         "isProbing" => |call| truth(call.machine.is_probing),
-        "javaHome" => |call| give(call.program.literal(&call.program.classes.loader.java_home().to_string_lossy())),
+        "javaHome" => |call| {
+            give(call.program.literal(&call.program.classes.loader.java_home().to_string_lossy()))
+        },
         "leaveGap" => |call| {
             let reason = call.text(0)?;
             call.machine.leave_gap(Reason::Unsupported(reason));
@@ -108,8 +123,14 @@ pub(crate) fn model(name: &str) -> Option<Model> {
         },
         "narrow" => |call| call.text(0).map(|what| call.narrow(&what)).and(NOTHING),
         _ => {
-            let families =
-                [arrays::model, identity::model, inputs::model, objects::model, reflection::model, strings::model];
+            let families = [
+                arrays::model,
+                identity::model,
+                inputs::model,
+                objects::model,
+                reflection::model,
+                strings::model,
+            ];
             return families.iter().find_map(|model| model(name));
         }
     })
@@ -134,8 +155,9 @@ impl Call<'_, '_> {
     /// The path goes on with one case of `what`.
     fn narrow(&mut self, what: &str) {
         if self.program.property == Property::Default {
-            self.machine
-                .leave_gap(Reason::Unsupported(format!("the result may depend on {what}, and one case was tried")));
+            self.machine.leave_gap(Reason::Unsupported(format!(
+                "the result may depend on {what}, and one case was tried"
+            )));
         } else {
             self.machine.note_assumption(&format!("nothing depends on {what}"));
         }

@@ -30,7 +30,8 @@ fn is_shared(machine: &mut Machine, value: Value) -> Step<Value> {
     machine.compare_with(CompareOp::ULt, from_least, SHARED_BOXES)
 }
 
-/// Two results of `valueOf` are one object if they hold the same small value. So boxing a symbol need not fork.
+/// Two results of `valueOf` are one object if they hold the same small value. So boxing a symbol
+/// need not fork.
 pub(crate) fn is_same_box(machine: &mut Machine, left: Value, right: Value) -> Step<Value> {
     let [left, right] = [left, right].map(|reference| {
         let id = machine.referent(reference)?;
@@ -40,7 +41,8 @@ pub(crate) fn is_same_box(machine: &mut Machine, left: Value, right: Value) -> S
     if left_class != right_class {
         return Ok(Value::FALSE);
     }
-    let (is_equal, is_shared) = (machine.compare(CompareOp::Eq, left, right)?, is_shared(machine, left)?);
+    let (is_equal, is_shared) =
+        (machine.compare(CompareOp::Eq, left, right)?, is_shared(machine, left)?);
     machine.binary(BinaryOp::And, is_equal, is_shared)
 }
 

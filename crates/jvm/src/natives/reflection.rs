@@ -14,7 +14,9 @@ use cafebabe::ClassAccessFlags;
 
 pub(super) fn model(name: &str) -> Option<Model> {
     Some(match name {
-        "classOf" => |call| call.class_of(call.arguments[0]).and_then(|class| call.mirror(Some(class))),
+        "classOf" => {
+            |call| call.class_of(call.arguments[0]).and_then(|class| call.mirror(Some(class)))
+        }
         "findClass" => |call| call.find_class(),
         "initialise" => |call| {
             let class = call.class(0)?;
@@ -23,18 +25,24 @@ pub(super) fn model(name: &str) -> Option<Model> {
             }
             Ok(Effect::Call(call.program.function_id(Body::Initialiser(class.id)), Vec::new()))
         },
-        "className" => |call| call.name(Some(&call.program.classes.name(call.mirrored(0)?).replace('/', "."))),
+        "className" => {
+            |call| call.name(Some(&call.program.classes.name(call.mirrored(0)?).replace('/', ".")))
+        }
         "innerName" => |call| call.name(call.class(0)?.inner_name()),
         "modifiers" => |call| {
             let class = call.class(0)?;
-            int(class
-                .nesting()
-                .map_or((class.flags - ClassAccessFlags::SUPER).bits(), |entry| entry.access_flags.bits()))
+            int(class.nesting().map_or((class.flags - ClassAccessFlags::SUPER).bits(), |entry| {
+                entry.access_flags.bits()
+            }))
         },
-        "isPrimitive" => |call| truth(descriptor::is_primitive_class(call.program.classes.name(call.mirrored(0)?))),
+        "isPrimitive" => |call| {
+            truth(descriptor::is_primitive_class(call.program.classes.name(call.mirrored(0)?)))
+        },
         "isUsers" => |call| truth(call.class(0)?.origin == Origin::User),
         "isImmutable" => |call| truth(is_immutable(call.class(0)?.name)),
-        "isSubtype" => |call| truth(call.program.classes.is_subtype(call.mirrored(0)?, call.mirrored(1)?)?),
+        "isSubtype" => {
+            |call| truth(call.program.classes.is_subtype(call.mirrored(0)?, call.mirrored(1)?)?)
+        }
         "superclass" => |call| call.mirror(call.class(0)?.superclass.map(|class| class.id)),
         "component" => |call| call.mirror(call.program.classes.component(call.mirrored(0)?)),
         "superinterface" => |call| {
@@ -42,31 +50,49 @@ pub(super) fn model(name: &str) -> Option<Model> {
             call.mirror(name.map(|name| call.program.classes.id(name)))
         },
         "caller" => |call| {
-            let bodies =
-                call.machine.state.stack.frames().map(|(frame, _)| call.program.bodies.key(frame.function.index()));
-            let methods = bodies.filter_map(|body| call.program.classes.method(body.method()?).ok());
-            let caller = methods.filter(|method| method.origin != Origin::Model).nth(call.arguments[0].bits() as usize);
-            call.mirror(Some(call.program.classes.id(caller.unwrap_or(call.program.entry).member.class)))
+            let bodies = call
+                .machine
+                .state
+                .stack
+                .frames()
+                .map(|(frame, _)| call.program.bodies.key(frame.function.index()));
+            let methods =
+                bodies.filter_map(|body| call.program.classes.method(body.method()?).ok());
+            let caller = methods
+                .filter(|method| method.origin != Origin::Model)
+                .nth(call.arguments[0].bits() as usize);
+            call.mirror(Some(
+                call.program.classes.id(caller.unwrap_or(call.program.entry).member.class),
+            ))
         },
         "memberName" => |call| call.name(call.member()?.map(|(member, _)| member.name)),
         "memberDescriptor" => |call| call.name(call.member()?.map(|(member, _)| member.descriptor)),
         "memberModifiers" => |call| int(call.member()?.map_or(0, |(_, modifiers)| modifiers)),
         "access" => |call| {
             let has_arguments = !call.machine.array_length(call.arguments[3])?.is_null();
-            let body = Body::Reflected { class: call.mirrored(0)?, member: call.index()?, has_arguments };
+            let body =
+                Body::Reflected { class: call.mirrored(0)?, member: call.index()?, has_arguments };
             Ok(Effect::Call(call.program.function_id(body), call.arguments[2..].to_vec()))
         },
         "enumConstants" => |call| {
             let class = call.class(0)?;
-            let is_values =
-                |method: &Method| method.member.name == "values" && method.member.descriptor.starts_with("()");
+            let is_values = |method: &Method| {
+                method.member.name == "values" && method.member.descriptor.starts_with("()")
+            };
             let Some(index) = class.methods.iter().position(is_values) else { return give(NULL) };
-            let body = Body::Reflected { class: class.id, member: class.fields.len() + index, has_arguments: false };
+            let body = Body::Reflected {
+                class: class.id,
+                member: class.fields.len() + index,
+                has_arguments: false,
+            };
             Ok(Effect::Call(call.program.function_id(body), vec![NULL, NULL]))
         },
         "fieldOffset" => |call| {
             let slot = call.class(0)?.slot(&call.text(1)?);
-            give(Value::int(Width::W64, slot.map_or(u64::MAX, |slot| u64::from(slot) * SLOT_STRIDE)))
+            give(Value::int(
+                Width::W64,
+                slot.map_or(u64::MAX, |slot| u64::from(slot) * SLOT_STRIDE),
+            ))
         },
         _ => return None,
     })
@@ -87,15 +113,18 @@ impl Call<'_, '_> {
 
     /// The second argument, which numbers a member or an interface.
     fn index(&self) -> Step<usize> {
-        let index =
-            self.arguments[1].as_number().ok_or_else(|| Stop::unsupported("reflection on a symbolic member"))?;
+        let index = self.arguments[1]
+            .as_number()
+            .ok_or_else(|| Stop::unsupported("reflection on a symbolic member"))?;
         Ok(index as usize)
     }
 
     fn member(&self) -> Step<Option<(Member, u16)>> {
         let class = self.class(0)?;
         let fields = class.fields.iter().map(|field| (field.member, field.flags.bits()));
-        Ok(fields.chain(class.methods.iter().map(|method| (method.member, method.flags.bits()))).nth(self.index()?))
+        Ok(fields
+            .chain(class.methods.iter().map(|method| (method.member, method.flags.bits())))
+            .nth(self.index()?))
     }
 
     fn mirror(&self, class: Option<ClassId>) -> Step<Effect> {
@@ -114,7 +143,9 @@ impl Call<'_, '_> {
             return give(NULL);
         }
         match self.program.classes.named(name) {
-            Ok(_) => self.mirror(Some(self.program.classes.id(descriptor::class_name(&descriptor)))),
+            Ok(_) => {
+                self.mirror(Some(self.program.classes.id(descriptor::class_name(&descriptor))))
+            }
             Err(LinkError::MissingClass { name: missing, .. }) if missing == name => give(NULL),
             Err(error) => Err(error.into()),
         }

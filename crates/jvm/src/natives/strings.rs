@@ -15,9 +15,12 @@ pub(super) fn model(name: &str) -> Option<Model> {
             NOTHING
         },
         "literal" => |call| give(call.program.reference(Global::Literal(call.units(0)?.into()))),
-        "hashOfKnown" => {
-            |call| int(call.units(0)?.iter().fold(0i32, |sum, unit| sum.wrapping_mul(31).wrapping_add((*unit).into())))
-        }
+        "hashOfKnown" => |call| {
+            int(call
+                .units(0)?
+                .iter()
+                .fold(0i32, |sum, unit| sum.wrapping_mul(31).wrapping_add((*unit).into())))
+        },
         "sameIfKnown" => |call| {
             let [left, right] = [0, 2].map(|index| call.known_range(index));
             int(left?.zip(right?).map_or(-1, |(left, right)| (left == right).into()))
@@ -30,8 +33,10 @@ impl Call<'_, '_> {
     /// The range that two arguments and the last give: an array, a start and a number of units.
     fn known_range(&mut self, index: usize) -> Step<Option<Vec<u8>>> {
         let id = self.machine.referent(self.arguments[index])?;
-        let (array, range) =
-            (self.machine.object(id)?, self.arguments[index + 1].as_number().zip(self.arguments[4].as_number()));
+        let (array, range) = (
+            self.machine.object(id)?,
+            self.arguments[index + 1].as_number().zip(self.arguments[4].as_number()),
+        );
         Ok(range
             .filter(|(_, length)| *length <= super::arrays::LONGEST_KNOWN)
             .and_then(|(start, length)| array.known_bytes(2 * start, 2 * length)))
@@ -40,13 +45,14 @@ impl Call<'_, '_> {
     pub(super) fn known_units(&mut self, string: Value) -> Step<Option<Vec<u16>>> {
         let slot = known_slot(self.program.classes.named("java/lang/String")?, "value")?;
         let array = self.machine.get_slot(string, slot)?;
-        Ok(self
-            .known_bytes(array)?
-            .map(|bytes| bytes.as_chunks().0.iter().map(|pair| u16::from_le_bytes(*pair)).collect()))
+        Ok(self.known_bytes(array)?.map(|bytes| {
+            bytes.as_chunks().0.iter().map(|pair| u16::from_le_bytes(*pair)).collect()
+        }))
     }
 
     fn units(&mut self, index: usize) -> Step<Vec<u16>> {
-        self.known_units(self.arguments[index])?.ok_or_else(|| Stop::unsupported("reflection with a symbolic name"))
+        self.known_units(self.arguments[index])?
+            .ok_or_else(|| Stop::unsupported("reflection with a symbolic name"))
     }
 
     pub(super) fn text(&mut self, index: usize) -> Step<String> {

@@ -9,8 +9,12 @@ pub(super) fn simplify(syntax: &Syntax) -> Vec<Edit> {
         let bracket = syntax.spelling(group.start);
         let inside = contents(&group);
         // Parentheses and the other brackets seldom stand in for each other.
-        let fits = |child: &Tokens| is_group(child) && (syntax.spelling(child.start) == b"(") == (bracket == b"(");
-        edits.extend(syntax.trees(inside.clone()).filter(fits).map(|child| hoist(syntax, &group, &child)));
+        let fits = |child: &Tokens| {
+            is_group(child) && (syntax.spelling(child.start) == b"(") == (bracket == b"(")
+        };
+        edits.extend(
+            syntax.trees(inside.clone()).filter(fits).map(|child| hoist(syntax, &group, &child)),
+        );
         edits.push(hoist(syntax, &group, &inside));
         if bracket != b"(" {
             continue;

@@ -4,7 +4,8 @@ use crate::candidate::Span;
 
 fn lines(text: &[u8]) -> impl Iterator<Item = Span> {
     let ends = memchr::memchr_iter(b'\n', text).map(|newline| newline + 1).chain([text.len()]);
-    ends.scan(0, |start, end| Some(std::mem::replace(start, end)..end)).filter(|line| !line.is_empty())
+    ends.scan(0, |start, end| Some(std::mem::replace(start, end)..end))
+        .filter(|line| !line.is_empty())
 }
 
 /// Every line, all at depth 0.
@@ -12,7 +13,8 @@ pub(super) fn plain(text: &[u8], depth: usize) -> Vec<Span> {
     if depth == 0 { lines(text).collect() } else { Vec::new() }
 }
 
-/// Each line at `depth` with what is indented under it and the line that closes it. Nothing, if no line is indented.
+/// Each line at `depth` with what is indented under it and the line that closes it. Nothing, if no
+/// line is indented.
 pub(super) fn indented_blocks(text: &[u8], depth: usize) -> Vec<Span> {
     if !lines(text).any(|line| matches!(text[line.start], b' ' | b'\t')) {
         return Vec::new();

@@ -19,9 +19,11 @@ pub(crate) struct Pass {
 
 #[derive(Clone, Copy)]
 pub(crate) enum Method {
-    /// Deletes runs of the spans that the function finds at each depth of indentation, until it finds none.
+    /// Deletes runs of the spans that the function finds at each depth of indentation, until it
+    /// finds none.
     DeleteLines(fn(&[u8], usize) -> Vec<Span>),
-    /// Deletes runs of the spans that the function finds at each depth of brackets, until it finds none.
+    /// Deletes runs of the spans that the function finds at each depth of brackets, until it finds
+    /// none.
     DeleteNested(fn(&Syntax, usize) -> Vec<Span>),
     /// Deletes runs of the spans that the function finds.
     Delete(fn(&Syntax) -> Vec<Span>),

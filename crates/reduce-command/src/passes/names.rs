@@ -5,10 +5,12 @@ use rustc_hash::FxHashMap;
 use crate::candidate::Edit;
 use crate::syntax::{Dialect, Kind, Syntax};
 
-const C_TYPES: [&str; 8] = ["char", "double", "float", "long", "short", "signed", "unsigned", "void"];
+const C_TYPES: [&str; 8] =
+    ["char", "double", "float", "long", "short", "signed", "unsigned", "void"];
 const OTHER_C_KEYWORDS: [&str; 21] = [
-    "break", "case", "const", "continue", "default", "define", "do", "else", "enum", "extern", "for", "goto", "if",
-    "int", "return", "sizeof", "static", "struct", "switch", "typedef", "while",
+    "break", "case", "const", "continue", "default", "define", "do", "else", "enum", "extern",
+    "for", "goto", "if", "int", "return", "sizeof", "static", "struct", "switch", "typedef",
+    "while",
 ];
 
 /// The token indices of each word, in ascending order.
@@ -26,7 +28,9 @@ pub(super) fn shorter_names(syntax: &Syntax) -> Vec<Edit> {
     let is_c_word = |words: &[&str], word: &[u8]| {
         syntax.dialect == Dialect::C && words.iter().any(|known| known.as_bytes() == word)
     };
-    let is_free = |name: &Vec<u8>| !occurrences.contains_key(&name[..]) && !is_c_word(&OTHER_C_KEYWORDS, name);
+    let is_free = |name: &Vec<u8>| {
+        !occurrences.contains_key(&name[..]) && !is_c_word(&OTHER_C_KEYWORDS, name)
+    };
     let fresh = (0..).map(nth_name).find(is_free).expect("a text has finitely many words");
 
     let mut words: Vec<_> = occurrences.iter().collect();

@@ -1,20 +1,26 @@
-//! Declarations, statements and list items: the parts of a group that can go without breaking its syntax.
+//! Declarations, statements and list items: the parts of a group that can go without breaking its
+//! syntax.
 
 use crate::candidate::Span;
 use crate::syntax::{Syntax, Tokens, is_group};
 
-/// The parts of every list that lies `depth` brackets deep. A list of one part is emptied by deleting that part.
+/// The parts of every list that lies `depth` brackets deep. A list of one part is emptied by
+/// deleting that part.
 pub(super) fn at_depth(syntax: &Syntax, depth: usize) -> Vec<Span> {
     if syntax.groups().next().is_none() && !syntax.text.contains(&b';') {
         return Vec::new(); // Such a text is only lines.
     }
     let parts = |list: Tokens| {
-        let has = |separator: &[u8]| syntax.trees(list.clone()).any(|tree| syntax.spelling(tree.start) == separator);
+        let has = |separator: &[u8]| {
+            syntax.trees(list.clone()).any(|tree| syntax.spelling(tree.start) == separator)
+        };
         let is_block = depth == 0 || syntax.spelling(list.start - 1) == b"{";
         if depth > 0 && has(b",") && !has(b";") {
             items(syntax, list)
         } else if is_block && (has(b";") || has(b"{")) {
-            split_before(syntax, list, |first, previous, next| ends_statement(syntax, first, previous, next))
+            split_before(syntax, list, |first, previous, next| {
+                ends_statement(syntax, first, previous, next)
+            })
         } else {
             split_before(syntax, list, |_, _, next| syntax.starts_line(next))
         }
@@ -30,8 +36,13 @@ fn items(syntax: &Syntax, list: Tokens) -> Vec<Span> {
     items
 }
 
-/// Splits `list` where `is_boundary(first token of the part, its last tree so far, next token)` holds.
-fn split_before(syntax: &Syntax, list: Tokens, is_boundary: impl Fn(usize, &Tokens, usize) -> bool) -> Vec<Span> {
+/// Splits `list` where `is_boundary(first token of the part, its last tree so far, next token)`
+/// holds.
+fn split_before(
+    syntax: &Syntax,
+    list: Tokens,
+    is_boundary: impl Fn(usize, &Tokens, usize) -> bool,
+) -> Vec<Span> {
     let mut parts = Vec::new();
     let mut first = list.start;
     for tree in syntax.trees(list.clone()) {
@@ -52,9 +63,12 @@ fn ends_statement(syntax: &Syntax, first: usize, last: &Tokens, next: usize) -> 
         (b";", _) => true,
         (b"{", b";" | b"," | b".") => false,
         (b"{", b"while") if syntax.spelling(first) == b"do" => false,
-        // A declarator may follow a type's body on the same line, but not the body of a function or a branch.
+        // A declarator may follow a type's body on the same line, but not the body of a function or
+        // a branch.
         (b"{", _) if is_group(last) => {
-            last.start == first || syntax.starts_line(next) || matches!(syntax.spelling(last.start - 1), b")" | b"else")
+            last.start == first
+                || syntax.starts_line(next)
+                || matches!(syntax.spelling(last.start - 1), b")" | b"else")
         }
         _ => false,
     }

@@ -15,8 +15,11 @@ fn check_spans(name: &str, depth: usize, text: &str, expected: &[&str]) {
 
 fn rewrites(name: &str, dialect: Dialect, text: &str) -> Vec<String> {
     let Method::Rewrite(find) = pass(name).method else { panic!("{name} does not rewrite") };
-    let shortening = find(&Syntax::parse(text.as_bytes(), dialect)).into_iter().filter(|edit| edit.gain() > 0);
-    shortening.map(|edit| String::from_utf8(edit.pieces(text.as_bytes()).concat()).unwrap()).collect()
+    let shortening =
+        find(&Syntax::parse(text.as_bytes(), dialect)).into_iter().filter(|edit| edit.gain() > 0);
+    shortening
+        .map(|edit| String::from_utf8(edit.pieces(text.as_bytes()).concat()).unwrap())
+        .collect()
 }
 
 #[track_caller]
@@ -26,19 +29,30 @@ fn check_rewrites(name: &str, text: &str, expected: &[&str]) {
 
 #[test]
 fn declarations_stay_whole() {
-    let parts = ["#include <a.h>\n", "typedef struct {\n int x;\n} t;\n", "int f(void) { } ", "int a[] = {1}, b;"];
+    let parts = [
+        "#include <a.h>\n",
+        "typedef struct {\n int x;\n} t;\n",
+        "int f(void) { } ",
+        "int a[] = {1}, b;",
+    ];
     check_spans("statements", 0, &parts.concat(), &parts);
 }
 
 #[test]
 fn statements_stay_whole() {
-    let parts = ["if (a) b; else { c; } ", "do { d; } while (e); ", "for (;;) { } ", "return \";\"; "];
+    let parts =
+        ["if (a) b; else { c; } ", "do { d; } while (e); ", "for (;;) { } ", "return \";\"; "];
     check_spans("statements", 1, &format!("{{ {}}}", parts.concat()), &parts);
 }
 
 #[test]
 fn items_carry_the_comma_before_them() {
-    check_spans("statements", 1, r#"{ "a": [1, 2], "b,": 3 }"#, &[r#" "a": [1, 2]"#, r#", "b,": 3 "#]);
+    check_spans(
+        "statements",
+        1,
+        r#"{ "a": [1, 2], "b,": 3 }"#,
+        &[r#" "a": [1, 2]"#, r#", "b,": 3 "#],
+    );
 }
 
 #[test]
@@ -48,7 +62,12 @@ fn stray_brackets_and_quotes_do_not_hide_a_group() {
 
 #[test]
 fn a_byte_order_mark_and_crlf_change_no_boundary() {
-    check_spans("statements", 0, "\u{feff}#define A\r\nint a; // é\r\nb;", &["#define A\r\n", "int a; // é\r\n", "b;"]);
+    check_spans(
+        "statements",
+        0,
+        "\u{feff}#define A\r\nint a; // é\r\nb;",
+        &["#define A\r\n", "int a; // é\r\n", "b;"],
+    );
 }
 
 #[test]
@@ -80,7 +99,11 @@ fn definitions_replace_their_uses() {
 #[test]
 fn names_and_literals_get_shorter() {
     check_rewrites("names", "long a, count = count;", &["int a, count = count;", "long a, b = b;"]);
-    check_rewrites("literals", "f(12.5, \"x\", 7)", &["f(0, \"x\", 7)", "f(1, \"x\", 7)", "f(12.5, \"\", 7)"]);
+    check_rewrites(
+        "literals",
+        "f(12.5, \"x\", 7)",
+        &["f(0, \"x\", 7)", "f(1, \"x\", 7)", "f(12.5, \"\", 7)"],
+    );
 }
 
 #[test]

@@ -1,4 +1,5 @@
-//! Testing one candidate: a fresh folder, a script or an in-process oracle, and as many runs as `--repeat` asks for.
+//! Testing one candidate: a fresh folder, a script or an in-process oracle, and as many runs as
+//! `--repeat` asks for.
 
 mod orphans;
 mod pool;
@@ -23,8 +24,8 @@ use crate::files::Files;
 
 /// Says whether candidate files, in the order that the user named them, are interesting.
 ///
-/// It is called from several threads at once. It should return soon after the flag is set, which happens on a timeout,
-/// on Ctrl-C, and when the answer is no longer needed.
+/// It is called from several threads at once. It should return soon after the flag is set, which
+/// happens on a timeout, on Ctrl-C, and when the answer is no longer needed.
 pub type Oracle<'a> = dyn Fn(&[PathBuf], &Arc<AtomicBool>) -> bool + Sync + 'a;
 
 pub(crate) enum Test<'a> {
@@ -68,10 +69,14 @@ impl Runner<'_> {
         let (mut passes, mut failures) = (0, 0);
         loop {
             let outcome = self.run_once(candidate, watch, output)?;
-            *(if outcome.verdict == Verdict::Interesting { &mut passes } else { &mut failures }) += 1;
-            if passes == self.repeat.needed || failures > self.repeat.runs - self.repeat.needed || watch.is_cancelled()
+            *(if outcome.verdict == Verdict::Interesting { &mut passes } else { &mut failures }) +=
+                1;
+            if passes == self.repeat.needed
+                || failures > self.repeat.runs - self.repeat.needed
+                || watch.is_cancelled()
             {
-                let is_short_of_passes = outcome.verdict == Verdict::Interesting && passes < self.repeat.needed;
+                let is_short_of_passes =
+                    outcome.verdict == Verdict::Interesting && passes < self.repeat.needed;
                 return Ok(if is_short_of_passes { Outcome::STOPPED } else { outcome });
             }
         }
@@ -84,7 +89,11 @@ impl Runner<'_> {
         let mut outcome = match self.test {
             Test::Script(script) => script.run(&sandbox, &paths, &run, output)?,
             Test::InProcess(oracle) => {
-                let verdict = if oracle(&paths, &run.stop) { Verdict::Interesting } else { Verdict::Boring(None) };
+                let verdict = if oracle(&paths, &run.stop) {
+                    Verdict::Interesting
+                } else {
+                    Verdict::Boring(None)
+                };
                 Outcome { verdict, output: Vec::new() }
             }
         };

@@ -1,7 +1,8 @@
 //! Processes that a test leaves outside its process group, as `timeout`, `setsid` and daemons do.
 //!
-//! On Linux this process adopts them when their parent dies. The kernel hands them to the main thread, while the tests
-//! are children of the workers, so the main thread's new children are exactly the orphans. Elsewhere none are found.
+//! On Linux this process adopts them when their parent dies. The kernel hands them to the main
+//! thread, while the tests are children of the workers, so the main thread's new children are
+//! exactly the orphans. Elsewhere none are found.
 
 use std::fs;
 use std::os::unix::ffi::OsStrExt;
@@ -11,8 +12,8 @@ use std::sync::{Mutex, PoisonError};
 use rustix::process::{Pid, Signal, WaitOptions, kill_process, waitpid};
 
 pub(crate) struct Orphans {
-    /// The children from before the first test, such as a shell's `>(tee log)`. The lock keeps one thread from killing
-    /// by an id that another has reaped.
+    /// The children from before the first test, such as a shell's `>(tee log)`. The lock keeps one
+    /// thread from killing by an id that another has reaped.
     inherited: Mutex<Vec<Pid>>,
 }
 
@@ -26,11 +27,13 @@ impl Orphans {
         Self { inherited: Mutex::new(main_threads_children()) }
     }
 
-    /// Kills the orphans of the run that had this `TMPDIR`, and spares those that a running test may need.
+    /// Kills the orphans of the run that had this `TMPDIR`, and spares those that a running test
+    /// may need.
     pub(super) fn kill_those_using(&self, scratch: &Path) {
         let marker = [b"TMPDIR=", scratch.as_os_str().as_bytes()].concat();
         self.kill(|orphan| {
-            let environment = fs::read(format!("/proc/{}/environ", orphan.as_raw_pid())).unwrap_or_default();
+            let environment =
+                fs::read(format!("/proc/{}/environ", orphan.as_raw_pid())).unwrap_or_default();
             environment.split(|&byte| byte == 0).any(|variable| variable == marker)
         });
     }
@@ -47,9 +50,12 @@ impl Orphans {
             let options = if is_killed { WaitOptions::empty() } else { WaitOptions::NOHANG };
             matches!(waitpid(Some(orphan), options), Ok(Some(_)))
         };
-        while main_threads_children().into_iter().filter(|child| !inherited.contains(child) && reap(*child)).count() > 0
-        {
-        }
+        while main_threads_children()
+            .into_iter()
+            .filter(|child| !inherited.contains(child) && reap(*child))
+            .count()
+            > 0
+        {}
     }
 }
 
@@ -60,6 +66,7 @@ impl Drop for KillOnDrop<'_> {
 }
 
 fn main_threads_children() -> Vec<Pid> {
-    let list = fs::read_to_string(format!("/proc/self/task/{}/children", std::process::id())).unwrap_or_default();
+    let list = fs::read_to_string(format!("/proc/self/task/{}/children", std::process::id()))
+        .unwrap_or_default();
     list.split_whitespace().filter_map(|id| Pid::from_raw(id.parse().ok()?)).collect()
 }

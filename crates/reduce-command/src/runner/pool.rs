@@ -70,7 +70,15 @@ impl<'scope, 'env> Pool<'scope, 'env> {
         capacity: usize,
         timeout: Duration,
     ) -> Self {
-        Self { scope, runner, capacity, workers: Vec::new(), finished: mpsc::channel(), runs: 0, timeout }
+        Self {
+            scope,
+            runner,
+            capacity,
+            workers: Vec::new(),
+            finished: mpsc::channel(),
+            runs: 0,
+            timeout,
+        }
     }
 
     pub(crate) fn workers(&self) -> usize {
@@ -109,7 +117,11 @@ impl<'scope, 'env> Pool<'scope, 'env> {
     }
 
     fn order(&mut self, candidate: Candidate, output: Output) -> Ticket {
-        let idle = self.workers.iter().position(|worker| worker.busy_with.is_none()).unwrap_or_else(|| self.hire());
+        let idle = self
+            .workers
+            .iter()
+            .position(|worker| worker.busy_with.is_none())
+            .unwrap_or_else(|| self.hire());
         let (worker, trial) = (&mut self.workers[idle], Arc::<Trial>::default());
         worker.busy_with = Some(Arc::clone(&trial));
         // A worker that is gone has reported why, and `wait` will say so.
@@ -123,14 +135,18 @@ impl<'scope, 'env> Pool<'scope, 'env> {
         let work = move || {
             for (candidate, trial, output) in inbox {
                 // Without an answer the main thread would wait for ever.
-                let judge = std::panic::AssertUnwindSafe(|| runner.judge(&candidate, &trial.watch, output));
-                let outcome = std::panic::catch_unwind(judge).unwrap_or_else(|_| Err(anyhow!("the test panicked")));
+                let judge =
+                    std::panic::AssertUnwindSafe(|| runner.judge(&candidate, &trial.watch, output));
+                let outcome = std::panic::catch_unwind(judge)
+                    .unwrap_or_else(|_| Err(anyhow!("the test panicked")));
                 drop(candidate);
-                let _ = finished.send((index, outcome.map(|outcome| drop(trial.outcome.set(outcome)))));
+                let _ =
+                    finished.send((index, outcome.map(|outcome| drop(trial.outcome.set(outcome)))));
             }
         };
         if let Err(error) = thread::Builder::new().spawn_scoped(self.scope, work) {
-            let _ = self.finished.0.send((index, Err(anyhow!(error).context("cannot start a worker"))));
+            let _ =
+                self.finished.0.send((index, Err(anyhow!(error).context("cannot start a worker"))));
         }
         self.workers.push(Worker { orders, busy_with: None });
         index

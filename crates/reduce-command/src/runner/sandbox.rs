@@ -1,7 +1,7 @@
 //! The temporary folders that tests run in, all under one root.
 //!
-//! Making and removing folders would be a third of the cost of starting a test, so a folder that is left with nothing
-//! but plain files is emptied, and serves again under a new name.
+//! Making and removing folders would be a third of the cost of starting a test, so a folder that is
+//! left with nothing but plain files is emptied, and serves again under a new name.
 
 use std::fs::{self, DirBuilder, Permissions};
 use std::os::unix::fs::{DirBuilderExt, PermissionsExt};
@@ -32,7 +32,8 @@ pub(super) struct Sandbox<'a> {
 impl Sandboxes {
     pub(crate) fn new(keep: bool) -> Result<Self> {
         let private = Permissions::from_mode(OWNER_ONLY);
-        let root = tempfile::Builder::new().prefix("allpaths-reduce-").permissions(private).tempdir();
+        let root =
+            tempfile::Builder::new().prefix("allpaths-reduce-").permissions(private).tempdir();
         let root = root.context("cannot make a temporary folder")?.keep();
         Ok(Self { root, keep, created: AtomicU64::new(0), emptied: Mutex::default() })
     }
@@ -71,16 +72,24 @@ impl Drop for Sandboxes {
 impl Drop for Sandbox<'_> {
     fn drop(&mut self) {
         for path in [&self.scratch, &self.folder].into_iter().filter(|_| !self.owner.keep) {
-            if empty_for_reuse(path) { self.owner.emptied().push(path.clone()) } else { remove(path) }
+            if empty_for_reuse(path) {
+                self.owner.emptied().push(path.clone())
+            } else {
+                remove(path)
+            }
         }
     }
 }
 
 /// Returns whether `folder` is as good as new.
 fn empty_for_reuse(folder: &Path) -> bool {
-    let is_as_made = |metadata: fs::Metadata| metadata.is_dir() && metadata.permissions().mode() & 0o777 == OWNER_ONLY;
-    let remove_files = |mut entries: fs::ReadDir| entries.try_for_each(|entry| fs::remove_file(entry?.path()));
-    folder.symlink_metadata().is_ok_and(is_as_made) && fs::read_dir(folder).and_then(remove_files).is_ok()
+    let is_as_made = |metadata: fs::Metadata| {
+        metadata.is_dir() && metadata.permissions().mode() & 0o777 == OWNER_ONLY
+    };
+    let remove_files =
+        |mut entries: fs::ReadDir| entries.try_for_each(|entry| fs::remove_file(entry?.path()));
+    folder.symlink_metadata().is_ok_and(is_as_made)
+        && fs::read_dir(folder).and_then(remove_files).is_ok()
 }
 
 /// Removes what it can. What a test's last processes still write goes with the root.

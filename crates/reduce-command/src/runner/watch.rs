@@ -69,7 +69,8 @@ impl State {
             stop.store(true, Ordering::Relaxed);
         }
         if let Some(process) = self.process {
-            // These fail only where nothing is left to kill. The process itself may have left its group.
+            // These fail only where nothing is left to kill. The process itself may have left its
+            // group.
             let _ = kill_process_group(process, Signal::KILL);
             let _ = kill_process(process, Signal::KILL);
         }
@@ -81,8 +82,8 @@ impl Run<'_> {
         self.stop.load(Ordering::Relaxed)
     }
 
-    /// Has the group that `leader` leads killed if the run is stopped during `wait`. To keep its id from being reused
-    /// meanwhile, `wait` must not reap the leader.
+    /// Has the group that `leader` leads killed if the run is stopped during `wait`. To keep its id
+    /// from being reused meanwhile, `wait` must not reap the leader.
     pub(super) fn guarding<T>(&self, leader: Pid, wait: impl FnOnce() -> T) -> T {
         let mut state = self.watch.state();
         state.process = Some(leader);

@@ -1,8 +1,10 @@
-//! The whole reduction as a pure state machine: which pass has its turn on which file, and for how long.
+//! The whole reduction as a pure state machine: which pass has its turn on which file, and for how
+//! long.
 //!
-//! Passes take turns, coarse ones first. A turn has a credit of attempts, which accepted edits refill. When it runs out
-//! the pass gives way, and goes on from the same position in its next turn. The reduction ends when every pass has been
-//! through the final texts without a change, so the result is 1-minimal in bytes. Every edit shortens a text.
+//! Passes take turns, coarse ones first. A turn has a credit of attempts, which accepted edits
+//! refill. When it runs out the pass gives way, and goes on from the same position in its next
+//! turn. The reduction ends when every pass has been through the final texts without a change, so
+//! the result is 1-minimal in bytes. Every edit shortens a text.
 
 #[cfg(test)]
 mod tests;
@@ -14,9 +16,11 @@ use crate::syntax::Dialect;
 
 /// The most credit that a turn can hold, in attempts.
 const PATIENCE: usize = 32;
-/// A turn that takes off one part in this many has probably left declarations unused, so the first pass goes next.
+/// A turn that takes off one part in this many has probably left declarations unused, so the first
+/// pass goes next.
 const WINDFALL: usize = 10;
-/// Tokens take several times their text's memory, so on a text this large the cheaper passes go first.
+/// Tokens take several times their text's memory, so on a text this large the cheaper passes go
+/// first.
 const COSTLY_TO_PARSE: usize = 256 << 10;
 
 #[derive(Clone)]
@@ -94,7 +98,11 @@ impl Reduction {
     pub(crate) fn candidate(&self) -> Option<Candidate> {
         let turn = self.turn.as_ref()?;
         let file = self.jobs[turn.job].file;
-        Some(Candidate { texts: self.texts.clone(), file, edit: turn.cursor.edit(&self.texts[file]) })
+        Some(Candidate {
+            texts: self.texts.clone(),
+            file,
+            edit: turn.cursor.edit(&self.texts[file]),
+        })
     }
 
     /// The state that follows from an answer on this state's `candidate`.
@@ -106,34 +114,41 @@ impl Reduction {
         if accepted {
             next.texts[candidate.file] = candidate.edited_text();
             next.jobs.iter_mut().for_each(Job::note_change);
-            turn.credit = PATIENCE.min(turn.credit + PATIENCE * candidate.edit.gain() / self.price_of_full_credit());
+            turn.credit = PATIENCE
+                .min(turn.credit + PATIENCE * candidate.edit.gain() / self.price_of_full_credit());
         }
 
         let (text, job) = (&next.texts[candidate.file], &mut next.jobs[turn.job]);
         let (gain, position) = (turn.initial_len - text.len(), turn.cursor.position());
         job.progress = match turn.cursor.advance(accepted, text) {
-            // A turn that ended with neither a new text nor a new position would repeat itself for ever.
+            // A turn that ended with neither a new text nor a new position would repeat itself for
+            // ever.
             Some(cursor) if turn.credit > 0 || (!accepted && cursor.position() == position) => {
                 next.turn = Some(Turn { cursor, ..turn });
                 return next;
             }
-            Some(cursor) => Progress::Paused { position: cursor.position(), rate: gain / turn.attempts },
+            Some(cursor) => {
+                Progress::Paused { position: cursor.position(), rate: gain / turn.attempts }
+            }
             None => job.progress_at_end(),
         };
         next.start_turn((gain > turn.initial_len / WINDFALL).then_some(candidate.file));
         next
     }
 
-    /// In bytes. A pass keeps its turn for as long as it gains as fast as the best one that is waiting did.
+    /// In bytes. A pass keeps its turn for as long as it gains as fast as the best one that is
+    /// waiting did.
     fn price_of_full_credit(&self) -> usize {
-        let rate = |job: &Job| if let Progress::Paused { rate, .. } = job.progress { rate } else { 0 };
+        let rate =
+            |job: &Job| if let Progress::Paused { rate, .. } = job.progress { rate } else { 0 };
         (PATIENCE * self.jobs.iter().map(rate).max().unwrap_or(0)).max(PATIENCE / 4)
     }
 
     /// Gives the turn to `preferred` if it has an edit to offer, or else to the next job that has.
     fn start_turn(&mut self, preferred: Option<usize>) {
         self.turn = preferred.and_then(|job| self.open(job));
-        while self.turn.is_none() && self.jobs.iter().any(|job| job.progress != Progress::Exhausted) {
+        while self.turn.is_none() && self.jobs.iter().any(|job| job.progress != Progress::Exhausted)
+        {
             self.turn = self.open(self.next_job);
             self.next_job = (self.next_job + 1) % self.jobs.len();
         }
@@ -151,7 +166,9 @@ impl Reduction {
             Progress::Paused { position, .. } => Some(position),
             Progress::Exhausted => None,
         };
-        let Some(cursor) = position.and_then(|position| Cursor::open(job.pass, self.dialect, text, position)) else {
+        let Some(cursor) =
+            position.and_then(|position| Cursor::open(job.pass, self.dialect, text, position))
+        else {
             job.progress = job.progress_at_end();
             return None;
         };

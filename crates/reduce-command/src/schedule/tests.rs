@@ -12,7 +12,11 @@ use crate::passes::{EXACT, FAST, Pass};
 use crate::syntax::Dialect;
 
 /// The result, and every candidate in order.
-fn reduce(input: &[u8], passes: &'static [Pass], oracle: impl Fn(&[u8]) -> bool) -> (Vec<u8>, Vec<Text>) {
+fn reduce(
+    input: &[u8],
+    passes: &'static [Pass],
+    oracle: impl Fn(&[u8]) -> bool,
+) -> (Vec<u8>, Vec<Text>) {
     let mut state = Reduction::new(vec![Text::new(input.to_vec())], passes, Dialect::C);
     let mut tried = Vec::new();
     while let Some(candidate) = state.candidate() {
@@ -49,22 +53,27 @@ fn prose(random: &mut Rng, len: usize) -> Vec<u8> {
 
 #[test]
 fn any_text_ends_one_minimal() {
-    let pieces: Vec<&str> =
-        "(|)|[|]|{|}|,|;| |\n|\r\n|\n  |\"|'|\\|/*|*/|//|#|define |typedef |=|ab|long |12|é|\u{feff}|else "
-            .split('|')
-            .collect();
+    let pieces: Vec<&str> = "(|)|[|]|{|}|,|;| |\n|\r\n|\n  |\"|'|\\|/*|*/|//|#|define |typedef \
+                             |=|ab|long |12|é|\u{feff}|else "
+        .split('|')
+        .collect();
     for seed in 0..1_000 {
         let mut random = Rng::with_seed(seed);
-        let input: String = (0..random.usize(..80)).map(|_| pieces[random.usize(..pieces.len())]).collect();
+        let input: String =
+            (0..random.usize(..80)).map(|_| pieces[random.usize(..pieces.len())]).collect();
         let (shortest, odds) = (random.usize(..=input.len()), random.u64(1..40));
         let oracle = |text: &[u8]| {
             let mut hasher = DefaultHasher::new();
             text.hash(&mut hasher);
-            text == input.as_bytes() || (text.len() >= shortest && hasher.finish().is_multiple_of(odds))
+            text == input.as_bytes()
+                || (text.len() >= shortest && hasher.finish().is_multiple_of(odds))
         };
         let (result, _) = reduce(input.as_bytes(), FAST, oracle);
         assert!(oracle(&result), "seed {seed}");
-        assert!((0..result.len()).all(|at| !oracle(&[&result[..at], &result[at + 1..]].concat())), "seed {seed}");
+        assert!(
+            (0..result.len()).all(|at| !oracle(&[&result[..at], &result[at + 1..]].concat())),
+            "seed {seed}"
+        );
     }
 }
 
@@ -76,14 +85,17 @@ fn exact_tries_what_the_library_tries() {
         expected.push(Text::new(text.to_vec()));
         oracle(text)
     };
-    Workspace::with_capacity(input.len()).reduce(input, Strategy::Exact, u64::MAX, recording).unwrap();
+    Workspace::with_capacity(input.len())
+        .reduce(input, Strategy::Exact, u64::MAX, recording)
+        .unwrap();
     assert_eq!(reduce(input, EXACT, oracle).1, expected[1..]);
 }
 
 #[test]
 fn a_marker_is_found_in_few_tests() {
     let (mut random, marker) = (Rng::with_seed(0), b"MARKER123456");
-    let input = [prose(&mut random, 300_000), marker.to_vec(), prose(&mut random, 700_000)].concat();
+    let input =
+        [prose(&mut random, 300_000), marker.to_vec(), prose(&mut random, 700_000)].concat();
     check(&input, |text| contains(text, marker), marker, 70);
 }
 
@@ -92,7 +104,8 @@ fn scattered_bytes_are_found_in_few_tests() {
     let mut random = Rng::with_seed(0);
     let mut input = prose(&mut random, 100_000);
     (0..50).for_each(|_| input[random.usize(..100_000)] = random.u8(b'A'..=b'Z'));
-    let capitals = |text: &[u8]| text.iter().copied().filter(u8::is_ascii_uppercase).collect::<Vec<_>>();
+    let capitals =
+        |text: &[u8]| text.iter().copied().filter(u8::is_ascii_uppercase).collect::<Vec<_>>();
     let expected = capitals(&input);
     check(&input, |text| capitals(text) == expected, &expected, 900);
 }
@@ -101,7 +114,8 @@ fn scattered_bytes_are_found_in_few_tests() {
 fn json_is_hoisted_and_stays_valid() {
     let input = br#"{"a": [1, {"b": null, "c": [[], {"x": "y", "key": 42, "z": [true]}]}, 3], "d": {"e": "f"}}"#;
     let oracle = |text: &[u8]| {
-        serde_json::from_slice::<serde_json::Value>(text).is_ok_and(|value| value.to_string().contains(r#""key":42"#))
+        serde_json::from_slice::<serde_json::Value>(text)
+            .is_ok_and(|value| value.to_string().contains(r#""key":42"#))
     };
     check(input, oracle, br#"{"key":42}"#, 100);
 }
@@ -114,6 +128,8 @@ fn a_pass_that_does_not_pay_gives_way() {
         input[8 * record..][..8].fill(mark);
     }
     let expected: Vec<u8> = (1..=3).flat_map(|mark| [mark; 8]).collect();
-    let oracle = |text: &[u8]| text.len().is_multiple_of(8) && text.iter().filter(|&&byte| byte != 0).eq(&expected);
+    let oracle = |text: &[u8]| {
+        text.len().is_multiple_of(8) && text.iter().filter(|&&byte| byte != 0).eq(&expected)
+    };
     check(&input, oracle, &expected, 500);
 }

@@ -7,14 +7,16 @@ use fastrand::Rng;
 
 use crate::{STRATEGIES, is_subsequence};
 
-/// Needs a random subsequence of `input`, and refuses a random share of the candidates that have it.
+/// Needs a random subsequence of `input`, and refuses a random share of the candidates that have
+/// it.
 fn erratic_oracle<'i>(random: &mut Rng, input: &'i [u8]) -> impl Fn(&[u8]) -> bool + use<'i> {
     let (density, refusals) = (random.f32().powi(2), random.u64(0..4));
     let needed: Vec<u8> = input.iter().copied().filter(|_| random.f32() < density).collect();
     move |candidate| {
         let mut hasher = DefaultHasher::new();
         candidate.hash(&mut hasher);
-        candidate == input || (is_subsequence(&needed, candidate) && hasher.finish() % 4 >= refusals)
+        candidate == input
+            || (is_subsequence(&needed, candidate) && hasher.finish() % 4 >= refusals)
     }
 }
 
@@ -53,7 +55,8 @@ fn fast_takes_about_k_log_n_over_k_attempts() {
     for (n, k) in [(1_000, 10), (100_000, 50), (100_000, 200), (1_000, 1_000)] {
         let mut input: Vec<bool> = (0..n).map(|at| at < k).collect();
         Rng::with_seed(0).shuffle(&mut input);
-        let keeps_all = |candidate: &[bool]| candidate.iter().filter(|&&needed| needed).count() == k;
+        let keeps_all =
+            |candidate: &[bool]| candidate.iter().filter(|&&needed| needed).count() == k;
         let mut workspace = Workspace::new(vec![false; 2 * n]);
         let reduced = workspace.reduce(&input, Strategy::Fast, u64::MAX, keeps_all).unwrap();
 

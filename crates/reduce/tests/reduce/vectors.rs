@@ -58,11 +58,16 @@ fn exact_matches_every_vector() {
     for line in lines {
         let vector: Vector = serde_json::from_str(line).unwrap();
         let mut candidates = Vec::new();
-        let result = workspace.reduce(vector.input.as_bytes(), Strategy::Exact, vector.max_attempts, |candidate| {
-            let candidate = str::from_utf8(candidate).unwrap();
-            candidates.push(candidate.to_owned());
-            vector.oracle.accepts(candidate, &vector.argument)
-        });
+        let result = workspace.reduce(
+            vector.input.as_bytes(),
+            Strategy::Exact,
+            vector.max_attempts,
+            |candidate| {
+                let candidate = str::from_utf8(candidate).unwrap();
+                candidates.push(candidate.to_owned());
+                vector.oracle.accepts(candidate, &vector.argument)
+            },
+        );
         let outcome = match result {
             Ok(reduced) => json!({
                 "bytes": str::from_utf8(reduced.elements).unwrap(),

@@ -10,10 +10,12 @@ fn only_making_the_workspace_allocates() {
     let input: Vec<u8> = (0..=255).cycle().take(2_000).collect();
     for strategy in STRATEGIES {
         let mut workspace = None;
-        let making = allocation_counter::measure(|| workspace = Some(Workspace::with_capacity(input.len())));
+        let making =
+            allocation_counter::measure(|| workspace = Some(Workspace::with_capacity(input.len())));
         let mut workspace = workspace.unwrap();
         let running = allocation_counter::measure(|| {
-            let reduced = workspace.reduce(&input, strategy, u64::MAX, |bytes| is_subsequence(b"zebra", bytes));
+            let reduced = workspace
+                .reduce(&input, strategy, u64::MAX, |bytes| is_subsequence(b"zebra", bytes));
             assert_eq!(reduced.unwrap().elements, b"zebra");
         });
         assert_eq!((making.count_total, running.count_total), (1, 0));
@@ -45,7 +47,8 @@ fn an_oracles_error_reaches_the_caller_and_the_workspace_serves_again() {
             });
             assert_eq!((result, calls), (Err(Error::Oracle("broken")), failing_call));
 
-            let again = workspace.reduce(b"uvwxyz", strategy, 99, |bytes| is_subsequence(b"vy", bytes));
+            let again =
+                workspace.reduce(b"uvwxyz", strategy, 99, |bytes| is_subsequence(b"vy", bytes));
             assert_eq!(again.unwrap().elements, b"vy");
         }
     }

@@ -11,8 +11,8 @@ use crate::{FloatBinaryOp, FloatUnaryOp, Format, Width};
 const FORMAT: Format = Format::Extended;
 const INTEGER_BIT: u128 = 1 << 63;
 
-/// The leading bit is stored, so it can contradict the exponent. The processor reads such a denormal by its value,
-/// and rejects the other encodings as invalid.
+/// The leading bit is stored, so it can contradict the exponent. The processor reads such a
+/// denormal by its value, and rejects the other encodings as invalid.
 pub(super) fn canonical(bits: u128) -> u128 {
     let denormal = (bits >> 64) & 0x7fff == 0;
     match (denormal, bits & INTEGER_BIT != 0) {
@@ -76,7 +76,11 @@ pub(super) fn order(a: u128, b: u128) -> Option<Ordering> {
 }
 
 pub(super) fn from_int(signed: bool, from: Width, a: u128) -> u128 {
-    let result = if signed { X87DoubleExtended::from_i128(from.signed(a)) } else { X87DoubleExtended::from_u128(a) };
+    let result = if signed {
+        X87DoubleExtended::from_i128(from.signed(a))
+    } else {
+        X87DoubleExtended::from_u128(a)
+    };
     result.value.to_bits()
 }
 

@@ -1,5 +1,5 @@
-//! Float operators on IEEE bits. The hardware computes; NaN results, whose bits differ between processors and
-//! compilers, are replaced on a cold path.
+//! Float operators on IEEE bits. The hardware computes; NaN results, whose bits differ between
+//! processors and compilers, are replaced on a cold path.
 
 use std::cmp::Ordering;
 

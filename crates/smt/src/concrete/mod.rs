@@ -1,11 +1,14 @@
-//! The one definition of each operator, on plain numbers. Folding, evaluation and the interpreter all call it.
+//! The one definition of each operator, on plain numbers. Folding, evaluation and the interpreter
+//! all call it.
 //!
 //! Operands are zero-extended into `u128`, and so are results.
 
 mod extended;
 mod float;
 
-pub use float::{float_binary, float_compare, float_to_float, float_to_int, float_unary, int_to_float, is_nan};
+pub use float::{
+    float_binary, float_compare, float_to_float, float_to_int, float_unary, int_to_float, is_nan,
+};
 
 use crate::{BinaryOp, CompareOp, OverflowOp, Width};
 
@@ -21,8 +24,12 @@ pub fn binary(op: BinaryOp, width: Width, a: u128, b: u128) -> u128 {
         BinaryOp::SDiv if b == 0 => (if width.signed(a) < 0 { 1 } else { -1i128 }) as u128,
         BinaryOp::SRem if b == 0 => a,
         // 128-bit division is a library call.
-        BinaryOp::SDiv if width <= Width::W64 => (width.signed(a) as i64).wrapping_div(width.signed(b) as i64) as u128,
-        BinaryOp::SRem if width <= Width::W64 => (width.signed(a) as i64).wrapping_rem(width.signed(b) as i64) as u128,
+        BinaryOp::SDiv if width <= Width::W64 => {
+            (width.signed(a) as i64).wrapping_div(width.signed(b) as i64) as u128
+        }
+        BinaryOp::SRem if width <= Width::W64 => {
+            (width.signed(a) as i64).wrapping_rem(width.signed(b) as i64) as u128
+        }
         BinaryOp::SDiv => width.signed(a).wrapping_div(width.signed(b)) as u128,
         BinaryOp::SRem => width.signed(a).wrapping_rem(width.signed(b)) as u128,
         BinaryOp::And => a & b,
@@ -40,7 +47,8 @@ pub fn binary(op: BinaryOp, width: Width, a: u128, b: u128) -> u128 {
 /// The number whose product with `odd` is 1, at every width.
 pub fn odd_inverse(odd: u128) -> u128 {
     // Newton's iteration doubles the correct bits, of which there are three at first.
-    (0..6).fold(odd, |inverse, _| inverse.wrapping_mul(2u128.wrapping_sub(odd.wrapping_mul(inverse))))
+    (0..6)
+        .fold(odd, |inverse, _| inverse.wrapping_mul(2u128.wrapping_sub(odd.wrapping_mul(inverse))))
 }
 
 pub fn compare(op: CompareOp, width: Width, a: u128, b: u128) -> bool {
@@ -56,7 +64,8 @@ pub fn compare(op: CompareOp, width: Width, a: u128, b: u128) -> bool {
 
 #[inline]
 pub fn overflows(op: OverflowOp, width: Width, a: u128, b: u128) -> bool {
-    let outside_signed = |exact: Option<i128>| exact.is_none_or(|value| width.signed(value as u128) != value);
+    let outside_signed =
+        |exact: Option<i128>| exact.is_none_or(|value| width.signed(value as u128) != value);
     let outside_unsigned = |exact: Option<u128>| exact.is_none_or(|value| value > width.mask());
     match op {
         OverflowOp::SAdd => outside_signed(width.signed(a).checked_add(width.signed(b))),

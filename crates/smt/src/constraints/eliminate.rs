@@ -1,4 +1,5 @@
-//! Says "some value of this symbol satisfies these facts" without the symbol, in the cases where that is short.
+//! Says "some value of this symbol satisfies these facts" without the symbol, in the cases where
+//! that is short.
 
 use rustc_hash::FxHashMap;
 
@@ -10,17 +11,22 @@ use crate::{concrete::odd_inverse, rewrite::Sum};
 
 /// How far below a comparison the symbol may be.
 const VIEW_DEPTH: u32 = 6;
-/// A symbol between bounds is replaced by at most this many comparisons of a lower with an upper one.
+/// A symbol between bounds is replaced by at most this many comparisons of a lower with an upper
+/// one.
 const MAX_PAIRS: usize = 4;
 
-/// Facts without `symbol` that hold exactly when it has a value that satisfies `facts`, all of which mention it.
+/// Facts without `symbol` that hold exactly when it has a value that satisfies `facts`, all of
+/// which mention it.
 pub(super) fn eliminate(terms: &mut Terms, symbol: Symbol, facts: &[Fact]) -> Option<Vec<Fact>> {
     if facts.is_empty() {
         return Some(Vec::new());
     }
     let unknown = scalar_term(terms, symbol, facts[0].term)?;
-    let (domains, relations): (Vec<&Fact>, Vec<&Fact>) = facts.iter().partition(|fact| fact.term == unknown);
-    let domain = domains.iter().fold(Values::full(terms.width(unknown)), |all, fact| all.intersection(&fact.values));
+    let (domains, relations): (Vec<&Fact>, Vec<&Fact>) =
+        facts.iter().partition(|fact| fact.term == unknown);
+    let domain = domains
+        .iter()
+        .fold(Values::full(terms.width(unknown)), |all, fact| all.intersection(&fact.values));
     if domain.is_empty() {
         return None;
     }
@@ -68,7 +74,8 @@ impl Dead<'_> {
         self.terms.symbols(term).binary_search(&self.symbol).is_ok()
     }
 
-    /// Of two operands, the only one with the symbol, the other, and whether they are in that order.
+    /// Of two operands, the only one with the symbol, the other, and whether they are in that
+    /// order.
     fn sides(&mut self, a: Term, b: Term) -> Option<(Term, Term, bool)> {
         match (self.occurs_in(a), self.occurs_in(b)) {
             (true, false) => Some((a, b, true)),
@@ -77,10 +84,14 @@ impl Dead<'_> {
         }
     }
 
-    /// The symbol or an extension of it, and the one value that the facts leave that, as a term without the symbol.
+    /// The symbol or an extension of it, and the one value that the facts leave that, as a term
+    /// without the symbol.
     fn definition(&mut self, relations: &[&Fact]) -> Option<(Term, Term)> {
         if let Some(value) = self.domain.as_single() {
-            return Some((self.unknown, self.terms.constant(self.terms.width(self.unknown), value)));
+            return Some((
+                self.unknown,
+                self.terms.constant(self.terms.width(self.unknown), value),
+            ));
         }
         relations.iter().find_map(|fact| {
             let (a, b) = match (*self.terms.node(fact.term), fact.values.as_single()?) {
@@ -114,15 +125,19 @@ impl Dead<'_> {
         Some(facts)
     }
 
-    /// The values that `view` runs through, each once, as the symbol runs through its domain, if they do not depend
-    /// on other symbols.
+    /// The values that `view` runs through, each once, as the symbol runs through its domain, if
+    /// they do not depend on other symbols.
     fn image(&mut self, view: Term, depth: u32) -> Option<Values> {
         let (width, depth) = (self.terms.width(view), depth.checked_sub(1)?);
         match *self.terms.node(view) {
             _ if view == self.unknown => Some(self.domain.clone()),
             Node::ZeroExtend(inner) => self.image(inner, depth),
-            Node::SignExtend(inner) => Some(self.image(inner, depth)?.sign_extended(self.terms.width(inner), width)),
-            Node::Not(inner) => Some(self.image(inner, depth)?.subtracted_from(width, width.mask())),
+            Node::SignExtend(inner) => {
+                Some(self.image(inner, depth)?.sign_extended(self.terms.width(inner), width))
+            }
+            Node::Not(inner) => {
+                Some(self.image(inner, depth)?.subtracted_from(width, width.mask()))
+            }
             Node::Binary(op @ (BinaryOp::Add | BinaryOp::Sub | BinaryOp::Xor), a, b) => {
                 let (inner, other, _) = self.sides(a, b)?;
                 let image = self.image(inner, depth)?;
@@ -135,7 +150,8 @@ impl Dead<'_> {
         }
     }
 
-    /// Whether the relations together rule out fewer values than the domain has, whatever the other symbols are.
+    /// Whether the relations together rule out fewer values than the domain has, whatever the other
+    /// symbols are.
     fn can_always_satisfy(&mut self, relations: &[&Fact]) -> bool {
         let ruled_out = relations.iter().try_fold(0u128, |total, fact| {
             let count = match *self.terms.node(fact.term) {
@@ -153,11 +169,14 @@ impl Dead<'_> {
         ruled_out.is_some_and(|count| count < self.domain.count())
     }
 
-    /// For relations that all compare one view of the symbol in one order: each lower bound is below each upper one.
+    /// For relations that all compare one view of the symbol in one order: each lower bound is
+    /// below each upper one.
     fn between_bounds(&mut self, relations: &[&Fact]) -> Option<Vec<Term>> {
         let (mut lower, mut upper, mut shared) = (Vec::new(), Vec::new(), None);
         for fact in relations {
-            let Node::Compare(op @ (CompareOp::ULt | CompareOp::SLt), a, b) = *self.terms.node(fact.term) else {
+            let Node::Compare(op @ (CompareOp::ULt | CompareOp::SLt), a, b) =
+                *self.terms.node(fact.term)
+            else {
                 return None;
             };
             let (view, term, is_first) = self.sides(a, b)?;
@@ -174,8 +193,10 @@ impl Dead<'_> {
         if pairs > MAX_PAIRS || pairs > 0 && keys.intervals().len() > 1 {
             return None;
         }
-        let [least, greatest] = <[u128; 2]>::from(keys.bounds())
-            .map(|key| Bound { term: self.terms.constant(width, order.value(width, key)), strict: false });
+        let [least, greatest] = <[u128; 2]>::from(keys.bounds()).map(|key| Bound {
+            term: self.terms.constant(width, order.value(width, key)),
+            strict: false,
+        });
         lower.push(least);
         upper.push(greatest);
         let pairs = lower.iter().flat_map(|low| upper.iter().map(move |high| (low, high)));
@@ -205,8 +226,9 @@ impl Dead<'_> {
             let condition = fact.values.condition(self.terms, fact.term);
             self.terms.and(all, condition)
         });
-        let [a, b] = [Term::FALSE, Term::TRUE]
-            .map(|case| self.terms.substitute(all, &mut FxHashMap::from_iter([(self.unknown, case)])));
+        let [a, b] = [Term::FALSE, Term::TRUE].map(|case| {
+            self.terms.substitute(all, &mut FxHashMap::from_iter([(self.unknown, case)]))
+        });
         let either = self.terms.or(a, b);
         (self.terms.depth(either) < self.terms.depth(all)).then(|| vec![either])
     }

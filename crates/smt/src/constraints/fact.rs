@@ -1,7 +1,7 @@
 //! Conditions as facts: "this term is one of these values".
 //!
-//! A condition is split at its conjunctions, and each part is pushed as far towards its symbols as that is exact.
-//! Conditions that bound one term in different words then meet in one set.
+//! A condition is split at its conjunctions, and each part is pushed as far towards its symbols as
+//! that is exact. Conditions that bound one term in different words then meet in one set.
 
 use std::rc::Rc;
 
@@ -11,7 +11,8 @@ use smallvec::SmallVec;
 use crate::values::{Values, preimage};
 use crate::{BinaryOp, Model, Node, Term, Terms, Width};
 
-/// Arithmetic on a deeper term is not inverted, or a loop that tests a running value would take quadratic time.
+/// Arithmetic on a deeper term is not inverted, or a loop that tests a running value would take
+/// quadratic time.
 const INVERSION_DEPTH: u32 = 48;
 /// How many nested disjunctions may be joined into one set.
 const DISJUNCTION_DEPTH: u32 = 8;
@@ -74,12 +75,20 @@ impl Fact {
         Some(facts)
     }
 
-    /// That one of two truth values is in `values`, as a set of one term, if both are about the same.
-    fn either(terms: &Terms, sides: [Term; 2], values: &Values, depth: u32) -> Option<(Term, Values)> {
+    /// That one of two truth values is in `values`, as a set of one term, if both are about the
+    /// same.
+    fn either(
+        terms: &Terms,
+        sides: [Term; 2],
+        values: &Values,
+        depth: u32,
+    ) -> Option<(Term, Values)> {
         let as_set = |side| {
             let facts = Fact::split(terms, side, values.clone(), depth.checked_sub(1)?)?;
             let (first, rest) = facts.split_first()?;
-            let common = |set: Values, fact: &Fact| (fact.term == first.term).then(|| set.intersection(&fact.values));
+            let common = |set: Values, fact: &Fact| {
+                (fact.term == first.term).then(|| set.intersection(&fact.values))
+            };
             Some((first.term, rest.iter().try_fold(Values::clone(&first.values), common)?))
         };
         let (b, b_values) = as_set(sides[1])?;
@@ -94,10 +103,14 @@ fn invert(terms: &Terms, term: Term, values: &Values) -> Option<(Term, Values)> 
     if !is_offset && terms.width(term) > Width::W1 && terms.depth(term) > INVERSION_DEPTH {
         return None;
     }
-    let mut variable = terms.operands(term).into_iter().filter(|&operand| terms.as_constant(operand).is_none());
+    let mut variable =
+        terms.operands(term).into_iter().filter(|&operand| terms.as_constant(operand).is_none());
     let operand = variable.next()?;
     if variable.any(|other| other != operand) {
         return None;
     }
-    Some((operand, preimage(terms, term, operand, |other| terms.as_constant(other).unwrap_or(0), values)?))
+    Some((
+        operand,
+        preimage(terms, term, operand, |other| terms.as_constant(other).unwrap_or(0), values)?,
+    ))
 }

@@ -1,7 +1,8 @@
-//! A path condition: for some terms, the set of values that each can have, and a model that satisfies them all.
+//! A path condition: for some terms, the set of values that each can have, and a model that
+//! satisfies them all.
 //!
-//! The set of a symbol is its *domain*; that of any other term is a *relation*. Relations are indexed by their
-//! symbols, so a question only meets those that are connected to it.
+//! The set of a symbol is its *domain*; that of any other term is a *relation*. Relations are
+//! indexed by their symbols, so a question only meets those that are connected to it.
 
 mod eliminate;
 mod fact;
@@ -53,7 +54,8 @@ impl Constraints {
 
     /// The active constraints, oldest first. Retiring restates them.
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = Term> + use<> {
-        let newest_first: Vec<Term> = self.0.iter().flat_map(|path| path.conditions.iter()).copied().collect();
+        let newest_first: Vec<Term> =
+            self.0.iter().flat_map(|path| path.conditions.iter()).copied().collect();
         newest_first.into_iter().rev()
     }
 
@@ -117,7 +119,11 @@ impl Path {
 
     /// The relations that the link occurs in, newest first.
     pub fn uses(&self, link: Link) -> impl Iterator<Item = &Fact> {
-        self.uses.get(&link).into_iter().flat_map(List::iter).filter_map(|term| self.relations.get(term))
+        self.uses
+            .get(&link)
+            .into_iter()
+            .flat_map(List::iter)
+            .filter_map(|term| self.relations.get(term))
     }
 
     pub fn is_related(&self, symbol: Symbol) -> bool {
@@ -136,7 +142,9 @@ impl Path {
         let known = self.values(terms, term);
         let is_new = known.is_none();
         let values = match known {
-            Some(known) if !fact.values.is_subset(known) => Rc::new(known.intersection(&fact.values)),
+            Some(known) if !fact.values.is_subset(known) => {
+                Rc::new(known.intersection(&fact.values))
+            }
             _ => fact.values.clone(),
         };
         if values.is_empty() {

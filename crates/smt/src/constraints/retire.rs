@@ -1,7 +1,8 @@
-//! Forgets what a path knows about symbols that the state no longer holds, so that a loop's rounds can look alike.
+//! Forgets what a path knows about symbols that the state no longer holds, so that a loop's rounds
+//! can look alike.
 //!
-//! The values that the live symbols can take together stay exactly the same. What is forgotten goes to a list that
-//! only a full solution reads.
+//! The values that the live symbols can take together stay exactly the same. What is forgotten goes
+//! to a list that only a full solution reads.
 
 use std::rc::Rc;
 
@@ -13,9 +14,11 @@ use super::{Constraints, Fact, Path};
 use crate::{Model, Symbol, Terms};
 
 pub(crate) enum Retired {
-    /// A symbol that no relation mentioned, with a value from its domain. The halves keep the list's links small.
+    /// A symbol that no relation mentioned, with a value from its domain. The halves keep the
+    /// list's links small.
     Value(Symbol, [u64; 2]),
-    /// Facts that can be satisfied whatever the symbols that outlived them are, and a model of that time.
+    /// Facts that can be satisfied whatever the symbols that outlived them are, and a model of that
+    /// time.
     Facts(Rc<[Fact]>, Model),
 }
 
@@ -30,7 +33,8 @@ impl Constraints {
         live.sort_unstable();
         let is_live = |symbol: Symbol| live.binary_search(&symbol).is_ok();
 
-        let mut rest = Path { retired: path.retired.clone(), uncertain: path.uncertain, ..Path::default() };
+        let mut rest =
+            Path { retired: path.retired.clone(), uncertain: path.uncertain, ..Path::default() };
         rest.has_retired_facts = path.has_retired_facts;
         let mut kept = Vec::new();
         let mut changed = false;
@@ -47,7 +51,8 @@ impl Constraints {
             }
         }
         if !path.relations.is_empty() {
-            let related = path.domains().filter(|(symbol, _)| path.is_related(*symbol)).map(|entry| &entry.1);
+            let related =
+                path.domains().filter(|(symbol, _)| path.is_related(*symbol)).map(|entry| &entry.1);
             let mut facts: Vec<Fact> = related.chain(path.relations()).cloned().collect();
             let dropped = project(terms, &mut facts, is_live);
             if !dropped.is_empty() {
@@ -64,7 +69,8 @@ impl Constraints {
 }
 
 impl Path {
-    /// Fills an empty path. False if the facts contradict each other, which only those of an uncertain path can.
+    /// Fills an empty path. False if the facts contradict each other, which only those of an
+    /// uncertain path can.
     fn restate(&mut self, terms: &mut Terms, mut facts: Vec<Fact>, model: &Model) -> bool {
         facts.sort_by_key(|fact| fact.term);
         if !self.add_all(terms, &facts) {
@@ -83,20 +89,27 @@ impl Path {
     }
 }
 
-/// Removes dead symbols from the facts where that is exact, and returns the facts that were taken out.
-fn project(terms: &mut Terms, facts: &mut Vec<Fact>, is_live: impl Fn(Symbol) -> bool) -> Vec<Fact> {
+/// Removes dead symbols from the facts where that is exact, and returns the facts that were taken
+/// out.
+fn project(
+    terms: &mut Terms,
+    facts: &mut Vec<Fact>,
+    is_live: impl Fn(Symbol) -> bool,
+) -> Vec<Fact> {
     if facts.iter().all(|fact| terms.symbols(fact.term).iter().all(|&symbol| is_live(symbol))) {
         return Vec::new();
     }
     let mut table = Table::default();
     facts.drain(..).for_each(|fact| table.insert(terms, fact));
     let mut dropped = table.take_unconnected(terms, &is_live);
-    let mut dead: Vec<Symbol> = table.uses.keys().copied().filter(|&symbol| !is_live(symbol)).collect();
+    let mut dead: Vec<Symbol> =
+        table.uses.keys().copied().filter(|&symbol| !is_live(symbol)).collect();
     dead.sort_unstable();
     let mut progress = true;
     while std::mem::take(&mut progress) {
         dead.retain(|&symbol| {
-            let about: Vec<Fact> = table.uses[&symbol].iter().filter_map(|&row| table.rows[row].clone()).collect();
+            let about: Vec<Fact> =
+                table.uses[&symbol].iter().filter_map(|&row| table.rows[row].clone()).collect();
             let Some(replacement) = eliminate(terms, symbol, &about) else { return true };
             table.uses[&symbol].iter().for_each(|&row| table.rows[row] = None);
             dropped.extend(about);
@@ -125,9 +138,15 @@ impl Table {
         self.rows.push(Some(fact));
     }
 
-    /// Takes the facts that no chain of facts ties to a live symbol. One without symbols may be about any state.
-    fn take_unconnected(&mut self, terms: &mut Terms, is_live: impl Fn(Symbol) -> bool) -> Vec<Fact> {
-        let mut pending: Vec<Symbol> = self.uses.keys().copied().filter(|&symbol| is_live(symbol)).collect();
+    /// Takes the facts that no chain of facts ties to a live symbol. One without symbols may be
+    /// about any state.
+    fn take_unconnected(
+        &mut self,
+        terms: &mut Terms,
+        is_live: impl Fn(Symbol) -> bool,
+    ) -> Vec<Fact> {
+        let mut pending: Vec<Symbol> =
+            self.uses.keys().copied().filter(|&symbol| is_live(symbol)).collect();
         let mut reached: FxHashSet<Symbol> = pending.iter().copied().collect();
         let mut connected = vec![false; self.rows.len()];
         while let Some(symbol) = pending.pop() {
@@ -135,11 +154,15 @@ impl Table {
                 if let Some(fact) = &self.rows[row]
                     && !std::mem::replace(&mut connected[row], true)
                 {
-                    pending.extend(terms.symbols(fact.term).iter().filter(|&&other| reached.insert(other)));
+                    pending.extend(
+                        terms.symbols(fact.term).iter().filter(|&&other| reached.insert(other)),
+                    );
                 }
             }
         }
         let unconnected = self.rows.iter_mut().zip(connected).filter(|(_, connected)| !connected);
-        unconnected.filter_map(|(row, _)| row.take_if(|fact| !terms.symbols(fact.term).is_empty())).collect()
+        unconnected
+            .filter_map(|(row, _)| row.take_if(|fact| !terms.symbols(fact.term).is_empty()))
+            .collect()
     }
 }

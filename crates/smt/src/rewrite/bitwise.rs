@@ -88,7 +88,8 @@ impl Terms {
         let either = match (*self.node(first), *self.node(second)) {
             (Node::Compare(less, x, y), Node::Compare(other, u, v))
                 if less != CompareOp::Eq
-                    && ((u, v) == (y, x) && other == less || is_equation(other, (x, y), (u, v))) =>
+                    && ((u, v) == (y, x) && other == less
+                        || is_equation(other, (x, y), (u, v))) =>
             {
                 match (first_holds, second_holds) {
                     (true, true) if other == less => self.compare(CompareOp::Ne, x, y),
@@ -101,12 +102,15 @@ impl Terms {
                     (false, false) => Term::TRUE,
                 }
             }
-            (Node::FloatCompare(FloatCompareOp::Lt, format, x, y), Node::FloatCompare(other, _, u, v))
-                if (u, v) == (y, x) || (u, v) == (x, y) && other != FloatCompareOp::Lt =>
-            {
+            (
+                Node::FloatCompare(FloatCompareOp::Lt, format, x, y),
+                Node::FloatCompare(other, _, u, v),
+            ) if (u, v) == (y, x) || (u, v) == (x, y) && other != FloatCompareOp::Lt => {
                 let exclusive = other != FloatCompareOp::Le || u == y;
                 match (first_holds, second_holds) {
-                    (true, true) if other == FloatCompareOp::Eq => self.float_compare(FloatCompareOp::Le, format, x, y),
+                    (true, true) if other == FloatCompareOp::Eq => {
+                        self.float_compare(FloatCompareOp::Le, format, x, y)
+                    }
                     (true, false) if exclusive => self.not(second),
                     (false, true) if exclusive => self.not(first),
                     (false, false) if exclusive => Term::TRUE,
@@ -126,12 +130,15 @@ impl Terms {
         if op == AShr && self.is_non_negative(a) {
             return Some(self.binary(LShr, a, b));
         }
-        let distance = self.as_constant(b)?.min(u128::from(width.bits() - u32::from(op == AShr))) as u32;
+        let distance =
+            self.as_constant(b)?.min(u128::from(width.bits() - u32::from(op == AShr))) as u32;
         Some(match op {
             _ if distance == width.bits() => self.constant(width, 0),
             Shl => self.binary_with(Mul, a, 1 << distance),
             _ => {
-                let (whole, low) = self.exactly_shifted(a, distance).map_or((a, distance), |quotient| (quotient, 0));
+                let (whole, low) = self
+                    .exactly_shifted(a, distance)
+                    .map_or((a, distance), |quotient| (quotient, 0));
                 let kept = self.extract(whole, low, Width::new(width.bits() - distance));
                 self.resize(kept, width, op == AShr)
             }

@@ -1,5 +1,6 @@
-//! If-then-else. An operator on a choice between constants is a choice between its results, which undoes the way
-//! programs turn conditions into numbers and back: `(a < b ? -1 : a == b ? 0 : 1) < 0` is `a < b`.
+//! If-then-else. An operator on a choice between constants is a choice between its results, which
+//! undoes the way programs turn conditions into numbers and back:
+//! `(a < b ? -1 : a == b ? 0 : 1) < 0` is `a < b`.
 
 use crate::{BinaryOp, CompareOp, Node, Term, Terms, Width};
 
@@ -16,12 +17,14 @@ impl Terms {
         });
         let pays = match node {
             Node::Ite(..) | Node::ConstantArray(_) => false,
-            Node::Binary(BinaryOp::And | BinaryOp::Or | BinaryOp::Xor, ..) | Node::Compare(..) | Node::Concat(..) => {
-                trees == 1 || leaves <= 4
-            }
+            Node::Binary(BinaryOp::And | BinaryOp::Or | BinaryOp::Xor, ..)
+            | Node::Compare(..)
+            | Node::Concat(..) => trees == 1 || leaves <= 4,
             _ => trees == 1,
         };
-        let Node::Ite(condition, ..) = *self.node(tree.filter(|_| pays && leaves > 0)?) else { return None };
+        let Node::Ite(condition, ..) = *self.node(tree.filter(|_| pays && leaves > 0)?) else {
+            return None;
+        };
         let [then, otherwise] = [true, false].map(|holds| {
             let arm = node.map(|operand| self.given(operand, condition, holds));
             self.build(arm, width)
@@ -38,7 +41,12 @@ impl Terms {
         }
     }
 
-    pub(super) fn rewrite_ite(&mut self, condition: Term, then: Term, otherwise: Term) -> Option<Term> {
+    pub(super) fn rewrite_ite(
+        &mut self,
+        condition: Term,
+        then: Term,
+        otherwise: Term,
+    ) -> Option<Term> {
         if then == otherwise || condition == Term::TRUE {
             return Some(then);
         }
@@ -63,7 +71,12 @@ impl Terms {
         self.merge_choices(condition, a, b)
     }
 
-    fn rewrite_truth_choice(&mut self, condition: Term, then: Term, otherwise: Term) -> Option<Term> {
+    fn rewrite_truth_choice(
+        &mut self,
+        condition: Term,
+        then: Term,
+        otherwise: Term,
+    ) -> Option<Term> {
         if then == Term::TRUE || then == condition {
             Some(self.or(condition, otherwise))
         } else if otherwise == Term::FALSE || otherwise == condition {

@@ -1,4 +1,5 @@
-//! Comparisons. An equation is solved as far as it can be, and both kinds drop the extensions of their operands.
+//! Comparisons. An equation is solved as far as it can be, and both kinds drop the extensions of
+//! their operands.
 
 use super::Sum;
 use crate::CompareOp::{self, Eq, SLt, ULt};
@@ -37,8 +38,11 @@ impl Terms {
 
     fn is_zero(&mut self, mut sum: Sum) -> Term {
         let width = sum.width;
-        let zeros = |&(part, factor): &(Term, u128)| factor.trailing_zeros() + self.trailing_zeros(part);
-        let Some(common_zeros) = sum.parts.iter().map(zeros).min() else { return Term::from_bool(sum.constant == 0) };
+        let zeros =
+            |&(part, factor): &(Term, u128)| factor.trailing_zeros() + self.trailing_zeros(part);
+        let Some(common_zeros) = sum.parts.iter().map(zeros).min() else {
+            return Term::from_bool(sum.constant == 0);
+        };
         if sum.constant.trailing_zeros() < common_zeros.min(width.bits()) {
             return Term::FALSE;
         }
@@ -47,9 +51,14 @@ impl Terms {
         {
             let shift = factor.trailing_zeros();
             let narrow = Width::new(width.bits() - shift);
-            let value = (width.negate(sum.constant) >> shift).wrapping_mul(odd_inverse(factor >> shift));
+            let value =
+                (width.negate(sum.constant) >> shift).wrapping_mul(odd_inverse(factor >> shift));
             let part = self.resize(part, narrow, false);
-            return if factor == 1 { self.equal_to(part, value) } else { self.compare_with(Eq, part, value) };
+            return if factor == 1 {
+                self.equal_to(part, value)
+            } else {
+                self.compare_with(Eq, part, value)
+            };
         }
         // The part that ranks first goes to the left, with those of its sign.
         let first = sum.parts.iter().min_by_key(|part| self.rank(part.0));
@@ -59,7 +68,8 @@ impl Terms {
         let (right, left) = sum.parts.iter().partition::<Vec<_>, _>(|part| sum.is_negative(part.1));
         let mut right = Sum { width, parts: right.into(), constant: sum.constant };
         right.scale(width.mask());
-        let (left, right) = (self.sum(Sum { width, parts: left.into(), constant: 0 }), self.sum(right));
+        let (left, right) =
+            (self.sum(Sum { width, parts: left.into(), constant: 0 }), self.sum(right));
         match self.narrowed(left, right, false).or_else(|| self.narrowed(left, right, true)) {
             Some((left, right)) => self.compare(Eq, left, right),
             None => self.intern(Node::Compare(Eq, left, right), Width::W1),
@@ -70,24 +80,32 @@ impl Terms {
     fn equal_to(&mut self, a: Term, value: u128) -> Term {
         let width = self.width(a);
         let constant = self.constant(width, value);
-        if [false, true]
-            .iter()
-            .any(|&signed| self.significant_bits(constant, signed) > self.significant_bits(a, signed))
-        {
+        if [false, true].iter().any(|&signed| {
+            self.significant_bits(constant, signed) > self.significant_bits(a, signed)
+        }) {
             return Term::FALSE;
         }
         match *self.node(a) {
-            Node::ZeroExtend(inner) | Node::SignExtend(inner) => self.compare_with(Eq, inner, value),
+            Node::ZeroExtend(inner) | Node::SignExtend(inner) => {
+                self.compare_with(Eq, inner, value)
+            }
             Node::Binary(BinaryOp::Xor, x, y) if let Some(mask) = self.as_constant(y) => {
                 self.compare_with(Eq, x, value ^ mask)
             }
             Node::Binary(BinaryOp::Xor, x, y) if value == 0 => self.compare(Eq, x, y),
-            Node::Binary(BinaryOp::And, _, y) if self.as_constant(y).is_some_and(|mask| value & !mask != 0) => {
+            Node::Binary(BinaryOp::And, _, y)
+                if self.as_constant(y).is_some_and(|mask| value & !mask != 0) =>
+            {
                 Term::FALSE
             }
-            Node::Binary(BinaryOp::Or, _, y) if self.as_constant(y).is_some_and(|set| set & !value != 0) => Term::FALSE,
+            Node::Binary(BinaryOp::Or, _, y)
+                if self.as_constant(y).is_some_and(|set| set & !value != 0) =>
+            {
+                Term::FALSE
+            }
             Node::Binary(BinaryOp::SRem, x, y)
-                if let Some(modulus) = self.as_constant(y).filter(|modulus| modulus.is_power_of_two())
+                if let Some(modulus) =
+                    self.as_constant(y).filter(|modulus| modulus.is_power_of_two())
                     && value == 0 =>
             {
                 let low_bits = self.binary_with(BinaryOp::And, x, modulus - 1);
@@ -98,7 +116,9 @@ impl Terms {
                 let low = self.compare_with(Eq, low, value);
                 self.and(high, low)
             }
-            Node::Ite(condition, x, y) if self.summary(x).choices > 0 || self.summary(y).choices > 0 => {
+            Node::Ite(condition, x, y)
+                if self.summary(x).choices > 0 || self.summary(y).choices > 0 =>
+            {
                 let (x, y) = (self.compare(Eq, x, constant), self.compare(Eq, y, constant));
                 self.ite(condition, x, y)
             }
@@ -109,7 +129,8 @@ impl Terms {
 
     pub(super) fn rewrite_less(&mut self, op: CompareOp, a: Term, b: Term) -> Option<Term> {
         let (width, signed) = (self.width(a), op == SLt);
-        let ((a_least, a_greatest), (b_least, b_greatest)) = (self.extremes(a, signed), self.extremes(b, signed));
+        let ((a_least, a_greatest), (b_least, b_greatest)) =
+            (self.extremes(a, signed), self.extremes(b, signed));
         if a == b || a_least >= b_greatest {
             return Some(Term::FALSE);
         }
@@ -134,7 +155,8 @@ impl Terms {
         }
     }
 
-    /// The least and greatest values that the summary allows; signed ones are offset so that they sort as unsigned.
+    /// The least and greatest values that the summary allows; signed ones are offset so that they
+    /// sort as unsigned.
     fn extremes(&self, term: Term, signed: bool) -> (u128, u128) {
         let zero = if signed { self.width(term).sign_bit() } else { 0 };
         if let Some(value) = self.as_constant(term) {

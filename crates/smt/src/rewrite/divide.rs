@@ -1,4 +1,5 @@
-//! Division and remainder, whose circuits are large: by powers of two they are slices, and on extended values narrow.
+//! Division and remainder, whose circuits are large: by powers of two they are slices, and on
+//! extended values narrow.
 
 use crate::BinaryOp::{self, And, LShr, SDiv, SRem, UDiv, URem};
 use crate::{Term, Terms};
@@ -24,7 +25,11 @@ impl Terms {
             URem if divisor.is_power_of_two() => self.binary_with(And, a, divisor - 1),
             UDiv if fits_below => self.constant(width, 0),
             URem if fits_below => a,
-            URem | SRem if self.split_constant(op, a).is_some_and(|(_, inner)| inner == divisor) => a,
+            URem | SRem
+                if self.split_constant(op, a).is_some_and(|(_, inner)| inner == divisor) =>
+            {
+                a
+            }
             _ => {
                 // The one signed division that overflows, by -1, is dealt with above.
                 let (a, b) = self.narrowed(a, b, signed)?;

@@ -1,4 +1,5 @@
-//! Floats. Few identities hold bit for bit; those here move comparisons out of conversions that are exact.
+//! Floats. Few identities hold bit for bit; those here move comparisons out of conversions that are
+//! exact.
 
 use crate::FloatCompareOp::{self, Eq, Le, Lt, Unordered};
 use crate::FloatUnaryOp::{Abs, Neg, Sqrt};
@@ -10,7 +11,9 @@ impl Terms {
             Node::FloatCompare(op, format, a, b) => self.rewrite_float_compare(op, format, a, b),
             Node::FloatUnary(op, format, a) => match (op, *self.node(a)) {
                 (Neg, Node::FloatUnary(Neg, _, inner)) => Some(inner),
-                (Abs, Node::FloatUnary(Neg | Abs, _, inner)) => Some(self.float_unary(Abs, format, inner)),
+                (Abs, Node::FloatUnary(Neg | Abs, _, inner)) => {
+                    Some(self.float_unary(Abs, format, inner))
+                }
                 (Neg | Abs | Sqrt, _) => None,
                 (_, Node::IntToFloat { .. }) => Some(a),
                 _ => None,
@@ -22,8 +25,10 @@ impl Terms {
             },
             Node::FloatToInt { signed, operand, .. } => {
                 let (integer, was_signed) = self.exact_integer(operand)?;
-                let needed = self.significant_bits(integer, was_signed) + u32::from(signed && !was_signed);
-                ((signed || !was_signed) && needed <= width.bits()).then(|| self.resize(integer, width, was_signed))
+                let needed =
+                    self.significant_bits(integer, was_signed) + u32::from(signed && !was_signed);
+                ((signed || !was_signed) && needed <= width.bits())
+                    .then(|| self.resize(integer, width, was_signed))
             }
             Node::FloatToFloat { to, operand, .. } => {
                 let (integer, signed) = self.exact_integer(operand)?;
@@ -39,11 +44,21 @@ impl Terms {
         (self.significant_bits(operand, signed) <= to.precision()).then_some((operand, signed))
     }
 
-    fn rewrite_float_compare(&mut self, op: FloatCompareOp, format: Format, a: Term, b: Term) -> Option<Term> {
-        if [a, b].iter().any(|&term| self.as_constant(term).is_some_and(|bits| concrete::is_nan(format, bits))) {
+    fn rewrite_float_compare(
+        &mut self,
+        op: FloatCompareOp,
+        format: Format,
+        a: Term,
+        b: Term,
+    ) -> Option<Term> {
+        if [a, b]
+            .iter()
+            .any(|&term| self.as_constant(term).is_some_and(|bits| concrete::is_nan(format, bits)))
+        {
             return Some(Term::from_bool(op == Unordered));
         }
-        let is_number = |term| matches!(self.node(term), Node::Constant(_) | Node::IntToFloat { .. });
+        let is_number =
+            |term| matches!(self.node(term), Node::Constant(_) | Node::IntToFloat { .. });
         match op {
             Unordered if is_number(a) && is_number(b) => return Some(Term::FALSE),
             Unordered if is_number(a) => return Some(self.float_compare(Unordered, format, b, b)),

@@ -1,7 +1,8 @@
-//! Sums in normal form: each part once, with its coefficient, in a fixed order, and the constant last.
+//! Sums in normal form: each part once, with its coefficient, in a fixed order, and the constant
+//! last.
 //!
-//! Products are not multiplied out, since that makes circuits larger and ranges looser. `polynomial` does so where
-//! it decides an equation.
+//! Products are not multiplied out, since that makes circuits larger and ranges looser.
+//! `polynomial` does so where it decides an equation.
 
 use smallvec::SmallVec;
 
@@ -44,11 +45,15 @@ impl Sum {
             let summands = terms.summary(term).summands;
             let opens = budget > 0 && (summands == 1 || is_unit && summands <= MAX_SUMMANDS);
             match *terms.node(term) {
-                Node::Constant(value) => self.constant = self.constant.wrapping_add(value.wrapping_mul(factor)),
+                Node::Constant(value) => {
+                    self.constant = self.constant.wrapping_add(value.wrapping_mul(factor))
+                }
                 Node::Binary(BinaryOp::Add, a, b) if opens || terms.as_constant(b).is_some() => {
                     pending.extend([(a, factor), (b, factor)]);
                 }
-                Node::Binary(BinaryOp::Sub, a, b) if opens => pending.extend([(a, factor), (b, factor.wrapping_neg())]),
+                Node::Binary(BinaryOp::Sub, a, b) if opens => {
+                    pending.extend([(a, factor), (b, factor.wrapping_neg())])
+                }
                 Node::Binary(BinaryOp::Mul, a, b) if let Some(scale) = terms.as_constant(b) => {
                     pending.push((a, factor.wrapping_mul(scale)));
                 }
@@ -88,15 +93,20 @@ impl Terms {
     pub(crate) fn sum(&mut self, mut sum: Sum) -> Term {
         let width = sum.width;
         let mut parts = std::mem::take(&mut sum.parts);
-        parts.sort_unstable_by_key(|&(part, coefficient)| (sum.is_negative(coefficient), self.rank(part)));
+        parts.sort_unstable_by_key(|&(part, coefficient)| {
+            (sum.is_negative(coefficient), self.rank(part))
+        });
         let mut total = None;
         for (part, coefficient) in parts {
             let subtract = sum.is_negative(coefficient);
             let magnitude = if subtract { width.negate(coefficient) } else { coefficient };
-            let part = if magnitude == 1 { part } else { self.plain(BinaryOp::Mul, part, magnitude) };
+            let part =
+                if magnitude == 1 { part } else { self.plain(BinaryOp::Mul, part, magnitude) };
             total = Some(match (total, subtract) {
                 (None, false) => part,
-                (Some(total), false) => self.intern(Node::Binary(BinaryOp::Add, total, part), width),
+                (Some(total), false) => {
+                    self.intern(Node::Binary(BinaryOp::Add, total, part), width)
+                }
                 (_, true) => {
                     let total = total.unwrap_or_else(|| self.constant(width, 0));
                     self.intern(Node::Binary(BinaryOp::Sub, total, part), width)
@@ -117,9 +127,11 @@ impl Terms {
         self.intern(Node::Binary(op, a, constant), width)
     }
 
-    /// The sum divided by a power of two, up to its top bits, if each coefficient is a multiple: an offset as an index.
+    /// The sum divided by a power of two, up to its top bits, if each coefficient is a multiple: an
+    /// offset as an index.
     pub(super) fn exactly_shifted(&mut self, term: Term, distance: u32) -> Option<Term> {
-        let mut sum = (distance > 0 && self.trailing_zeros(term) >= distance).then(|| Sum::of(self, term))?;
+        let mut sum =
+            (distance > 0 && self.trailing_zeros(term) >= distance).then(|| Sum::of(self, term))?;
         let width = sum.width;
         for value in sum.parts.iter_mut().map(|part| &mut part.1).chain([&mut sum.constant]) {
             *value = (value.trailing_zeros() >= distance)
@@ -135,7 +147,8 @@ impl Terms {
             return Some(self.sum(sum));
         }
         let (a, b, factor) = [(a, b), (b, a)].into_iter().find_map(|(scaled, other)| {
-            self.split_constant(BinaryOp::Mul, scaled).map(|(unscaled, factor)| (unscaled, other, factor))
+            self.split_constant(BinaryOp::Mul, scaled)
+                .map(|(unscaled, factor)| (unscaled, other, factor))
         })?;
         let product = self.binary(BinaryOp::Mul, a, b);
         Some(self.binary_with(BinaryOp::Mul, product, factor))

@@ -1,8 +1,9 @@
-//! The constructors of terms. Each rewrites its result towards a normal form, so that most questions are answered
-//! by the time they are asked, and terms that mean the same tend to be the same.
+//! The constructors of terms. Each rewrites its result towards a normal form, so that most
+//! questions are answered by the time they are asked, and terms that mean the same tend to be the
+//! same.
 //!
-//! A rule sees operands that are already rewritten, and looks only a bounded way into them. It returns `None` to
-//! leave the node as it is.
+//! A rule sees operands that are already rewritten, and looks only a bounded way into them. It
+//! returns `None` to leave the node as it is.
 
 mod array;
 mod bitwise;
@@ -19,7 +20,8 @@ pub(crate) use linear::Sum;
 pub(crate) use polynomial::Polynomials;
 
 use crate::{
-    BinaryOp, CompareOp, FloatBinaryOp, FloatCompareOp, FloatUnaryOp, Format, Node, OverflowOp, Term, Terms, Width,
+    BinaryOp, CompareOp, FloatBinaryOp, FloatCompareOp, FloatUnaryOp, Format, Node, OverflowOp,
+    Term, Terms, Width,
 };
 
 impl Terms {
@@ -31,7 +33,9 @@ impl Terms {
     pub fn compare(&mut self, op: CompareOp, a: Term, b: Term) -> Term {
         debug_assert_eq!(self.width(a), self.width(b), "operands of {op:?}");
         let opposite = match op {
-            CompareOp::Eq | CompareOp::ULt | CompareOp::SLt => return self.build(Node::Compare(op, a, b), Width::W1),
+            CompareOp::Eq | CompareOp::ULt | CompareOp::SLt => {
+                return self.build(Node::Compare(op, a, b), Width::W1);
+            }
             CompareOp::Ne => CompareOp::Eq,
             CompareOp::ULe => CompareOp::ULt,
             CompareOp::SLe => CompareOp::SLt,
@@ -59,7 +63,10 @@ impl Terms {
 
     /// The arms may be scalars or arrays.
     pub fn ite(&mut self, condition: Term, then: Term, otherwise: Term) -> Term {
-        debug_assert_eq!((self.width(condition), self.width(then)), (Width::W1, self.width(otherwise)));
+        debug_assert_eq!(
+            (self.width(condition), self.width(then)),
+            (Width::W1, self.width(otherwise))
+        );
         self.build(Node::Ite(condition, then, otherwise), self.width(then))
     }
 
@@ -69,7 +76,10 @@ impl Terms {
     }
 
     pub fn concat(&mut self, high: Term, low: Term) -> Term {
-        self.build(Node::Concat(high, low), Width::new(self.width(high).bits() + self.width(low).bits()))
+        self.build(
+            Node::Concat(high, low),
+            Width::new(self.width(high).bits() + self.width(low).bits()),
+        )
     }
 
     /// Truncates or extends.
@@ -108,7 +118,11 @@ impl Terms {
 
     pub fn float_to_float(&mut self, from: Format, to: Format, operand: Term) -> Term {
         debug_assert_eq!(self.width(operand), from.width());
-        if from == to { operand } else { self.build(Node::FloatToFloat { from, to, operand }, to.width()) }
+        if from == to {
+            operand
+        } else {
+            self.build(Node::FloatToFloat { from, to, operand }, to.width())
+        }
     }
 
     pub fn store(&mut self, array: Term, index: Term, value: Term) -> Term {
@@ -156,7 +170,9 @@ impl Terms {
     pub(crate) fn build(&mut self, mut node: Node, width: Width) -> Term {
         let mut all_constant = true;
         self.for_each_operand(node, |operand| all_constant &= self.as_constant(operand).is_some());
-        if all_constant && let Some(value) = self.apply(node, width, |a| self.as_constant(a).unwrap_or(0)) {
+        if all_constant
+            && let Some(value) = self.apply(node, width, |a| self.as_constant(a).unwrap_or(0))
+        {
             return self.constant(width, value);
         }
         if !self.rewriting {
@@ -170,8 +186,10 @@ impl Terms {
     }
 
     fn with_ordered_operands(&self, mut node: Node) -> Node {
-        if let Node::Binary(_, a, b) | Node::Compare(_, a, b) | Node::Overflows(_, a, b) | Node::FloatCompare(.., a, b) =
-            &mut node
+        if let Node::Binary(_, a, b)
+        | Node::Compare(_, a, b)
+        | Node::Overflows(_, a, b)
+        | Node::FloatCompare(.., a, b) = &mut node
             && self.rank(*b) < self.rank(*a)
         {
             std::mem::swap(a, b);

@@ -1,11 +1,13 @@
-//! Overflow checks. Small operands cannot overflow, and with one operand constant the check is a range of the other.
+//! Overflow checks. Small operands cannot overflow, and with one operand constant the check is a
+//! range of the other.
 
 use crate::{CompareOp, OverflowOp, Term, Terms};
 
 impl Terms {
     pub(super) fn rewrite_overflow(&mut self, op: OverflowOp, a: Term, b: Term) -> Option<Term> {
         let width = self.width(a);
-        let (a_bits, b_bits) = (self.significant_bits(a, op.is_signed()), self.significant_bits(b, op.is_signed()));
+        let (a_bits, b_bits) =
+            (self.significant_bits(a, op.is_signed()), self.significant_bits(b, op.is_signed()));
         let result_bits = match op {
             OverflowOp::USub => return Some(self.compare(CompareOp::ULt, a, b)),
             OverflowOp::SSub if a == b => 0,
@@ -17,7 +19,8 @@ impl Terms {
         }
         let constant = self.as_constant(b)?;
         let (least, greatest) = (width.signed(width.sign_bit()), (width.mask() >> 1) as i128);
-        let signed = |low: i128, high: i128| (low as u128 & width.mask(), high as u128 & width.mask());
+        let signed =
+            |low: i128, high: i128| (low as u128 & width.mask(), high as u128 & width.mask());
         let (low, high) = match (op, width.signed(constant)) {
             (_, 0) => return Some(Term::FALSE),
             (OverflowOp::UAdd, _) => (0, width.mask() - constant),

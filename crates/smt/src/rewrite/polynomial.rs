@@ -1,4 +1,5 @@
-//! Multiplies terms out, to decide identities such as `(x + 1) * (x - 1) == x * x - 1` that no SAT solver can.
+//! Multiplies terms out, to decide identities such as `(x + 1) * (x - 1) == x * x - 1` that no SAT
+//! solver can.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
@@ -39,7 +40,9 @@ fn combine(op: BinaryOp, a: &Polynomial, b: &Polynomial, width: Width) -> Option
     for (right, &coefficient) in b {
         match op {
             BinaryOp::Add => add_monomial(&mut result, right.clone(), coefficient, width),
-            BinaryOp::Sub => add_monomial(&mut result, right.clone(), coefficient.wrapping_neg(), width),
+            BinaryOp::Sub => {
+                add_monomial(&mut result, right.clone(), coefficient.wrapping_neg(), width)
+            }
             _ => {
                 for (left, &factor) in a {
                     let mut product: Monomial = left.iter().chain(right).copied().collect();
@@ -49,18 +52,26 @@ fn combine(op: BinaryOp, a: &Polynomial, b: &Polynomial, width: Width) -> Option
             }
         }
     }
-    (result.len() <= MAX_MONOMIALS && result.keys().all(|monomial| monomial.len() <= MAX_DEGREE)).then_some(result)
+    (result.len() <= MAX_MONOMIALS && result.keys().all(|monomial| monomial.len() <= MAX_DEGREE))
+        .then_some(result)
 }
 
-/// Cancels leading monomials with the rows that lead with them, as far as their coefficients divide.
-fn reduce(mut rest: Polynomial, rows: &BTreeMap<Monomial, Polynomial>, width: Width, work: &mut u64) -> Polynomial {
+/// Cancels leading monomials with the rows that lead with them, as far as their coefficients
+/// divide.
+fn reduce(
+    mut rest: Polynomial,
+    rows: &BTreeMap<Monomial, Polynomial>,
+    width: Width,
+    work: &mut u64,
+) -> Polynomial {
     while let Some((lead, &coefficient)) = rest.last_key_value()
         && let Some(row) = rows.get(lead)
         && let zeros = row[lead].trailing_zeros()
         && zeros <= coefficient.trailing_zeros()
     {
         // Of the factors that cancel it, the small one is likeliest to cancel the rest too.
-        let [own, other] = [coefficient, row[lead]].map(|bits| (width.signed(bits) >> zeros) as u128);
+        let [own, other] =
+            [coefficient, row[lead]].map(|bits| (width.signed(bits) >> zeros) as u128);
         let times = own.wrapping_mul(odd_inverse(other)).wrapping_neg();
         *work += MONOMIAL_WORK * row.len() as u64;
         for (monomial, coefficient) in row {
@@ -71,20 +82,27 @@ fn reduce(mut rest: Polynomial, rows: &BTreeMap<Monomial, Polynomial>, width: Wi
 }
 
 impl Terms {
-    /// Whether the goal is a sum of the `zeros`, each times a constant and at most one of the goal's factors.
+    /// Whether the goal is a sum of the `zeros`, each times a constant and at most one of the
+    /// goal's factors.
     pub(crate) fn is_combination(&mut self, goal: Term, zeros: &[Term], work: &mut u64) -> bool {
         let (width, goal) = (self.width(goal), self.expand(goal));
-        let zeros: Vec<Term> = zeros.iter().copied().filter(|zero| self.width(*zero) == width).collect();
+        let zeros: Vec<Term> =
+            zeros.iter().copied().filter(|zero| self.width(*zero) == width).collect();
         let zeros: Vec<_> = zeros.into_iter().map(|zero| self.expand(zero)).collect();
-        let factors: BTreeSet<Monomial> =
-            goal.keys().flatten().map(|factor| smallvec::smallvec![*factor]).chain([Monomial::new()]).collect();
+        let factors: BTreeSet<Monomial> = goal
+            .keys()
+            .flatten()
+            .map(|factor| smallvec::smallvec![*factor])
+            .chain([Monomial::new()])
+            .collect();
         let multiples = factors.into_iter().flat_map(|factor| {
             let factor = Polynomial::from([(factor, 1)]);
             zeros.iter().filter_map(move |zero| combine(BinaryOp::Mul, zero, &factor, width))
         });
         let mut rows = BTreeMap::new();
         for mut multiple in multiples.take(MAX_MULTIPLES) {
-            // A row that is left with a known lead has fewer trailing zeros there, and displaces the old one.
+            // A row that is left with a known lead has fewer trailing zeros there, and displaces
+            // the old one.
             loop {
                 let row = reduce(multiple, &rows, width, work);
                 let Some(lead) = row.keys().next_back().cloned() else { break };
@@ -98,7 +116,9 @@ impl Terms {
     /// `a - b`, if multiplying out leaves it linear.
     pub(super) fn linear_difference(&mut self, a: Term, b: Term) -> Option<Sum> {
         let mut sum = Sum::zero(self.width(a));
-        for (monomial, coefficient) in combine(BinaryOp::Sub, &self.expand(a), &self.expand(b), sum.width)? {
+        for (monomial, coefficient) in
+            combine(BinaryOp::Sub, &self.expand(a), &self.expand(b), sum.width)?
+        {
             match monomial[..] {
                 [] => sum.constant = coefficient,
                 [part] if !self.summary(part).has_product => sum.parts.push((part, coefficient)),
@@ -129,7 +149,8 @@ impl Terms {
                 }
                 _ => None,
             };
-            let expanded = expanded.unwrap_or_else(|| Polynomial::from([(smallvec::smallvec![next], 1)]));
+            let expanded =
+                expanded.unwrap_or_else(|| Polynomial::from([(smallvec::smallvec![next], 1)]));
             self.polynomials.0.insert(next, Rc::new(expanded));
         }
         self.polynomials.0[&term].clone()

@@ -1,4 +1,5 @@
-//! Extracting, joining and extending. A word that is stored as bytes and loaded again comes back as the same term.
+//! Extracting, joining and extending. A word that is stored as bytes and loaded again comes back as
+//! the same term.
 
 use crate::BinaryOp::{Add, And, Mul, Or, Sub, Xor};
 use crate::{Node, Term, Terms, Width};
@@ -7,10 +8,13 @@ use crate::{Node, Term, Terms, Width};
 const TRUNCATION_DEPTH: u32 = 4;
 
 impl Terms {
-    /// Unlike `extract`, moves into arithmetic on extended values. Bytes cut that way could not be joined again.
+    /// Unlike `extract`, moves into arithmetic on extended values. Bytes cut that way could not be
+    /// joined again.
     pub(super) fn truncate(&mut self, a: Term, width: Width) -> Term {
         match *self.node(a) {
-            Node::Binary(op, x, y) if width < self.width(a) && self.narrows(a, width, TRUNCATION_DEPTH) => {
+            Node::Binary(op, x, y)
+                if width < self.width(a) && self.narrows(a, width, TRUNCATION_DEPTH) =>
+            {
                 let (x, y) = (self.truncate(x, width), self.truncate(y, width));
                 self.binary(op, x, y)
             }
@@ -21,7 +25,9 @@ impl Terms {
     /// Whether truncating the term leaves no truncation in it.
     fn narrows(&self, term: Term, width: Width, depth: u32) -> bool {
         match *self.node(term) {
-            Node::ZeroExtend(inner) | Node::SignExtend(inner) => self.rewriting && self.width(inner) <= width,
+            Node::ZeroExtend(inner) | Node::SignExtend(inner) => {
+                self.rewriting && self.width(inner) <= width
+            }
             Node::Binary(Add | Sub | Mul | And | Or | Xor, a, b) if depth > 0 => {
                 self.narrows(a, width, depth - 1) && self.narrows(b, width, depth - 1)
             }
@@ -109,11 +115,17 @@ impl Terms {
             Node::SignExtend(inner) => inner,
             _ => high,
         };
-        let copies_sign = self.width(sign) == Width::W1 && sign == self.extract(low, low_width.bits() - 1, Width::W1);
+        let copies_sign = self.width(sign) == Width::W1
+            && sign == self.extract(low, low_width.bits() - 1, Width::W1);
         copies_sign.then(|| self.resize(low, width, true))
     }
 
-    pub(super) fn rewrite_extension(&mut self, a: Term, width: Width, signed: bool) -> Option<Term> {
+    pub(super) fn rewrite_extension(
+        &mut self,
+        a: Term,
+        width: Width,
+        signed: bool,
+    ) -> Option<Term> {
         let narrow = self.width(a);
         match *self.node(a) {
             Node::ZeroExtend(inner) => Some(self.resize(inner, width, false)),
@@ -139,7 +151,8 @@ impl Terms {
         if signed { self.signed_bits(term) } else { self.unsigned_bits(term) }
     }
 
-    /// The operands at a smaller width, if both are extensions of this kind, or constants, that fit it.
+    /// The operands at a smaller width, if both are extensions of this kind, or constants, that fit
+    /// it.
     pub(super) fn narrowed(&mut self, a: Term, b: Term, signed: bool) -> Option<(Term, Term)> {
         let inner_bits = |term| match *self.node(term) {
             Node::SignExtend(inner) if signed => Some(self.width(inner).bits()),

@@ -1,7 +1,7 @@
 //! Turns terms into circuits, once each.
 //!
-//! Some terms get free wires at first: array reads, opaque calls, and the operators whose circuits are large.
-//! `refine` ties them down when a solution makes use of that freedom.
+//! Some terms get free wires at first: array reads, opaque calls, and the operators whose circuits
+//! are large. `refine` ties them down when a solution makes use of that freedom.
 
 use std::rc::Rc;
 use std::sync::Arc;
@@ -21,7 +21,8 @@ const ABSTRACTION_SIZE: u64 = 1_000;
 
 pub(super) struct Circuit {
     pub bits: Rc<[Bit]>,
-    /// A simpler term that was blasted for this one: its value or, for a float remainder, a truth about it.
+    /// A simpler term that was blasted for this one: its value or, for a float remainder, a truth
+    /// about it.
     pub lowered: Option<Term>,
     /// Whether the bits are not yet tied to the operands.
     pub is_free: bool,
@@ -48,26 +49,38 @@ pub(crate) fn estimated_size(terms: &Terms, term: Term) -> u64 {
             Some(factor) => 3 * bits * u64::from((factor ^ factor << 1).count_ones() / 2),
             None => 2 * significant(a) * significant(b),
         },
-        Node::Overflows(op, a, b) if op.wrapping() == BinaryOp::Mul => 2 * significant(a) * significant(b),
+        Node::Overflows(op, a, b) if op.wrapping() == BinaryOp::Mul => {
+            2 * significant(a) * significant(b)
+        }
         Node::Binary(BinaryOp::UDiv | BinaryOp::URem | BinaryOp::SDiv | BinaryOp::SRem, a, b) => {
             3 * significant(a) * significant(b)
         }
         Node::Binary(BinaryOp::Shl | BinaryOp::LShr | BinaryOp::AShr, ..) => 6 * bits,
-        Node::Binary(..) | Node::Ite(..) | Node::Store(..) | Node::Select(..) | Node::Symbol(_) => 2 * bits,
-        Node::Compare(_, a, _) | Node::Overflows(_, a, _) | Node::FloatCompare(_, _, a, _) => 2 * significant(a),
+        Node::Binary(..) | Node::Ite(..) | Node::Store(..) | Node::Select(..) | Node::Symbol(_) => {
+            2 * bits
+        }
+        Node::Compare(_, a, _) | Node::Overflows(_, a, _) | Node::FloatCompare(_, _, a, _) => {
+            2 * significant(a)
+        }
         Node::FloatBinary(FloatBinaryOp::Add | FloatBinaryOp::Sub, ..) => 40 * bits,
         Node::FloatBinary(..) | Node::FloatUnary(FloatUnaryOp::Sqrt, ..) => 3 * bits * bits,
         Node::FloatUnary(FloatUnaryOp::Neg | FloatUnaryOp::Abs, ..) => 0,
-        Node::FloatUnary(..) | Node::IntToFloat { .. } | Node::FloatToInt { .. } | Node::FloatToFloat { .. } => {
-            12 * bits
-        }
+        Node::FloatUnary(..)
+        | Node::IntToFloat { .. }
+        | Node::FloatToInt { .. }
+        | Node::FloatToFloat { .. } => 12 * bits,
         _ => 0,
     }
 }
 
 impl Instance {
     pub fn new(interrupt: Arc<AtomicBool>, abstraction: bool) -> Instance {
-        Instance { gates: Gates::new(interrupt.clone()), circuits: FxHashMap::default(), interrupt, abstraction }
+        Instance {
+            gates: Gates::new(interrupt.clone()),
+            circuits: FxHashMap::default(),
+            interrupt,
+            abstraction,
+        }
     }
 
     pub fn bits(&self, term: Term) -> Rc<[Bit]> {
@@ -85,8 +98,11 @@ impl Instance {
             }
             let is_free = self.starts_free(terms, term);
             let lowered = if is_free { None } else { lowered.or_else(|| lower(terms, term)) };
-            let mut needed = lowered.map_or_else(|| terms.operands(term), |lowered| smallvec::smallvec![lowered]);
-            needed.retain(|operand| !terms.is_array(*operand) && !self.circuits.contains_key(operand));
+            let mut needed = lowered
+                .map_or_else(|| terms.operands(term), |lowered| smallvec::smallvec![lowered]);
+            needed.retain(|operand| {
+                !terms.is_array(*operand) && !self.circuits.contains_key(operand)
+            });
             if !needed.is_empty() {
                 pending.push((term, lowered));
                 pending.extend(needed.into_iter().map(|operand| (operand, None)));
@@ -98,7 +114,8 @@ impl Instance {
                 Some(lowered) => self.bits(lowered),
                 None => self.operator(terms, term).into(),
             };
-            self.circuits.insert(term, Circuit { bits, lowered, is_free, size: self.gates.size() - before });
+            self.circuits
+                .insert(term, Circuit { bits, lowered, is_free, size: self.gates.size() - before });
         }
         Ok(self.bits(root))
     }
@@ -153,12 +170,15 @@ impl Instance {
     }
 }
 
-/// The same value in simpler operators, for float operators and for reads of arrays that were written.
+/// The same value in simpler operators, for float operators and for reads of arrays that were
+/// written.
 pub(super) fn lower(terms: &mut Terms, term: Term) -> Option<Term> {
     let Node::Select(array, index) = *terms.node(term) else { return ieee::lower(terms, term) };
     let (condition, then, otherwise) = match *terms.node(array) {
         Node::ConstantArray(element) => return Some(element),
-        Node::Store(before, at, value) => (terms.compare(CompareOp::Eq, at, index), value, terms.select(before, index)),
+        Node::Store(before, at, value) => {
+            (terms.compare(CompareOp::Eq, at, index), value, terms.select(before, index))
+        }
         Node::Ite(condition, a, b) => (condition, terms.select(a, index), terms.select(b, index)),
         _ => return None,
     };

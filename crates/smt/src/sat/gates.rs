@@ -1,4 +1,5 @@
-//! Logic gates as clauses in CaDiCaL. A gate folds constants, and one that exists already is not made again.
+//! Logic gates as clauses in CaDiCaL. A gate folds constants, and one that exists already is not
+//! made again.
 
 use std::ops::Not;
 use std::sync::Arc;
@@ -79,7 +80,12 @@ impl Gates {
         let mut solver = cadical::Solver::new();
         solver.set_callbacks(Some(Monitor { interrupt, conflicts: 0 }));
         solver.add_clause([Bit::ONE.0]);
-        Gates { solver, variables: 1, known: FxHashMap::default(), conjunctions: FxHashMap::default() }
+        Gates {
+            solver,
+            variables: 1,
+            known: FxHashMap::default(),
+            conjunctions: FxHashMap::default(),
+        }
     }
 
     pub fn size(&self) -> u64 {
@@ -96,12 +102,16 @@ impl Gates {
         self.solver.add_clause(bits.iter().map(|bit| bit.0));
     }
 
-    /// Whether the assumptions can hold, if that is found within the limit, and the conflicts it took.
+    /// Whether the assumptions can hold, if that is found within the limit, and the conflicts it
+    /// took.
     pub fn solve(&mut self, assumptions: &[Bit], conflicts: u64) -> (Option<bool>, u64) {
         let limit = conflicts.try_into().unwrap_or(i32::MAX);
         self.solver.set_limit("conflicts", limit).expect("CaDiCaL has a conflict limit");
         let answer = self.solver.solve_with(assumptions.iter().map(|bit| bit.0));
-        (answer, self.solver.get_callbacks().map_or(0, |monitor| std::mem::take(&mut monitor.conflicts)))
+        (
+            answer,
+            self.solver.get_callbacks().map_or(0, |monitor| std::mem::take(&mut monitor.conflicts)),
+        )
     }
 
     /// Only between a satisfiable answer and the next clause.
@@ -122,10 +132,17 @@ impl Gates {
         let clauses: &[&[Bit]] = match gate {
             Gate::And(a, b) => &[&[!out, a], &[!out, b], &[out, !a, !b]],
             Gate::Xor(a, b) => &[&[!out, a, b], &[!out, !a, !b], &[out, !a, b], &[out, a, !b]],
-            Gate::Choose(c, a, b) => &[&[!out, !c, a], &[!out, c, b], &[out, !c, !a], &[out, c, !b]],
-            Gate::Majority(a, b, c) => {
-                &[&[!out, a, b], &[!out, a, c], &[!out, b, c], &[out, !a, !b], &[out, !a, !c], &[out, !b, !c]]
+            Gate::Choose(c, a, b) => {
+                &[&[!out, !c, a], &[!out, c, b], &[out, !c, !a], &[out, c, !b]]
             }
+            Gate::Majority(a, b, c) => &[
+                &[!out, a, b],
+                &[!out, a, c],
+                &[!out, b, c],
+                &[out, !a, !b],
+                &[out, !a, !c],
+                &[out, !b, !c],
+            ],
         };
         clauses.iter().for_each(|clause| self.clause(clause));
         self.known.insert(gate, out);

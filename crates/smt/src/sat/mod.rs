@@ -1,7 +1,9 @@
-//! The last resort: facts as circuits in one incremental CaDiCaL, each switched on by an assumption.
+//! The last resort: facts as circuits in one incremental CaDiCaL, each switched on by an
+//! assumption.
 //!
-//! Circuits and learnt clauses serve every later query, on any path. But each solution must also assign the circuits
-//! that are of no use any more, so the instance is dropped once that has cost more than starting again would.
+//! Circuits and learnt clauses serve every later query, on any path. But each solution must also
+//! assign the circuits that are of no use any more, so the instance is dropped once that has cost
+//! more than starting again would.
 
 mod blast;
 mod gates;
@@ -25,7 +27,8 @@ const START_WORK: u64 = 10_000;
 const CALL_WORK: u64 = 500;
 const BUILD_WORK: u64 = 120;
 const ASSIGN_WORK: u64 = 12;
-/// What a round of refinement counts against the conflict limit, so that rounds without conflicts end too.
+/// What a round of refinement counts against the conflict limit, so that rounds without conflicts
+/// end too.
 const ROUND_CONFLICTS: u64 = 10;
 const POINT_CONFLICTS: u64 = 200;
 
@@ -96,14 +99,20 @@ impl Sat {
             match answer {
                 None => return Ok(Outcome::GaveUp),
                 Some(false) => {
-                    let needed = facts.iter().zip(&assumptions).filter(|(_, bit)| instance.gates.was_needed(**bit));
+                    let needed = facts
+                        .iter()
+                        .zip(&assumptions)
+                        .filter(|(_, bit)| instance.gates.was_needed(**bit));
                     return Ok(Outcome::Unsat(needed.map(|(fact, _)| fact.clone()).collect()));
                 }
                 Some(true) => {}
             }
             let mut candidate = model.clone();
-            let lemmas =
-                instance.read(terms, &instance.cone(terms, facts.iter().map(|fact| fact.term)), &mut candidate);
+            let lemmas = instance.read(
+                terms,
+                &instance.cone(terms, facts.iter().map(|fact| fact.term)),
+                &mut candidate,
+            );
             if facts.iter().all(|fact| fact.holds(terms, &candidate)) {
                 return Ok(Outcome::Sat(candidate));
             }

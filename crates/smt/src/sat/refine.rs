@@ -1,4 +1,5 @@
-//! Reads a model off a SAT solution, and finds where the solution used a freedom that the terms do not have.
+//! Reads a model off a SAT solution, and finds where the solution used a freedom that the terms do
+//! not have.
 
 use std::collections::hash_map::Entry;
 
@@ -29,7 +30,8 @@ enum Application {
 }
 
 impl Instance {
-    /// Writes the solution's values for the cone into `model`, and returns lemmas that the solution breaks.
+    /// Writes the solution's values for the cone into `model`, and returns lemmas that the solution
+    /// breaks.
     pub fn read(&self, terms: &Terms, cone: &[Term], model: &mut Model) -> Vec<Lemma> {
         let value = |term: Term| self.gates.word_value(&self.circuits[&term].bits);
         let (mut congruences, mut wrong) = (Vec::new(), Vec::new());
@@ -39,15 +41,22 @@ impl Instance {
             let application = match terms.source(term, value) {
                 Some(Source::Model(unknown)) => Application::Unknown(unknown),
                 _ => {
-                    let right = terms.apply(node, width, value).expect("other free terms are operators");
+                    let right =
+                        terms.apply(node, width, value).expect("other free terms are operators");
                     match node {
                         _ if right == result => {}
-                        Node::FloatBinary(FloatBinaryOp::Rem, _, a, b) if self.circuits[&term].lowered.is_some() => {
+                        Node::FloatBinary(FloatBinaryOp::Rem, _, a, b)
+                            if self.circuits[&term].lowered.is_some() =>
+                        {
                             wrong.push(Lemma::Point(term, [value(a), value(b)], right));
                         }
                         _ => wrong.push(Lemma::Definition(term)),
                     }
-                    let operands = terms.operands(term).into_iter().map(|a| (terms.width(a), value(a))).collect();
+                    let operands = terms
+                        .operands(term)
+                        .into_iter()
+                        .map(|a| (terms.width(a), value(a)))
+                        .collect();
                     Application::Operator(node.map(|_| Term::FALSE), width, operands)
                 }
             };

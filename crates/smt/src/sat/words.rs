@@ -17,7 +17,10 @@ pub(super) fn inverted(a: &[Bit]) -> Word {
 }
 
 pub(super) fn extended(a: &[Bit], length: usize, signed: bool) -> Word {
-    a.iter().copied().chain(repeat_n(if signed { sign(a) } else { Bit::ZERO }, length - a.len())).collect()
+    a.iter()
+        .copied()
+        .chain(repeat_n(if signed { sign(a) } else { Bit::ZERO }, length - a.len()))
+        .collect()
 }
 
 fn sign(a: &[Bit]) -> Bit {
@@ -70,7 +73,11 @@ impl Gates {
     pub fn less(&mut self, a: &[Bit], b: &[Bit], signed: bool) -> Bit {
         let top = a.len() - 1;
         let below = zip(&a[..top], b).fold(Bit::ZERO, |less, (&a, &b)| self.majority(!a, b, less));
-        if signed { self.majority(a[top], !b[top], below) } else { self.majority(!a[top], b[top], below) }
+        if signed {
+            self.majority(a[top], !b[top], below)
+        } else {
+            self.majority(!a[top], b[top], below)
+        }
     }
 
     pub fn member(&mut self, a: &[Bit], values: &Values) -> Bit {
@@ -83,8 +90,10 @@ impl Gates {
             if low == high {
                 return self.equal(a, &constant(width, low));
             }
-            let (below, above) =
-                (self.less(a, &constant(width, low), false), self.less(&constant(width, high), a, false));
+            let (below, above) = (
+                self.less(a, &constant(width, low), false),
+                self.less(&constant(width, high), a, false),
+            );
             self.and(!below, !above)
         });
         let inside: Vec<Bit> = inside.collect();
@@ -132,7 +141,8 @@ impl Gates {
                 position += run;
                 add_row(self, position, a, Bit::ZERO);
             } else {
-                let row: Word = a[..a.len() - position].iter().map(|&bit| self.and(bit, b[position])).collect();
+                let row: Word =
+                    a[..a.len() - position].iter().map(|&bit| self.and(bit, b[position])).collect();
                 add_row(self, position, &row, Bit::ZERO);
                 position += 1;
             }
@@ -140,7 +150,8 @@ impl Gates {
         product
     }
 
-    /// Long division. The remainder is kept only as wide as it can be, so a small divisor makes a small circuit.
+    /// Long division. The remainder is kept only as wide as it can be, so a small divisor makes a
+    /// small circuit.
     fn divide(&mut self, a: &[Bit], b: &[Bit]) -> (Word, Word) {
         let divisor_bits = b.iter().rposition(|&bit| bit != Bit::ZERO).map_or(0, |top| top + 1);
         let remainder_bits = if b.contains(&Bit::ONE) { divisor_bits } else { a.len() };
@@ -149,7 +160,8 @@ impl Gates {
         for position in (0..a.len()).rev() {
             remainder.insert(0, a[position]);
             let (low, high) = b.split_at(remainder.len());
-            let (too_long, too_large) = (self.any(high.iter().copied()), self.less(&remainder, low, false));
+            let (too_long, too_large) =
+                (self.any(high.iter().copied()), self.less(&remainder, low, false));
             let fits = self.and(!too_long, !too_large);
             quotient[position] = fits;
             remainder.truncate(remainder_bits);
@@ -160,7 +172,8 @@ impl Gates {
         }
         let remainder = extended(&remainder, a.len(), false);
         // Implied, but hard for the solver to find.
-        let (is_divisor, is_smaller) = (self.any(b.iter().copied()), self.less(&remainder, b, false));
+        let (is_divisor, is_smaller) =
+            (self.any(b.iter().copied()), self.less(&remainder, b, false));
         self.clause(&[!is_divisor, is_smaller]);
         (quotient, remainder)
     }
@@ -168,7 +181,8 @@ impl Gates {
     fn shift_right(&mut self, mut a: Word, distance: &[Bit], fill: Bit) -> Word {
         let stages = a.len().next_power_of_two().ilog2() as usize;
         for (stage, &bit) in distance[..stages].iter().enumerate() {
-            let shifted: Word = a[1 << stage..].iter().copied().chain(repeat_n(fill, 1 << stage)).collect();
+            let shifted: Word =
+                a[1 << stage..].iter().copied().chain(repeat_n(fill, 1 << stage)).collect();
             a = self.choose_word(bit, &shifted, &a);
         }
         let too_far = self.any(distance[stages..].iter().copied());
@@ -177,12 +191,17 @@ impl Gates {
 
     pub fn overflows(&mut self, op: OverflowOp, a: &[Bit], b: &[Bit]) -> Bit {
         let (length, signed) = (a.len(), op.is_signed());
-        let wide = self.binary(op.wrapping(), &extended(a, length + 1, signed), &extended(b, length + 1, signed));
+        let wide = self.binary(
+            op.wrapping(),
+            &extended(a, length + 1, signed),
+            &extended(b, length + 1, signed),
+        );
         let spills = if signed { self.xor(wide[length], wide[length - 1]) } else { wide[length] };
         if op.wrapping() != BinaryOp::Mul {
             return spills;
         }
-        // One more bit holds the product unless two set bits of the magnitudes lie too high together.
+        // One more bit holds the product unless two set bits of the magnitudes lie too high
+        // together.
         let [x, y] = [a, b].map(|word| -> Word {
             if signed {
                 word[..length - 1].iter().map(|&bit| self.xor(bit, sign(word))).collect()

@@ -5,7 +5,8 @@ use crate::{FloatBinaryOp, FloatCompareOp, FloatUnaryOp, Format, Node, Width};
 
 /// `None` for the x87 format, which has encodings that SMT-LIB lacks.
 fn sizes(format: Format) -> Option<String> {
-    (format != Format::Extended).then(|| format!("{} {}", format.exponent_bits(), format.precision()))
+    (format != Format::Extended)
+        .then(|| format!("{} {}", format.exponent_bits(), format.precision()))
 }
 
 fn number(format: Format, encoding: &str) -> Option<String> {
@@ -15,12 +16,20 @@ fn number(format: Format, encoding: &str) -> Option<String> {
 /// `None` where the theory has no such operator.
 pub(super) fn meaning(node: Node, width: Width, own: &str, names: &[String]) -> Option<Meaning> {
     let operand = |index: usize| number(node.operand_format()?, &names[index]);
-    let encodes = |format, value: String| Some(Meaning::Satisfies(format!("(= {} {value})", number(format, own)?)));
+    let encodes = |format, value: String| {
+        Some(Meaning::Satisfies(format!("(= {} {value})", number(format, own)?)))
+    };
     match node {
         Node::FloatBinary(FloatBinaryOp::Rem, ..) => None,
-        Node::FloatBinary(op, format, ..) => {
-            encodes(format, format!("(fp.{} RNE {} {})", format!("{op:?}").to_lowercase(), operand(0)?, operand(1)?))
-        }
+        Node::FloatBinary(op, format, ..) => encodes(
+            format,
+            format!(
+                "(fp.{} RNE {} {})",
+                format!("{op:?}").to_lowercase(),
+                operand(0)?,
+                operand(1)?
+            ),
+        ),
         Node::FloatUnary(op, format, _) => {
             let name = match op {
                 FloatUnaryOp::Neg => "neg",
@@ -43,10 +52,18 @@ pub(super) fn meaning(node: Node, width: Width, own: &str, names: &[String]) -> 
                 FloatCompareOp::Unordered => format!("(or (fp.isNaN {x}) (fp.isNaN {y}))"),
             })))
         }
-        Node::IntToFloat { signed, to, .. } => {
-            encodes(to, format!("((_ to_fp{} {}) RNE {})", if signed { "" } else { "_unsigned" }, sizes(to)?, names[0]))
+        Node::IntToFloat { signed, to, .. } => encodes(
+            to,
+            format!(
+                "((_ to_fp{} {}) RNE {})",
+                if signed { "" } else { "_unsigned" },
+                sizes(to)?,
+                names[0]
+            ),
+        ),
+        Node::FloatToFloat { to, .. } => {
+            encodes(to, format!("((_ to_fp {}) RNE {})", sizes(to)?, operand(0)?))
         }
-        Node::FloatToFloat { to, .. } => encodes(to, format!("((_ to_fp {}) RNE {})", sizes(to)?, operand(0)?)),
         Node::FloatToInt { signed, from, .. } => {
             Some(Meaning::Is(saturated(signed, &sizes(from)?, width, &operand(0)?)))
         }
@@ -58,7 +75,8 @@ pub(super) fn meaning(node: Node, width: Width, own: &str, names: &[String]) -> 
 fn saturated(signed: bool, sizes: &str, width: Width, x: &str) -> String {
     let (letter, least, greatest) =
         if signed { ('s', width.sign_bit(), width.mask() >> 1) } else { ('u', 0, width.mask()) };
-    let limit = |value| format!("((_ to_fp{} {sizes}) RTZ {value})", if signed { "" } else { "_unsigned" });
+    let limit =
+        |value| format!("((_ to_fp{} {sizes}) RTZ {value})", if signed { "" } else { "_unsigned" });
     let [zero, least, greatest] = [0, least, greatest].map(|value| bits(width, value));
     let within = format!("((_ fp.to_{letter}bv {}) RTZ {x})", width.bits());
     let below_top = format!("(ite (fp.gt {x} {}) {greatest} {within})", limit(&greatest));

@@ -1,8 +1,8 @@
 //! Terms and queries in SMT-LIB 2, for other solvers.
 //!
-//! Every scalar stays a bit-vector. What SMT-LIB cannot say exactly (the bits of a NaN, `fmod`, x87 numbers) is left
-//! open, so a script has all the solutions that its terms have, and perhaps more: `unsat` carries over, and a model
-//! must be checked.
+//! Every scalar stays a bit-vector. What SMT-LIB cannot say exactly (the bits of a NaN, `fmod`, x87
+//! numbers) is left open, so a script has all the solutions that its terms have, and perhaps more:
+//! `unsat` carries over, and a model must be checked.
 
 mod floats;
 pub(crate) mod reply;
@@ -30,7 +30,11 @@ pub fn compare(op: CompareOp, a: &str, b: &str) -> String {
 
 pub fn overflows(op: OverflowOp, width: Width, a: &str, b: &str) -> String {
     let wide = |a: &str| extend(op.is_signed(), width.bits(), a);
-    format!("(distinct {} {})", binary(op.wrapping(), &wide(a), &wide(b)), wide(&binary(op.wrapping(), a, b)))
+    format!(
+        "(distinct {} {})",
+        binary(op.wrapping(), &wide(a), &wide(b)),
+        wide(&binary(op.wrapping(), a, b))
+    )
 }
 
 fn extend(signed: bool, extra: u32, a: &str) -> String {
@@ -60,7 +64,8 @@ enum Meaning {
     Uninterpreted(String),
 }
 
-/// The commands that give each term its [`name`]. Operands must come before the terms that use them.
+/// The commands that give each term its [`name`]. Operands must come before the terms that use
+/// them.
 pub fn definitions(terms: &Terms, in_order: impl IntoIterator<Item = Term>) -> String {
     let (mut script, mut functions) = (String::new(), BTreeSet::new());
     for term in in_order {
@@ -69,14 +74,24 @@ pub fn definitions(terms: &Terms, in_order: impl IntoIterator<Item = Term>) -> S
         let _ = match meaning(terms, term, &names) {
             Meaning::Free => writeln!(script, "(declare-const {own} {result})"),
             Meaning::Is(body) => writeln!(script, "(define-fun {own} () {result} {body})"),
-            Meaning::Satisfies(claim) => writeln!(script, "(declare-const {own} {result})\n(assert {claim})"),
+            Meaning::Satisfies(claim) => {
+                writeln!(script, "(declare-const {own} {result})\n(assert {claim})")
+            }
             Meaning::Uninterpreted(function) => {
-                let sorts = operands.iter().map(|operand| sort(terms, *operand)).collect::<Vec<_>>().join(" ");
+                let sorts = operands
+                    .iter()
+                    .map(|operand| sort(terms, *operand))
+                    .collect::<Vec<_>>()
+                    .join(" ");
                 let function = format!("|{} {sorts} {result}|", function.replace(['|', '\\'], "?"));
                 if functions.insert(function.clone()) {
                     let _ = writeln!(script, "(declare-fun {function} ({sorts}) {result})");
                 }
-                let call = if names.is_empty() { function } else { format!("({function} {})", names.join(" ")) };
+                let call = if names.is_empty() {
+                    function
+                } else {
+                    format!("({function} {})", names.join(" "))
+                };
                 writeln!(script, "(define-fun {own} () {result} {call})")
             }
         };

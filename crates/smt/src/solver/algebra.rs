@@ -1,7 +1,8 @@
 //! Refutes `a != b` where `a - b` is a combination of polynomials that the path makes zero.
 //!
-//! That `x == n * n` and `y == 2 * n + 1` give `x + y == (n + 1) * (n + 1)` is one substitution, and beyond SAT at 32 bits.
-//! All of it holds modulo the width, so wrap-around needs no care, except where a sum is widened.
+//! That `x == n * n` and `y == 2 * n + 1` give `x + y == (n + 1) * (n + 1)` is one substitution,
+//! and beyond SAT at 32 bits. All of it holds modulo the width, so wrap-around needs no care,
+//! except where a sum is widened.
 
 use rustc_hash::FxHashMap;
 
@@ -28,7 +29,11 @@ pub(super) struct Algebra<'a> {
 impl Algebra<'_> {
     pub fn refutes(&mut self) -> bool {
         let differences = |this: &mut Self, is_zero| {
-            this.slice.facts.iter().filter_map(|fact| difference(this.terms, fact, is_zero)).collect::<Vec<_>>()
+            this.slice
+                .facts
+                .iter()
+                .filter_map(|fact| difference(this.terms, fact, is_zero))
+                .collect::<Vec<_>>()
         };
         let (mut goals, mut zeros) = (differences(self, false), differences(self, true));
         let is_nonlinear = |term: &Term| self.terms.summary(*term).has_product;
@@ -39,21 +44,33 @@ impl Algebra<'_> {
         if goals.is_empty() {
             return false;
         }
-        zeros.extend(self.slice.facts.iter().filter_map(|fact| self.tight(fact)).collect::<Vec<_>>());
+        zeros.extend(
+            self.slice.facts.iter().filter_map(|fact| self.tight(fact)).collect::<Vec<_>>(),
+        );
         for index in 0..zeros.len() {
             if let Some(solution) = solve(self.terms, zeros[index]) {
                 let mut map = FxHashMap::from_iter([solution]);
-                goals.iter_mut().chain(&mut zeros).for_each(|term| *term = self.terms.substitute(*term, &mut map));
+                goals
+                    .iter_mut()
+                    .chain(&mut zeros)
+                    .for_each(|term| *term = self.terms.substitute(*term, &mut map));
             }
         }
         let mut map = self.widenings(goals.iter().chain(&zeros).copied());
-        goals.iter_mut().chain(&mut zeros).for_each(|term| *term = self.terms.substitute(*term, &mut map));
+        goals
+            .iter_mut()
+            .chain(&mut zeros)
+            .for_each(|term| *term = self.terms.substitute(*term, &mut map));
         goals.into_iter().any(|goal| self.terms.is_combination(goal, &zeros, self.work))
     }
 
-    /// What is zero because the two sides of a comparison can only be that close, as `i` and `n` are after a loop.
+    /// What is zero because the two sides of a comparison can only be that close, as `i` and `n`
+    /// are after a loop.
     fn tight(&mut self, fact: &Fact) -> Option<Term> {
-        let Node::Compare(CompareOp::SLt | CompareOp::ULt, a, b) = *self.terms.node(fact.term) else { return None };
+        let Node::Compare(CompareOp::SLt | CompareOp::ULt, a, b) = *self.terms.node(fact.term)
+        else {
+            return None;
+        };
         let gap = u128::from(fact.values.contains(1));
         let distance = self.terms.binary(BinaryOp::Sub, b, a);
         let gap = self.terms.constant(self.terms.width(a), gap);
@@ -66,7 +83,9 @@ impl Algebra<'_> {
     fn widenings(&mut self, roots: impl Iterator<Item = Term>) -> FxHashMap<Term, Term> {
         let mut extensions = Vec::new();
         self.terms.visit(roots, |term| {
-            if let node @ (Node::SignExtend(inner) | Node::ZeroExtend(inner)) = *self.terms.node(term) {
+            if let node @ (Node::SignExtend(inner) | Node::ZeroExtend(inner)) =
+                *self.terms.node(term)
+            {
                 extensions.push((term, inner, matches!(node, Node::SignExtend(_))));
             }
             true
@@ -79,13 +98,16 @@ impl Algebra<'_> {
     }
 
     fn is_always(&mut self, a: Term, b: Term) -> bool {
-        if self.terms.evaluate(a, self.model) != self.terms.evaluate(b, self.model) || self.lemmas == MOST_LEMMAS {
+        if self.terms.evaluate(a, self.model) != self.terms.evaluate(b, self.model)
+            || self.lemmas == MOST_LEMMAS
+        {
             return false;
         }
         self.lemmas += 1;
         let differ = self.terms.compare(CompareOp::Ne, a, b);
         let Some(negated) = Fact::of(self.terms, differ) else { return true };
-        let slice = Slice::new(self.terms, self.slice.facts.iter().cloned().chain(negated).collect());
+        let slice =
+            Slice::new(self.terms, self.slice.facts.iter().cloned().chain(negated).collect());
         let mut left = LEMMA_WORK;
         let outcome = integers::decide(self.terms, &slice, self.ranges, self.model, &mut left);
         *self.work += LEMMA_WORK - left;
@@ -100,7 +122,11 @@ fn difference(terms: &mut Terms, fact: &Fact, is_zero: bool) -> Option<Term> {
         Node::Compare(CompareOp::Eq, a, b) if fact.values.contains(1) == is_zero => (a, b),
         _ if width == Width::W1 => return None,
         _ => {
-            let value = if is_zero { fact.values.as_single() } else { fact.values.complement(width).as_single() }?;
+            let value = if is_zero {
+                fact.values.as_single()
+            } else {
+                fact.values.complement(width).as_single()
+            }?;
             (fact.term, terms.constant(width, value))
         }
     };
@@ -112,7 +138,9 @@ fn solve(terms: &mut Terms, zero: Term) -> Option<(Term, Term)> {
     let mut sum = Sum::of(terms, zero);
     let parts = sum.parts.clone();
     let index = parts.iter().rposition(|&(part, factor)| {
-        let Some(symbol) = terms.as_symbol(part).filter(|_| factor == 1 || factor == sum.width.mask()) else {
+        let Some(symbol) =
+            terms.as_symbol(part).filter(|_| factor == 1 || factor == sum.width.mask())
+        else {
             return false;
         };
         parts.iter().all(|other| other.0 == part || !terms.symbols(other.0).contains(&symbol))

@@ -1,7 +1,8 @@
 //! What was found about a condition on one path often holds on the next.
 //!
-//! A refutation is kept as the facts that it used, and serves every path that states them at least as tightly. A
-//! solution is only a suggestion, and is checked. Both name symbols by their terms, which include the width.
+//! A refutation is kept as the facts that it used, and serves every path that states them at least
+//! as tightly. A solution is only a suggestion, and is checked. Both name symbols by their terms,
+//! which include the width.
 
 use std::collections::VecDeque;
 
@@ -35,11 +36,21 @@ impl Cache {
 
     pub fn record_refutation(&mut self, condition: Term, core: &[Fact]) {
         if core.len() <= MAX_ENTRY {
-            remember(self.refutations.entry(condition).or_default(), core.into(), REFUTATIONS_PER_CONDITION);
+            remember(
+                self.refutations.entry(condition).or_default(),
+                core.into(),
+                REFUTATIONS_PER_CONDITION,
+            );
         }
     }
 
-    pub fn solution(&self, terms: &Terms, slice: &Slice, model: &Model, condition: Term) -> Option<Model> {
+    pub fn solution(
+        &self,
+        terms: &Terms,
+        slice: &Slice,
+        model: &Model,
+        condition: Term,
+    ) -> Option<Model> {
         let symbols = slice.symbols.as_ref()?;
         self.solutions.get(&condition)?.iter().find_map(|values| {
             let mut model = model.clone();
@@ -52,7 +63,13 @@ impl Cache {
         })
     }
 
-    pub fn record_solution(&mut self, terms: &Terms, slice: &Slice, model: &Model, condition: Term) {
+    pub fn record_solution(
+        &mut self,
+        terms: &Terms,
+        slice: &Slice,
+        model: &Model,
+        condition: Term,
+    ) {
         if let Some(symbols) = slice.symbols.as_ref().filter(|symbols| symbols.len() <= MAX_ENTRY) {
             let values = symbols.iter().map(|&term| (term, terms.evaluate(term, model))).collect();
             remember(self.solutions.entry(condition).or_default(), values, SOLUTIONS_PER_CONDITION);

@@ -1,7 +1,8 @@
 //! The layers that a query passes, cheapest first.
 //!
-//! A query is a path with new facts, the *goal*, that its model may not satisfy. A layer can refute it, find a model,
-//! or pass it on. Models are checked by evaluation, so only refutations need trust.
+//! A query is a path with new facts, the *goal*, that its model may not satisfy. A layer can refute
+//! it, find a model, or pass it on. Models are checked by evaluation, so only refutations need
+//! trust.
 
 use std::sync::atomic::Ordering;
 
@@ -39,8 +40,15 @@ fn budget(slice: &Slice, work_per_gate: u64) -> u64 {
 }
 
 impl Solver {
-    /// `path` includes the goal. `key` is the condition that the goal came from, under which the cache files it.
-    pub(super) fn decide(&mut self, terms: &mut Terms, path: &Path, goal: &[Fact], key: Option<Term>) -> Outcome {
+    /// `path` includes the goal. `key` is the condition that the goal came from, under which the
+    /// cache files it.
+    pub(super) fn decide(
+        &mut self,
+        terms: &mut Terms,
+        path: &Path,
+        goal: &[Fact],
+        key: Option<Term>,
+    ) -> Outcome {
         if goal.iter().all(|fact| fact.holds(terms, &path.model)) {
             return Outcome::Sat(path.model.clone());
         }
@@ -57,7 +65,9 @@ impl Solver {
             return Outcome::Unsat(core.to_vec());
         }
         let goal: SmallVec<[Term; 2]> = goal.iter().map(|fact| fact.term).collect();
-        let outcome = self.locally(terms, path, &goal).unwrap_or_else(|| self.with_slice(terms, path, &goal, key));
+        let outcome = self
+            .locally(terms, path, &goal)
+            .unwrap_or_else(|| self.with_slice(terms, path, &goal, key));
         if let (Some(key), Outcome::Unsat(core)) = (key, &outcome) {
             self.cache.record_refutation(key, core);
         }
@@ -67,15 +77,24 @@ impl Solver {
     /// The layers whose cost does not grow with the path.
     fn locally(&mut self, terms: &mut Terms, path: &Path, goal: &[Term]) -> Option<Outcome> {
         let has_operators = goal.iter().any(|&term| terms.depth(term) > 0);
-        let ranges =
-            match has_operators.then(|| self.propagate(terms, path, goal.iter().copied(), GOAL_TERMS)).transpose() {
-                Ok(ranges) => ranges.flatten(),
-                Err(core) => return Some(Outcome::Unsat(core)),
-            };
-        self.search(terms, path, goal, ranges.as_ref(), FIRST_MOVES, MAX_LAYER_WORK).map(Outcome::Sat)
+        let ranges = match has_operators
+            .then(|| self.propagate(terms, path, goal.iter().copied(), GOAL_TERMS))
+            .transpose()
+        {
+            Ok(ranges) => ranges.flatten(),
+            Err(core) => return Some(Outcome::Unsat(core)),
+        };
+        self.search(terms, path, goal, ranges.as_ref(), FIRST_MOVES, MAX_LAYER_WORK)
+            .map(Outcome::Sat)
     }
 
-    fn with_slice(&mut self, terms: &mut Terms, path: &Path, goal: &[Term], key: Option<Term>) -> Outcome {
+    fn with_slice(
+        &mut self,
+        terms: &mut Terms,
+        path: &Path,
+        goal: &[Term],
+        key: Option<Term>,
+    ) -> Outcome {
         let mut facts = connected(terms, path, goal, NEAREST_FACTS);
         if !self.options.independence {
             facts = path.facts().cloned().collect();
@@ -92,7 +111,9 @@ impl Solver {
             Ok(ranges) => ranges,
             Err(outcome) => return outcome,
         };
-        if let Some(model) = key.and_then(|key| self.cache.solution(terms, &slice, &path.model, key)) {
+        if let Some(model) =
+            key.and_then(|key| self.cache.solution(terms, &slice, &path.model, key))
+        {
             self.statistics.cache_hits += 1;
             return Outcome::Sat(model);
         }
@@ -114,7 +135,12 @@ impl Solver {
     }
 
     /// Ends early with an outcome, or goes on with the ranges.
-    fn by_reasoning(&mut self, terms: &mut Terms, path: &Path, slice: &Slice) -> Result<Option<Ranges>, Outcome> {
+    fn by_reasoning(
+        &mut self,
+        terms: &mut Terms,
+        path: &Path,
+        slice: &Slice,
+    ) -> Result<Option<Ranges>, Outcome> {
         if self.options.differences
             && let Some(outcome) = differences::decide(terms, slice, path, &mut self.work)
         {
@@ -124,7 +150,8 @@ impl Solver {
         let ranges = self
             .propagate(terms, path, slice.facts.iter().map(|fact| fact.term), SLICE_TERMS)
             .map_err(Outcome::Unsat)?;
-        // The ranges may rest on facts outside the slice, and a cached refutation must name all that it used.
+        // The ranges may rest on facts outside the slice, and a cached refutation must name all
+        // that it used.
         let refutation = || {
             let beyond = ranges.iter().flat_map(|ranges| &ranges.facts);
             Outcome::Unsat(slice.facts_with(beyond))
@@ -142,7 +169,11 @@ impl Solver {
             self.work += budget(slice, INTEGER_WORK_PER_GATE) - left;
             if let Some(outcome) = outcome {
                 self.statistics.by_integers += 1;
-                return Err(if matches!(outcome, Outcome::Unsat(_)) { refutation() } else { outcome });
+                return Err(if matches!(outcome, Outcome::Unsat(_)) {
+                    refutation()
+                } else {
+                    outcome
+                });
             }
         }
         Ok(ranges)
@@ -160,9 +191,14 @@ impl Solver {
             self.statistics.gave_up += 1;
             return Outcome::GaveUp;
         }
-        if let Some(model) =
-            self.search(terms, path, goal, ranges.as_ref(), u32::MAX, budget(slice, SEARCH_WORK_PER_GATE))
-        {
+        if let Some(model) = self.search(
+            terms,
+            path,
+            goal,
+            ranges.as_ref(),
+            u32::MAX,
+            budget(slice, SEARCH_WORK_PER_GATE),
+        ) {
             return Outcome::Sat(model);
         }
         if slice.gates > self.gate_limit {
@@ -170,8 +206,13 @@ impl Solver {
             return Outcome::GaveUp;
         }
         if self.options.enumeration
-            && let Some(outcome) =
-                enumerate::decide(terms, path, slice, ranges.as_ref(), budget(slice, ENUMERATION_WORK_PER_GATE))
+            && let Some(outcome) = enumerate::decide(
+                terms,
+                path,
+                slice,
+                ranges.as_ref(),
+                budget(slice, ENUMERATION_WORK_PER_GATE),
+            )
         {
             self.statistics.by_enumeration += 1;
             return outcome;
@@ -198,7 +239,8 @@ impl Solver {
         outcome
     }
 
-    /// The ranges of the roots and what is below them, unless that is switched off, or the facts that clash.
+    /// The ranges of the roots and what is below them, unless that is switched off, or the facts
+    /// that clash.
     fn propagate(
         &mut self,
         terms: &mut Terms,
@@ -228,7 +270,8 @@ impl Solver {
         if !self.options.local_search {
             return None;
         }
-        let mut search = LocalSearch::new(terms, path, ranges, self.statistics.queries ^ u64::from(moves) << 32);
+        let mut search =
+            LocalSearch::new(terms, path, ranges, self.statistics.queries ^ u64::from(moves) << 32);
         let model = search.run(goal, moves, budget);
         self.work += search.work;
         self.statistics.by_local_search += u64::from(model.is_some());
@@ -236,7 +279,8 @@ impl Solver {
     }
 }
 
-/// A model, if each fact that fails is about a symbol that no relation mentions: a branch on a fresh input.
+/// A model, if each fact that fails is about a symbol that no relation mentions: a branch on a
+/// fresh input.
 fn from_domains(terms: &Terms, path: &Path, goal: &[Fact]) -> Option<Model> {
     let mut model = path.model.clone();
     for fact in goal.iter().filter(|fact| !fact.holds(terms, &path.model)) {

@@ -1,8 +1,9 @@
-//! Chains of comparisons, as sorting and indexing make them. SAT has to find transitivity anew for every bit.
+//! Chains of comparisons, as sorting and indexing make them. SAT has to find transitivity anew for
+//! every bit.
 //!
-//! Where the stated ranges show that nothing wraps, `a + 1 < b` is an edge `a - b <= -2` between integers. The edges have a
-//! solution exactly if no cycle of them is negative, which Bellman and Ford's relaxation finds out. It starts from the
-//! path's model, which most edges already satisfy.
+//! Where the stated ranges show that nothing wraps, `a + 1 < b` is an edge `a - b <= -2` between
+//! integers. The edges have a solution exactly if no cycle of them is negative, which Bellman and
+//! Ford's relaxation finds out. It starts from the path's model, which most edges already satisfy.
 
 use std::collections::VecDeque;
 
@@ -67,11 +68,18 @@ pub(super) fn decide(terms: &Terms, slice: &Slice, path: &Path, work: &mut u64) 
     }
     let solution = graph.solve(graph.start.clone());
     *work += graph.relaxations + 20 * slice.facts.len() as u64;
-    let Some(solution) = solution.ok()? else { return Some(Outcome::Unsat(slice.facts_with(graph.stated))) };
+    let Some(solution) = solution.ok()? else {
+        return Some(Outcome::Unsat(slice.facts_with(graph.stated)));
+    };
     let mut candidate = path.model.clone();
     for (&(term, _), &vertex) in &graph.vertices {
-        if let Some(Source::Model(unknown)) = terms.source(term, |operand| terms.evaluate(operand, &path.model)) {
-            candidate.set(unknown, (solution[vertex] - solution[ZERO]) as u128 & terms.width(term).mask());
+        if let Some(Source::Model(unknown)) =
+            terms.source(term, |operand| terms.evaluate(operand, &path.model))
+        {
+            candidate.set(
+                unknown,
+                (solution[vertex] - solution[ZERO]) as u128 & terms.width(term).mask(),
+            );
         }
     }
     slice.holds(terms, &candidate).then_some(Outcome::Sat(candidate))
@@ -83,7 +91,9 @@ impl Graph<'_> {
         let Node::Compare(op, a, b) = *self.terms.node(fact.term) else { return None };
         let (a, b) = (self.offset(a, op != CompareOp::ULt)?, self.offset(b, op != CompareOp::ULt)?);
         match (op, fact.values.contains(1)) {
-            (CompareOp::Eq, true) => [(a, b), (b, a)].into_iter().for_each(|(a, b)| self.at_most(a, b)),
+            (CompareOp::Eq, true) => {
+                [(a, b), (b, a)].into_iter().for_each(|(a, b)| self.at_most(a, b))
+            }
             (CompareOp::Eq, false) => self.distinct.push((a, b)),
             (_, true) => self.at_most(a.plus(1), b),
             (_, false) => self.at_most(b, a),
@@ -104,7 +114,11 @@ impl Graph<'_> {
             (_, Some(value)) => &Values::single(value),
             _ => &Values::full(width),
         };
-        Some(if signed { values.signed_bounds(width) } else { (values.bounds().0 as i128, values.bounds().1 as i128) })
+        Some(if signed {
+            values.signed_bounds(width)
+        } else {
+            (values.bounds().0 as i128, values.bounds().1 as i128)
+        })
     }
 
     /// The term's value as an integer.
@@ -117,11 +131,17 @@ impl Graph<'_> {
             Node::SignExtend(inner) if signed => return self.offset(inner, true),
             _ if !signed && high < half => return self.offset(term, true),
             _ if !signed && low >= half => return Some(self.offset(term, true)?.plus(turn)),
-            Node::Binary(BinaryOp::Add, inner, constant) if let Some(constant) = self.terms.as_constant(constant) => {
+            Node::Binary(BinaryOp::Add, inner, constant)
+                if let Some(constant) = self.terms.as_constant(constant) =>
+            {
                 let (low, high) = self.bounds(inner, signed)?;
-                let turns = |value: i128| (value + constant as i128 + if signed { half } else { 0 }).div_euclid(turn);
+                let turns = |value: i128| {
+                    (value + constant as i128 + if signed { half } else { 0 }).div_euclid(turn)
+                };
                 if turns(low) == turns(high) {
-                    return Some(self.offset(inner, signed)?.plus(constant as i128 - turns(low) * turn));
+                    return Some(
+                        self.offset(inner, signed)?.plus(constant as i128 - turns(low) * turn),
+                    );
                 }
             }
             _ => {}
@@ -142,7 +162,9 @@ impl Graph<'_> {
             return Ok(None);
         }
         let value = |offset: &Offset| values[offset.0] + offset.1;
-        let Some(&(a, b)) = self.distinct.iter().find(|(a, b)| value(a) == value(b)) else { return Ok(Some(values)) };
+        let Some(&(a, b)) = self.distinct.iter().find(|(a, b)| value(a) == value(b)) else {
+            return Ok(Some(values));
+        };
         self.splits += 1;
         if self.splits > MAX_SPLITS {
             return Err(Undecided);

@@ -18,7 +18,8 @@ pub(super) fn decide(
     let mut cost = u128::from(slice.size * EVALUATION_WORK);
     let mut digits = Vec::new();
     for &term in slice.symbols.as_ref()? {
-        let known = ranges.and_then(|ranges| ranges.values(term)).or_else(|| path.values(terms, term));
+        let known =
+            ranges.and_then(|ranges| ranges.values(term)).or_else(|| path.values(terms, term));
         let values = known.cloned().unwrap_or_else(|| Values::full(terms.width(term)));
         cost = cost.checked_mul(values.count()).filter(|&cost| cost <= budget.into())?;
         digits.push((terms.as_symbol(term)?, terms.width(term), values));
@@ -28,7 +29,10 @@ pub(super) fn decide(
     while !slice.holds(terms, &model) {
         // Count up like an odometer.
         let advanced = digits.iter().any(|(symbol, width, values)| {
-            let next = model.value(*symbol).checked_add(1).and_then(|next| values.hull_within((next, width.mask())));
+            let next = model
+                .value(*symbol)
+                .checked_add(1)
+                .and_then(|next| values.hull_within((next, width.mask())));
             model.set_value(*symbol, next.unwrap_or(values.bounds()).0);
             next.is_some()
         });

@@ -34,8 +34,13 @@ impl Solver {
             true
         });
         cone.sort_unstable();
-        let output = external.run(&script(terms, &cone, facts), PATIENCE_PER_CONFLICT * self.effort);
-        self.work += if output.is_some() { ANSWER_WORK } else { SILENCE_WORK_PER_CONFLICT * u64::from(self.effort) };
+        let output =
+            external.run(&script(terms, &cone, facts), PATIENCE_PER_CONFLICT * self.effort);
+        self.work += if output.is_some() {
+            ANSWER_WORK
+        } else {
+            SILENCE_WORK_PER_CONFLICT * u64::from(self.effort)
+        };
         let values = match smtlib::reply::read(&output.unwrap_or_default()) {
             Reply::Sat(values) => values,
             Reply::Unsat => {
@@ -47,11 +52,17 @@ impl Solver {
         // Operands come first, so an index is settled before the element that it selects.
         let mut model = model.clone();
         for (term, value) in cone.iter().filter_map(|term| Some((*term, *values.get(term)?))) {
-            if let Some(Source::Model(unknown)) = terms.source(term, |operand| terms.evaluate(operand, &model)) {
+            if let Some(Source::Model(unknown)) =
+                terms.source(term, |operand| terms.evaluate(operand, &model))
+            {
                 model.set(unknown, value & terms.width(term).mask());
             }
         }
-        if facts.iter().all(|fact| fact.holds(terms, &model)) { Outcome::Sat(model) } else { Outcome::GaveUp }
+        if facts.iter().all(|fact| fact.holds(terms, &model)) {
+            Outcome::Sat(model)
+        } else {
+            Outcome::GaveUp
+        }
     }
 }
 
@@ -67,13 +78,17 @@ fn script(terms: &Terms, cone: &[Term], facts: &[Fact]) -> String {
     script += &smtlib::definitions(terms, cone.iter().copied());
     for fact in facts {
         let (own, width) = (name(fact.term), terms.width(fact.term));
-        let intervals = fact.values.intervals().map(|(low, high)| match [low, high].map(|end| bits(width, end)) {
-            [only, _] if low == high => format!(" (= {own} {only})"),
-            [low, high] => format!(" (and (bvule {low} {own}) (bvule {own} {high}))"),
+        let intervals = fact.values.intervals().map(|(low, high)| {
+            match [low, high].map(|end| bits(width, end)) {
+                [only, _] if low == high => format!(" (= {own} {only})"),
+                [low, high] => format!(" (and (bvule {low} {own}) (bvule {own} {high}))"),
+            }
         });
         let _ = writeln!(script, "(assert (or false{}))", intervals.collect::<String>());
     }
-    let is_unknown = |term: &Term| matches!(terms.node(*term), Node::Symbol(_) | Node::Select(..) | Node::Opaque(_));
+    let is_unknown = |term: &Term| {
+        matches!(terms.node(*term), Node::Symbol(_) | Node::Select(..) | Node::Opaque(_))
+    };
     let unknowns: Vec<_> = cone.iter().copied().filter(is_unknown).map(name).collect();
     script + &format!("(check-sat)\n(get-value ({}))\n(exit)\n", unknowns.join(" "))
 }

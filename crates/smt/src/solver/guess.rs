@@ -1,4 +1,5 @@
-//! The values that local search tries where nothing tells it exactly which. A bad guess only costs time.
+//! The values that local search tries where nothing tells it exactly which. A bad guess only costs
+//! time.
 
 use fastrand::Rng;
 use smallvec::SmallVec;
@@ -29,18 +30,26 @@ fn typical(random: &mut Rng, width: Width, format: Option<Format>) -> u128 {
 }
 
 /// One of the values, which are floats if there is a format.
-pub(super) fn member(random: &mut Rng, values: &Values, width: Width, format: Option<Format>, current: u128) -> u128 {
+pub(super) fn member(
+    random: &mut Rng,
+    values: &Values,
+    width: Width,
+    format: Option<Format>,
+    current: u128,
+) -> u128 {
     match random.u8(..8) {
         0 => values.nearest(width, current),
         1 => {
-            let (low, high) = random.choice(values.intervals()).expect("sets of wanted values are not empty");
+            let (low, high) =
+                random.choice(values.intervals()).expect("sets of wanted values are not empty");
             random.u128(low..=high)
         }
         _ => values.nearest(width, typical(random, width, format)),
     }
 }
 
-/// Values of `operand` that may give `term` the result, for the operators that have no exact preimage.
+/// Values of `operand` that may give `term` the result, for the operators that have no exact
+/// preimage.
 pub(super) fn operands(
     random: &mut Rng,
     terms: &Terms,
@@ -54,13 +63,17 @@ pub(super) fn operands(
     let (width, current) = (terms.width(operand), value(operand));
     let compute = |op, a, b| concrete::binary(op, width, a, b);
     let other = terms.operands(term).into_iter().find(|&other| other != operand).map(&value);
-    let around = |value: u128| smallvec::smallvec![value, value.wrapping_add(1), value.wrapping_sub(1)];
+    let around =
+        |value: u128| smallvec::smallvec![value, value.wrapping_add(1), value.wrapping_sub(1)];
     let mut guesses: SmallVec<[u128; 8]> = match (*terms.node(term), other) {
         (Node::Binary(Mul, ..), None) => around(result.isqrt()),
         (Node::Binary(Mul, ..), Some(factor @ 1..)) => {
             let mut guesses = around(compute(SDiv, result, factor));
             let zeros = factor.trailing_zeros();
-            guesses.push((result >> zeros).wrapping_mul(odd_inverse(factor >> zeros)) & width.mask() >> zeros);
+            guesses.push(
+                (result >> zeros).wrapping_mul(odd_inverse(factor >> zeros))
+                    & width.mask() >> zeros,
+            );
             guesses
         }
         (Node::Binary(And, ..), Some(mask)) => smallvec::smallvec![current & !mask | result],
@@ -74,15 +87,28 @@ pub(super) fn operands(
         }
         (Node::Binary(op @ (URem | SRem), a, _), Some(divisor)) if a == operand => {
             let base = current.wrapping_sub(compute(op, current, divisor)).wrapping_add(result);
-            smallvec::smallvec![result, base, base.wrapping_add(divisor), base.wrapping_sub(divisor)]
+            smallvec::smallvec![
+                result,
+                base,
+                base.wrapping_add(divisor),
+                base.wrapping_sub(divisor)
+            ]
         }
         (Node::Binary(URem | SRem, ..), Some(dividend)) => around(dividend.wrapping_sub(result)),
-        (Node::Overflows(..), _) => smallvec::smallvec![0, 1, u128::MAX, width.sign_bit(), width.sign_bit() - 1],
-        (Node::Extract(_, low), _) => smallvec::smallvec![current & !(terms.width(term).mask() << low) | result << low],
+        (Node::Overflows(..), _) => {
+            smallvec::smallvec![0, 1, u128::MAX, width.sign_bit(), width.sign_bit() - 1]
+        }
+        (Node::Extract(_, low), _) => {
+            smallvec::smallvec![current & !(terms.width(term).mask() << low) | result << low]
+        }
         (Node::FloatBinary(_, format, a, _), Some(other)) => {
             use FloatBinaryOp::*;
             let (x, y) = if a == operand { (result, other) } else { (other, result) };
-            [Add, Sub, Mul, Div].iter().map(|&op| concrete::float_binary(op, format, x, y)).chain([result]).collect()
+            [Add, Sub, Mul, Div]
+                .iter()
+                .map(|&op| concrete::float_binary(op, format, x, y))
+                .chain([result])
+                .collect()
         }
         (_, other) => around(other.unwrap_or(result)),
     };

@@ -1,5 +1,5 @@
-//! Only the facts that are connected to a question, through the symbols they share, can change its answer. The
-//! path's model goes on satisfying the others.
+//! Only the facts that are connected to a question, through the symbols they share, can change its
+//! answer. The path's model goes on satisfying the others.
 
 use rustc_hash::FxHashSet;
 
@@ -19,7 +19,11 @@ pub(super) fn connected(terms: &mut Terms, path: &Path, roots: &[Term], limit: u
         facts.extend(own.filter(|fact| seen_facts.insert(fact.term)).cloned());
         for link in links(terms, term).filter(|&link| seen_links.insert(link)) {
             let domain = if let Link::Symbol(symbol) = link { path.domain(symbol) } else { None };
-            for fact in domain.into_iter().chain(path.uses(link)).filter(|fact| seen_facts.insert(fact.term)) {
+            for fact in domain
+                .into_iter()
+                .chain(path.uses(link))
+                .filter(|fact| seen_facts.insert(fact.term))
+            {
                 if facts.len() >= limit {
                     return facts;
                 }

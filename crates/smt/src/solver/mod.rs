@@ -1,4 +1,5 @@
-//! The questions that symbolic execution asks about a path. `decide` lists the layers that answer them.
+//! The questions that symbolic execution asks about a path. `decide` lists the layers that answer
+//! them.
 
 mod algebra;
 mod bisect;
@@ -146,10 +147,16 @@ impl Solver {
         Statistics { sat_calls: self.sat.calls, conflicts: self.sat.conflicts, ..self.statistics }
     }
 
-    /// Which ways a branch can go. A side that cannot be decided counts as possible, and becomes uncertain.
+    /// Which ways a branch can go. A side that cannot be decided counts as possible, and becomes
+    /// uncertain.
     ///
     /// On `Both`, `constraints` have gained the condition and `otherwise` its negation.
-    pub fn split(&mut self, terms: &mut Terms, constraints: &mut Constraints, condition: Term) -> Split {
+    pub fn split(
+        &mut self,
+        terms: &mut Terms,
+        constraints: &mut Constraints,
+        condition: Term,
+    ) -> Split {
         let verdict = |holds: bool| if holds { Split::Always } else { Split::Never };
         if let Some(value) = terms.as_constant(condition) {
             return verdict(value == 1);
@@ -160,8 +167,12 @@ impl Solver {
         }
         // The path's model shows that one side is possible.
         let shown = self.metered(terms, |_, terms| terms.evaluate(condition, &path.model)) == 1;
-        let Some(other) = self.extend(terms, &path, &sides[usize::from(!shown)]) else { return verdict(shown) };
-        let Some(same) = self.extend(terms, &path, &sides[usize::from(shown)]) else { return verdict(!shown) };
+        let Some(other) = self.extend(terms, &path, &sides[usize::from(!shown)]) else {
+            return verdict(shown);
+        };
+        let Some(same) = self.extend(terms, &path, &sides[usize::from(shown)]) else {
+            return verdict(!shown);
+        };
         let (then, otherwise) = if shown { (same, other) } else { (other, same) };
         drop(path);
         constraints.set(then);
@@ -169,7 +180,12 @@ impl Solver {
     }
 
     /// Adds the condition. False, with nothing changed, only if it is proved impossible.
-    pub fn assume(&mut self, terms: &mut Terms, constraints: &mut Constraints, condition: Term) -> bool {
+    pub fn assume(
+        &mut self,
+        terms: &mut Terms,
+        constraints: &mut Constraints,
+        condition: Term,
+    ) -> bool {
         let (sides, path) = (self.sides(terms, condition), constraints.path());
         if sides[1].is_stated(terms, &path) {
             return true;
@@ -180,7 +196,12 @@ impl Solver {
     }
 
     /// False only if the condition is proved impossible.
-    pub fn is_possible(&mut self, terms: &mut Terms, constraints: &Constraints, condition: Term) -> bool {
+    pub fn is_possible(
+        &mut self,
+        terms: &mut Terms,
+        constraints: &Constraints,
+        condition: Term,
+    ) -> bool {
         if self.example(terms, constraints, condition) == 1 {
             return true;
         }
@@ -196,7 +217,10 @@ impl Solver {
     /// Bounds that hold on the path, though tighter ones may too.
     pub fn bounds(&mut self, terms: &mut Terms, constraints: &Constraints, term: Term) -> Bounds {
         let (path, width) = (constraints.path(), terms.width(term));
-        let bounds = |values: &Values| Bounds { unsigned: values.bounds(), signed: values.signed_bounds(width) };
+        let bounds = |values: &Values| Bounds {
+            unsigned: values.bounds(),
+            signed: values.signed_bounds(width),
+        };
         if terms.as_symbol(term).is_some_and(|symbol| !path.is_related(symbol)) {
             return bounds(path.values(terms, term).unwrap_or(&Values::full(width)));
         }
@@ -220,7 +244,9 @@ impl Solver {
         self.work += QUESTION_WORK;
         let build = || {
             let conditions = [terms.not(condition), condition];
-            Rc::new(conditions.map(|condition| Side { condition, facts: Fact::of(terms, condition) }))
+            Rc::new(
+                conditions.map(|condition| Side { condition, facts: Fact::of(terms, condition) }),
+            )
         };
         self.sides.entry(condition).or_insert_with(build).clone()
     }
@@ -232,7 +258,9 @@ impl Solver {
         if !path.add_all(terms, facts) {
             return None;
         }
-        match self.metered(terms, |solver, terms| solver.decide(terms, &path, facts, Some(side.condition))) {
+        match self.metered(terms, |solver, terms| {
+            solver.decide(terms, &path, facts, Some(side.condition))
+        }) {
             Outcome::Sat(model) => path.model = model,
             Outcome::Unsat(_) => return None,
             Outcome::GaveUp => path.uncertain = true,
@@ -242,7 +270,11 @@ impl Solver {
     }
 
     /// Counts the evaluation that `run` does as work.
-    fn metered<T>(&mut self, terms: &mut Terms, run: impl FnOnce(&mut Solver, &mut Terms) -> T) -> T {
+    fn metered<T>(
+        &mut self,
+        terms: &mut Terms,
+        run: impl FnOnce(&mut Solver, &mut Terms) -> T,
+    ) -> T {
         let before = terms.evaluated();
         let result = run(self, terms);
         self.work += (terms.evaluated() - before) * EVALUATION_WORK;

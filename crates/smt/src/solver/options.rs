@@ -55,7 +55,8 @@ impl Default for Options {
     }
 }
 
-/// A query is a question that neither the stated facts nor the path's model answer. The other counts say what did.
+/// A query is a question that neither the stated facts nor the path's model answer. The other
+/// counts say what did.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Statistics {
     pub queries: u64,

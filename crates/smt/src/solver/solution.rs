@@ -1,7 +1,8 @@
 //! A model of a whole path, for a counterexample.
 //!
-//! The active facts are solved first, and then what was retired, newest first. Retiring was exact, so each batch has a
-//! solution with the symbols that outlived it fixed, and the time is linear in the length of the path.
+//! The active facts are solved first, and then what was retired, newest first. Retiring was exact,
+//! so each batch has a solution with the symbols that outlived it fixed, and the time is linear in
+//! the length of the path.
 
 use std::rc::Rc;
 
@@ -19,7 +20,8 @@ const SHRINKING_EFFORT: u32 = 100;
 const SHRINKING_WORK: u64 = 500_000;
 
 impl Solver {
-    /// Values that satisfy every constraint, the retired ones too. They are small where that is cheap to arrange.
+    /// Values that satisfy every constraint, the retired ones too. They are small where that is
+    /// cheap to arrange.
     pub fn solve(&mut self, terms: &mut Terms, constraints: &Constraints) -> Answer {
         match self.metered(terms, |solver, terms| solver.solve_path(terms, &constraints.path())) {
             Outcome::Sat(model) => Answer::Sat(model),
@@ -52,10 +54,15 @@ impl Solver {
         if facts.iter().all(|fact| fact.holds(terms, &model)) {
             return Outcome::Sat(model);
         }
-        // Batches can disagree about an opaque function, and those of an uncertain path need not have a solution.
+        // Batches can disagree about an opaque function, and those of an uncertain path need not
+        // have a solution.
         let mut whole = Path::with_model(model);
         let forgot_a_call = facts[active..].iter().any(|fact| terms.summary(fact.term).has_opaque);
-        match if whole.add_all(terms, &facts) { self.satisfy(terms, whole, deadline) } else { Outcome::Unsat(facts) } {
+        match if whole.add_all(terms, &facts) {
+            self.satisfy(terms, whole, deadline)
+        } else {
+            Outcome::Unsat(facts)
+        } {
             // The path has stood in for others that lack what it retired, and they are not refuted.
             Outcome::Unsat(_) if forgot_a_call => Outcome::GaveUp,
             outcome => outcome,
@@ -81,7 +88,8 @@ impl Solver {
             }
             true
         });
-        let mut values: FxHashMap<Term, Term> = known.into_iter().map(|term| (term, pin(terms, term, model))).collect();
+        let mut values: FxHashMap<Term, Term> =
+            known.into_iter().map(|term| (term, pin(terms, term, model))).collect();
         let mut path = Path::with_model(hint.clone());
         for fact in batch {
             let term = terms.substitute(fact.term, &mut values);
@@ -158,7 +166,8 @@ fn pin(terms: &mut Terms, symbol: Term, model: &Model) -> Term {
     let zero = terms.constant(width, 0);
     let zeros = terms.constant_array(zero);
     model.array(array).into_iter().fold(zeros, |array, (index, value)| {
-        let (index, value) = (terms.constant(Width::W64, index.into()), terms.constant(width, value));
+        let (index, value) =
+            (terms.constant(Width::W64, index.into()), terms.constant(width, value));
         terms.store(array, index, value)
     })
 }

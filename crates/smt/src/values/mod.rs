@@ -1,7 +1,7 @@
 //! Sets of bit-vectors, as unions of intervals.
 //!
-//! Every comparison with a constant, signed, unsigned or of floats, is such a set, and so are their conjunctions
-//! and negations. A set has one representation, which state matching relies on.
+//! Every comparison with a constant, signed, unsigned or of floats, is such a set, and so are their
+//! conjunctions and negations. A set has one representation, which state matching relies on.
 
 pub(crate) mod monotone;
 mod preimage;
@@ -31,7 +31,10 @@ impl FromIterator<Interval> for Values {
     /// The union of the intervals, of which some may be empty.
     fn from_iter<I: IntoIterator<Item = Interval>>(intervals: I) -> Values {
         let mut sorted: SmallVec<[Interval; 8]> = SmallVec::new();
-        intervals.into_iter().filter(|(low, high)| low <= high).for_each(|interval| sorted.push(interval));
+        intervals
+            .into_iter()
+            .filter(|(low, high)| low <= high)
+            .for_each(|interval| sorted.push(interval));
         sorted.sort_unstable();
         let mut union = Values::default();
         for &(low, high) in &sorted {
@@ -82,7 +85,9 @@ impl Values {
         Values::from_iter([(first, sign - 1), (sign | first, format.width().mask())])
     }
 
-    pub fn intervals(&self) -> impl DoubleEndedIterator<Item = Interval> + ExactSizeIterator + Clone {
+    pub fn intervals(
+        &self,
+    ) -> impl DoubleEndedIterator<Item = Interval> + ExactSizeIterator + Clone {
         self.0.iter().copied()
     }
 
@@ -103,7 +108,8 @@ impl Values {
 
     /// How many members there are, up to `u128::MAX`.
     pub fn count(&self) -> u128 {
-        self.intervals().fold(0, |count, (low, high)| count.saturating_add(high - low).saturating_add(1))
+        self.intervals()
+            .fold(0, |count, (low, high)| count.saturating_add(high - low).saturating_add(1))
     }
 
     pub fn contains(&self, value: u128) -> bool {
@@ -124,9 +130,11 @@ impl Values {
 
     /// The least and greatest of the members that lie in the interval.
     pub fn hull_within(&self, (low, high): Interval) -> Option<Interval> {
-        let inside =
-            self.0.get(self.0.partition_point(|own| own.1 < low)..self.0.partition_point(|own| own.0 <= high))?;
-        Some((inside.first()?.0.max(low), inside.last()?.1.min(high))).filter(|(low, high)| low <= high)
+        let inside = self.0.get(
+            self.0.partition_point(|own| own.1 < low)..self.0.partition_point(|own| own.0 <= high),
+        )?;
+        Some((inside.first()?.0.max(low), inside.last()?.1.min(high)))
+            .filter(|(low, high)| low <= high)
     }
 
     /// The set must not be empty, here and for the other bounds and choices of a member.
@@ -140,14 +148,18 @@ impl Values {
             return (width.signed(least), width.signed(greatest));
         }
         let negative = self.0.partition_point(|own| own.1 < sign);
-        let (low, high) =
-            if self.0[negative].0 < sign { (sign, sign - 1) } else { (self.0[negative].0, self.0[negative - 1].1) };
+        let (low, high) = if self.0[negative].0 < sign {
+            (sign, sign - 1)
+        } else {
+            (self.0[negative].0, self.0[negative - 1].1)
+        };
         (width.signed(low), width.signed(high))
     }
 
     /// The hulls of the members without and with the sign bit.
     pub fn halves(&self, width: Width) -> [Option<Interval>; 2] {
-        [(0, width.sign_bit() - 1), (width.sign_bit(), width.mask())].map(|half| self.hull_within(half))
+        [(0, width.sign_bit() - 1), (width.sign_bit(), width.mask())]
+            .map(|half| self.hull_within(half))
     }
 
     /// The member that is closest to `value`, going up or down and wrapping around.
@@ -189,13 +201,17 @@ impl Values {
 
     /// Each member plus `offset`.
     pub fn shifted(&self, width: Width, offset: u128) -> Values {
-        let shift = |(low, high): Interval| wrap(width, low.wrapping_add(offset), high.wrapping_add(offset));
+        let shift = |(low, high): Interval| {
+            wrap(width, low.wrapping_add(offset), high.wrapping_add(offset))
+        };
         self.intervals().flat_map(shift).collect()
     }
 
     /// Each member subtracted from `minuend`.
     pub fn subtracted_from(&self, width: Width, minuend: u128) -> Values {
-        let reflect = |(low, high): Interval| wrap(width, minuend.wrapping_sub(high), minuend.wrapping_sub(low));
+        let reflect = |(low, high): Interval| {
+            wrap(width, minuend.wrapping_sub(high), minuend.wrapping_sub(low))
+        };
         self.intervals().flat_map(reflect).collect()
     }
 
@@ -213,10 +229,13 @@ impl Values {
             return if value == 1 { term } else { terms.not(term) };
         }
         let negate = gaps.0.len() < self.0.len();
-        let any = (if negate { &gaps } else { self }).intervals().fold(Term::FALSE, |any, (low, high)| {
-            let inside = terms.within(term, low, high);
-            terms.or(any, inside)
-        });
+        let any = (if negate { &gaps } else { self }).intervals().fold(
+            Term::FALSE,
+            |any, (low, high)| {
+                let inside = terms.within(term, low, high);
+                terms.or(any, inside)
+            },
+        );
         if negate { terms.not(any) } else { any }
     }
 }

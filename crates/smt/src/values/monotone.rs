@@ -1,8 +1,9 @@
 //! Sets through division, right shifts and float operators.
 //!
-//! Cut each operand at zero, the infinities and its change of sign, and these operators are monotone on every
-//! segment. So the extremes of a result are at the corners, and bisection finds exactly which operands give a result.
-//! Both only call the concrete operator, and so get rounding right for free.
+//! Cut each operand at zero, the infinities and its change of sign, and these operators are
+//! monotone on every segment. So the extremes of a result are at the corners, and bisection finds
+//! exactly which operands give a result. Both only call the concrete operator, and so get rounding
+//! right for free.
 
 use smallvec::SmallVec;
 
@@ -52,7 +53,9 @@ impl Order {
 /// The image under a function that shifts or reflects each half of the range.
 fn map_halves(width: Width, values: &Values, map: impl Fn(u128) -> u128) -> Values {
     let sign = width.sign_bit();
-    let halves = values.intervals().flat_map(|(low, high)| [(low, high.min(sign - 1)), (low.max(sign), high)]);
+    let halves = values
+        .intervals()
+        .flat_map(|(low, high)| [(low, high.min(sign - 1)), (low.max(sign), high)]);
     let ends = halves.filter(|(low, high)| low <= high).map(|(low, high)| (map(low), map(high)));
     ends.map(|(a, b)| (a.min(b), a.max(b))).collect()
 }
@@ -72,25 +75,36 @@ impl<'a> Monotone<'a> {
     pub fn new(terms: &'a Terms, term: Term) -> Option<Monotone<'a>> {
         let (node, width) = (*terms.node(term), terms.width(term));
         let (order, segments) = match node {
-            Node::Binary(BinaryOp::UDiv | BinaryOp::LShr, ..) => (Order::Unsigned, integer_segments(width)),
-            Node::Binary(BinaryOp::SDiv | BinaryOp::AShr, ..) => (Order::Signed, integer_segments(width)),
-            Node::IntToFloat { operand, .. } => (Order::Float, integer_segments(terms.width(operand))),
-            Node::FloatToInt { signed, from, .. } => (Order::of_integers(signed), float_segments(from)?),
-            Node::FloatBinary(FloatBinaryOp::Rem, ..) | Node::FloatCompare(FloatCompareOp::Eq, ..) => return None,
-            Node::FloatCompare(_, format, ..) => (Order::Unsigned, float_segments(format)?),
-            Node::FloatBinary(_, from, ..) | Node::FloatUnary(_, from, _) | Node::FloatToFloat { from, .. } => {
-                (Order::Float, float_segments(from)?)
+            Node::Binary(BinaryOp::UDiv | BinaryOp::LShr, ..) => {
+                (Order::Unsigned, integer_segments(width))
             }
+            Node::Binary(BinaryOp::SDiv | BinaryOp::AShr, ..) => {
+                (Order::Signed, integer_segments(width))
+            }
+            Node::IntToFloat { operand, .. } => {
+                (Order::Float, integer_segments(terms.width(operand)))
+            }
+            Node::FloatToInt { signed, from, .. } => {
+                (Order::of_integers(signed), float_segments(from)?)
+            }
+            Node::FloatBinary(FloatBinaryOp::Rem, ..)
+            | Node::FloatCompare(FloatCompareOp::Eq, ..) => return None,
+            Node::FloatCompare(_, format, ..) => (Order::Unsigned, float_segments(format)?),
+            Node::FloatBinary(_, from, ..)
+            | Node::FloatUnary(_, from, _)
+            | Node::FloatToFloat { from, .. } => (Order::Float, float_segments(from)?),
             _ => return None,
         };
         Some(Monotone { terms, node, width, order, segments })
     }
 
     fn key(&self, value: impl Fn(Term) -> u128) -> u128 {
-        self.order.key(self.width, self.terms.apply(self.node, self.width, value).expect("an operator"))
+        self.order
+            .key(self.width, self.terms.apply(self.node, self.width, value).expect("an operator"))
     }
 
-    /// A superset of the results, given the first and the last operand with their values. They may be one term.
+    /// A superset of the results, given the first and the last operand with their values. They may
+    /// be one term.
     pub fn image(&self, (a, a_values): (Term, &Values), (b, b_values): (Term, &Values)) -> Values {
         let hulls = |values: &Values| -> Segments {
             self.segments.iter().filter_map(|&segment| values.hull_within(segment)).collect()
@@ -124,12 +138,14 @@ impl<'a> Monotone<'a> {
             let ends = (key(first), key(last));
             let flip = if ends.0 <= ends.1 { 0 } else { u128::MAX };
             let (least, greatest) = (ends.0 ^ flip, ends.1 ^ flip);
-            let first_above = |bound: u128| partition_point(first, last, |x| key(x) ^ flip <= bound);
+            let first_above =
+                |bound: u128| partition_point(first, last, |x| key(x) ^ flip <= bound);
             for (low, high) in target.intervals() {
                 let (low, high) = if flip == 0 { (low, high) } else { (!high, !low) };
                 if low <= greatest && least <= high {
                     let start = if low <= least { first } else { first_above(low - 1) };
-                    found.push((start, if greatest <= high { last } else { first_above(high) - 1 }));
+                    found
+                        .push((start, if greatest <= high { last } else { first_above(high) - 1 }));
                 }
             }
         }
@@ -157,7 +173,13 @@ fn integer_segments(width: Width) -> Segments {
 fn float_segments(format: Format) -> Option<Segments> {
     let (sign, infinity) = (format.width().sign_bit(), format.infinity());
     let quiet = infinity | format.quiet_bit();
-    let positive = [(0, 0), (1, infinity - 1), (infinity, infinity), (infinity + 1, quiet - 1), (quiet, sign - 1)];
+    let positive = [
+        (0, 0),
+        (1, infinity - 1),
+        (infinity, infinity),
+        (infinity + 1, quiet - 1),
+        (quiet, sign - 1),
+    ];
     let negative = positive.map(|(low, high)| (sign | low, sign | high));
     (format != Format::Extended).then(|| positive.into_iter().chain(negative).collect())
 }

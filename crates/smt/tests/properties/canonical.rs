@@ -1,4 +1,5 @@
-//! Equal canonical forms mean equal states, and states that differ only in names and history have equal forms.
+//! Equal canonical forms mean equal states, and states that differ only in names and history have
+//! equal forms.
 
 use std::collections::{BTreeSet, HashMap};
 
@@ -26,15 +27,23 @@ fn equal_forms_stand_for_equal_sets_of_values() {
     let (mut meanings, mut matches) = (HashMap::new(), 0);
     for seed in seeds(4_000) {
         let mut terms = Terms::default();
-        let language =
-            Language { widths: vec![Width::new(2)], formats: Vec::new(), symbols: 3, arrays: false, opaque: false };
+        let language = Language {
+            widths: vec![Width::new(2)],
+            formats: Vec::new(),
+            symbols: 3,
+            arrays: false,
+            opaque: false,
+        };
         let mut generator = Generator::new(&mut terms, seed, |_| language);
         let state = [1, 0].map(|depth| generator.scalar(Width::new(2), depth));
         let conditions: Vec<Term> = (0..seed % 3).map(|_| generator.condition(0)).collect();
         let models = all_models(&generator.symbols);
         let solutions = models.iter().filter(|model| holds(&terms, &conditions, model));
-        let meaning: BTreeSet<_> = solutions.map(|model| state.map(|term| terms.evaluate(term, model))).collect();
-        if let Some(earlier) = meanings.insert(form(&mut terms, &state, &conditions), meaning.clone()) {
+        let meaning: BTreeSet<_> =
+            solutions.map(|model| state.map(|term| terms.evaluate(term, model))).collect();
+        if let Some(earlier) =
+            meanings.insert(form(&mut terms, &state, &conditions), meaning.clone())
+        {
             assert_eq!(earlier, meaning, "seed {seed}");
             matches += 1;
         }
@@ -48,9 +57,15 @@ fn names_and_the_order_of_constraints_do_not_matter() {
     let [first, second] = [[0, 1, 2], [9, 7, 5]].map(|ids| {
         let [x, y, dead] = ids.map(|id| terms.symbol(Symbol(id), Width::W32));
         let state = [x, terms.binary(Add, x, y), terms.binary(Mul, y, x)];
-        let mut conditions = vec![terms.compare(SLt, x, y), terms.compare(Ne, y, x), terms.compare_with(SLt, y, 10)];
+        let mut conditions =
+            vec![terms.compare(SLt, x, y), terms.compare(Ne, y, x), terms.compare_with(SLt, y, 10)];
         if ids[0] != 0 {
-            conditions = vec![terms.compare_with(SLt, y, 50), terms.compare(Ne, dead, x), conditions[1], conditions[0]];
+            conditions = vec![
+                terms.compare_with(SLt, y, 50),
+                terms.compare(Ne, dead, x),
+                conditions[1],
+                conditions[0],
+            ];
             conditions.push(terms.compare_with(SLe, y, 9));
         }
         form(terms, &state, &conditions)

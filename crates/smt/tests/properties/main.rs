@@ -1,4 +1,5 @@
-//! The crate's tests, most of them seeded properties. `ALLPATHS_FUZZ=100` runs a hundred times as many seeds.
+//! The crate's tests, most of them seeded properties. `ALLPATHS_FUZZ=100` runs a hundred times as
+//! many seeds.
 
 mod canonical;
 mod operators;
@@ -14,7 +15,8 @@ use support::Language;
 
 /// A term with all its operands, for the message of a failure.
 fn show(terms: &Terms, term: Term) -> String {
-    let operands: Vec<String> = terms.operands(term).iter().map(|&operand| show(terms, operand)).collect();
+    let operands: Vec<String> =
+        terms.operands(term).iter().map(|&operand| show(terms, operand)).collect();
     format!("{:?}:{}[{}]", terms.node(term), terms.width(term).bits(), operands.join(", "))
 }
 
@@ -33,7 +35,10 @@ fn all_models(symbols: &[(Symbol, Width)]) -> Vec<Model> {
             model.set_value(symbol, value);
             model
         };
-        models.iter().flat_map(|model| (0..=width.mask()).map(move |value| with(model, value))).collect()
+        models
+            .iter()
+            .flat_map(|model| (0..=width.mask()).map(move |value| with(model, value)))
+            .collect()
     })
 }
 

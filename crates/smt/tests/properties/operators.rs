@@ -1,12 +1,14 @@
 //! Each operator's definition agrees with the hardware, and its circuit with its definition.
 
 use allpaths_smt::{
-    BinaryOp, CompareOp, Constraints, FloatBinaryOp, FloatUnaryOp, Format, Model, Options, OverflowOp, Solver, Symbol,
-    Term, Terms, Width, concrete,
+    BinaryOp, CompareOp, Constraints, FloatBinaryOp, FloatUnaryOp, Format, Model, Options,
+    OverflowOp, Solver, Symbol, Term, Terms, Width, concrete,
 };
 use fastrand::Rng;
 
-use crate::support::{self, BINARY, COMPARE, FLOAT_BINARY, FLOAT_COMPARE, FLOAT_UNARY, FORMATS, OVERFLOW, seeds};
+use crate::support::{
+    self, BINARY, COMPARE, FLOAT_BINARY, FLOAT_COMPARE, FLOAT_UNARY, FORMATS, OVERFLOW, seeds,
+};
 use crate::{show, symbols};
 
 #[test]
@@ -50,21 +52,31 @@ fn integer_operators_are_those_of_the_hardware() {
     check!(u8, i8; u32, i32; u64, i64; u128, i128;);
 }
 
-/// Rounding twice is harmless here: the extended format has more than twice the precision of the single one.
+/// Rounding twice is harmless here: the extended format has more than twice the precision of the
+/// single one.
 #[test]
 fn extended_arithmetic_rounds_to_what_the_hardware_gives_for_singles() {
     let widen = |bits| concrete::float_to_float(Format::Single, Format::Extended, bits);
     let narrow = |bits| concrete::float_to_float(Format::Extended, Format::Single, bits);
     for seed in seeds(3_000) {
         let random = &mut Rng::with_seed(seed);
-        let (a, b) = (support::float(random, Format::Single), support::float(random, Format::Single));
+        let (a, b) =
+            (support::float(random, Format::Single), support::float(random, Format::Single));
         for op in FLOAT_BINARY {
             let extended = concrete::float_binary(op, Format::Extended, widen(a), widen(b));
-            assert_eq!(narrow(extended), concrete::float_binary(op, Format::Single, a, b), "{op:?} {a:x} {b:x}");
+            assert_eq!(
+                narrow(extended),
+                concrete::float_binary(op, Format::Single, a, b),
+                "{op:?} {a:x} {b:x}"
+            );
         }
         for &op in &FLOAT_UNARY[2..] {
             let extended = concrete::float_unary(op, Format::Extended, widen(a));
-            assert_eq!(narrow(extended), concrete::float_unary(op, Format::Single, a), "{op:?} {a:x}");
+            assert_eq!(
+                narrow(extended),
+                concrete::float_unary(op, Format::Single, a),
+                "{op:?} {a:x}"
+            );
         }
     }
 }
@@ -77,13 +89,17 @@ fn a_nan_has_the_bits_that_x86_gives_it() {
     assert_eq!(subtract(one, quiet), quiet);
     assert_eq!(subtract(infinity, infinity), 0xffc0_0000);
     assert_eq!(concrete::float_unary(FloatUnaryOp::Neg, Format::Single, signalling), 0xff80_0001);
-    assert_eq!(concrete::float_to_float(Format::Single, Format::Double, signalling), 0x7ff8_0000_2000_0000);
+    assert_eq!(
+        concrete::float_to_float(Format::Single, Format::Double, signalling),
+        0x7ff8_0000_2000_0000
+    );
 }
 
 /// With the two symbols pinned, SAT alone must find that each result has its value and no other.
 fn check_circuits(terms: &mut Terms, results: &[Term], width: Width, points: &[[u128; 2]]) {
     for &result in results {
-        let mut solver = Solver::new(Options { domains: true, incremental: true, ..Options::from_fn(|| false) });
+        let mut solver =
+            Solver::new(Options { domains: true, incremental: true, ..Options::from_fn(|| false) });
         for point in points {
             let (mut constraints, mut model) = (Constraints::default(), Model::default());
             for (id, &value) in (0..).zip(point) {
@@ -92,12 +108,24 @@ fn check_circuits(terms: &mut Terms, results: &[Term], width: Width, points: &[[
                 assert!(solver.assume(terms, &mut constraints, pinned));
                 model.set_value(Symbol(id), value);
             }
-            // Through a third symbol, so that the operator is not inverted before it reaches a circuit.
-            let (copy, expected) = (terms.symbol(Symbol(2), terms.width(result)), terms.evaluate(result, &model));
-            let (is_wrong, is_copy) =
-                (terms.compare_with(CompareOp::Ne, copy, expected), terms.compare(CompareOp::Eq, copy, result));
-            assert!(solver.assume(terms, &mut constraints, is_copy), "{} at {point:x?}", show(terms, result));
-            assert!(!solver.is_possible(terms, &constraints, is_wrong), "{} at {point:x?}", show(terms, result));
+            // Through a third symbol, so that the operator is not inverted before it reaches a
+            // circuit.
+            let (copy, expected) =
+                (terms.symbol(Symbol(2), terms.width(result)), terms.evaluate(result, &model));
+            let (is_wrong, is_copy) = (
+                terms.compare_with(CompareOp::Ne, copy, expected),
+                terms.compare(CompareOp::Eq, copy, result),
+            );
+            assert!(
+                solver.assume(terms, &mut constraints, is_copy),
+                "{} at {point:x?}",
+                show(terms, result)
+            );
+            assert!(
+                !solver.is_possible(terms, &constraints, is_wrong),
+                "{} at {point:x?}",
+                show(terms, result)
+            );
         }
     }
 }
@@ -105,7 +133,8 @@ fn check_circuits(terms: &mut Terms, results: &[Term], width: Width, points: &[[
 #[test]
 fn integer_circuits_compute_their_operators() {
     for (width, count) in [(1, 4), (2, 16), (3, 64), (5, 30), (32, 6), (65, 1)] {
-        let (terms, width, random) = (&mut Terms::without_rewriting(), Width::new(width), &mut Rng::with_seed(1));
+        let (terms, width, random) =
+            (&mut Terms::without_rewriting(), Width::new(width), &mut Rng::with_seed(1));
         let [x, y] = symbols(terms, width);
         let constant = terms.constant(width, support::integer(random, width) | 0b111_0100);
         let mut results = Vec::new();
@@ -115,7 +144,9 @@ fn integer_circuits_compute_their_operators() {
             results.extend(OVERFLOW.map(|op: OverflowOp| terms.overflows(op, a, b)));
         }
         let point = |seed: u64| match width.bits() {
-            ..=3 => [u128::from(seed) & width.mask(), u128::from(seed >> width.bits()) & width.mask()],
+            ..=3 => {
+                [u128::from(seed) & width.mask(), u128::from(seed >> width.bits()) & width.mask()]
+            }
             _ => [(); 2].map(|()| support::integer(random, width)),
         };
         check_circuits(terms, &results, width, &seeds(count).map(point).collect::<Vec<_>>());
@@ -128,11 +159,15 @@ fn float_operators(terms: &mut Terms, format: Format) -> Vec<Term> {
     results.extend(FLOAT_UNARY.map(|op| terms.float_unary(op, format, x)));
     results.extend(FLOAT_COMPARE.map(|op| terms.float_compare(op, format, x, y)));
     results.extend(FORMATS.map(|to| terms.float_to_float(format, to, x)));
-    for (signed, width) in
-        [1, 8, 32, 64, 128].into_iter().flat_map(|bits| [true, false].map(|signed| (signed, Width::new(bits))))
+    for (signed, width) in [1, 8, 32, 64, 128]
+        .into_iter()
+        .flat_map(|bits| [true, false].map(|signed| (signed, Width::new(bits))))
     {
         let integer = terms.resize(x, width, true);
-        results.extend([terms.float_to_int(signed, format, x, width), terms.int_to_float(signed, integer, format)]);
+        results.extend([
+            terms.float_to_int(signed, format, x, width),
+            terms.int_to_float(signed, integer, format),
+        ]);
     }
     results
 }
@@ -140,8 +175,8 @@ fn float_operators(terms: &mut Terms, format: Format) -> Vec<Term> {
 fn float_point(seed: u64, format: Format) -> [u128; 2] {
     let random = &mut Rng::with_seed(seed);
     let a = support::float(random, format);
-    let close =
-        (a ^ (format.width().sign_bit() * random.u128(..2))).wrapping_add(random.u128(..3)) & format.width().mask();
+    let close = (a ^ (format.width().sign_bit() * random.u128(..2))).wrapping_add(random.u128(..3))
+        & format.width().mask();
     [a, if random.u8(..5) == 0 { close } else { support::float(random, format) }]
 }
 
@@ -150,8 +185,9 @@ fn float_circuits_compute_their_operators() {
     for format in FORMATS {
         let terms = &mut Terms::default();
         let results = float_operators(terms, format);
-        let points: Vec<_> =
-            seeds(if format == Format::Single { 5 } else { 1 }).map(|seed| float_point(seed, format)).collect();
+        let points: Vec<_> = seeds(if format == Format::Single { 5 } else { 1 })
+            .map(|seed| float_point(seed, format))
+            .collect();
         check_circuits(terms, &results, format.width(), &points);
     }
 }
@@ -161,12 +197,18 @@ fn float_operators_in_bit_vector_terms_have_the_same_values() {
     for format in FORMATS {
         let terms = &mut Terms::default();
         let results = float_operators(terms, format);
-        let claims: Vec<Term> = results.iter().map(|&result| terms.float_definition(result)).collect();
+        let claims: Vec<Term> =
+            results.iter().map(|&result| terms.float_definition(result)).collect();
         for seed in seeds(1_000) {
             let (point, mut model) = (float_point(seed, format), Model::default());
             (0..).zip(point).for_each(|(id, value)| model.set_value(Symbol(id), value));
             for (&claim, &result) in claims.iter().zip(&results) {
-                assert_eq!(terms.evaluate(claim, &model), 1, "{} at {point:x?}", show(terms, result));
+                assert_eq!(
+                    terms.evaluate(claim, &model),
+                    1,
+                    "{} at {point:x?}",
+                    show(terms, result)
+                );
             }
         }
     }

@@ -1,4 +1,5 @@
-//! Retiring changes nothing for the live symbols, loses nothing for a counterexample, and keeps loops small.
+//! Retiring changes nothing for the live symbols, loses nothing for a counterexample, and keeps
+//! loops small.
 
 use std::collections::BTreeSet;
 
@@ -15,7 +16,8 @@ fn the_live_symbols_keep_exactly_their_values() {
         let mut conditions: Vec<Term> =
             (0..1 + seed % 4).map(|_| generator.condition(u32::from(seed % 3 == 0))).collect();
         let (symbols, mut random) = (generator.symbols, generator.random);
-        let live: Vec<Symbol> = symbols.iter().map(|symbol| symbol.0).filter(|_| random.u8(..3) != 0).collect();
+        let live: Vec<Symbol> =
+            symbols.iter().map(|symbol| symbol.0).filter(|_| random.u8(..3) != 0).collect();
         let (terms, mut solver, mut path) = (&mut terms, Solver::default(), Constraints::default());
         conditions.retain(|&condition| solver.assume(terms, &mut path, condition));
 
@@ -23,16 +25,23 @@ fn the_live_symbols_keep_exactly_their_values() {
         let (active, models): (Vec<Term>, _) = (path.iter().collect(), all_models(&symbols));
         let projection = |conditions: &[Term]| -> BTreeSet<Vec<u128>> {
             let solutions = models.iter().filter(|model| holds(terms, conditions, model));
-            solutions.map(|model| live.iter().map(|&symbol| model.value(symbol)).collect()).collect()
+            solutions
+                .map(|model| live.iter().map(|&symbol| model.value(symbol)).collect())
+                .collect()
         };
-        let shown = |conditions: &[Term]| conditions.iter().map(|&term| show(terms, term)).collect::<Vec<_>>();
+        let shown = |conditions: &[Term]| {
+            conditions.iter().map(|&term| show(terms, term)).collect::<Vec<_>>()
+        };
         assert!(
             projection(&active) == projection(&conditions),
             "seed {seed}: {:#?} became {:#?}",
             shown(&conditions),
             shown(&active)
         );
-        assert!(active.iter().all(|&condition| solver.example(terms, &path, condition) == 1), "seed {seed}");
+        assert!(
+            active.iter().all(|&condition| solver.example(terms, &path, condition) == 1),
+            "seed {seed}"
+        );
     }
 }
 
@@ -47,13 +56,16 @@ fn a_solution_satisfies_what_was_retired_too() {
             ..Language::any(random)
         };
         let mut generator = Generator::new(&mut terms, seed, language);
-        let conditions: Vec<Term> = (0..10).map(|i| generator.condition(u32::from(i % 4 == 0) * 2)).collect();
+        let conditions: Vec<Term> =
+            (0..10).map(|i| generator.condition(u32::from(i % 4 == 0) * 2)).collect();
         let (terms, mut solver, mut path) = (&mut terms, Solver::default(), Constraints::default());
         let mut assumed = Vec::new();
         for (position, &condition) in conditions.iter().enumerate() {
             assumed.extend(solver.assume(terms, &mut path, condition).then_some(condition));
-            let live: Vec<Symbol> =
-                conditions[position + 1..].iter().flat_map(|&later| terms.symbols(later).to_vec()).collect();
+            let live: Vec<Symbol> = conditions[position + 1..]
+                .iter()
+                .flat_map(|&later| terms.symbols(later).to_vec())
+                .collect();
             path.retire(terms, &live);
         }
         match solver.solve(terms, &path) {
@@ -61,7 +73,10 @@ fn a_solution_satisfies_what_was_retired_too() {
             Answer::Unsat => panic!("seed {seed}: a certain path was refuted"),
             // What was retired about an opaque function no longer restricts its later calls.
             Answer::GaveUp => {
-                assert!(assumed.iter().any(|&condition| show(terms, condition).contains("Opaque")), "seed {seed}")
+                assert!(
+                    assumed.iter().any(|&condition| show(terms, condition).contains("Opaque")),
+                    "seed {seed}"
+                )
             }
         }
     }
@@ -69,7 +84,8 @@ fn a_solution_satisfies_what_was_retired_too() {
 
 #[test]
 fn a_loop_that_compares_a_key_with_fresh_inputs_keeps_few_constraints() {
-    let (terms, mut solver, mut path) = (&mut Terms::default(), Solver::default(), Constraints::default());
+    let (terms, mut solver, mut path) =
+        (&mut Terms::default(), Solver::default(), Constraints::default());
     let (key, random) = (terms.symbol(Symbol(0), Width::W32), &mut fastrand::Rng::with_seed(0));
     let mut taken = Vec::new();
     for round in 1..=5_000 {
@@ -80,7 +96,11 @@ fn a_loop_that_compares_a_key_with_fresh_inputs_keeps_few_constraints() {
             taken.push(condition);
         }
         path.retire(terms, &[Symbol(0)]);
-        assert!(path.iter().count() <= 1, "{:#?}", path.iter().map(|term| show(terms, term)).collect::<Vec<_>>());
+        assert!(
+            path.iter().count() <= 1,
+            "{:#?}",
+            path.iter().map(|term| show(terms, term)).collect::<Vec<_>>()
+        );
     }
     let Answer::Sat(model) = solver.solve(terms, &path) else { panic!("the path was taken") };
     assert!(taken.len() > 4_000 && holds(terms, &taken, &model));

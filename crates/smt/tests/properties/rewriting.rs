@@ -12,11 +12,18 @@ use crate::{show, symbols};
 fn a_rewritten_term_has_the_value_of_the_plain_one() {
     for seed in seeds(3_000) {
         let (mut rewriting, mut plain) = (Terms::default(), Terms::without_rewriting());
-        let mut generators = [&mut rewriting, &mut plain].map(|terms| Generator::new(terms, seed, Language::any));
+        let mut generators =
+            [&mut rewriting, &mut plain].map(|terms| Generator::new(terms, seed, Language::any));
         let [actual, expected] = generators.each_mut().map(|generator| -> Vec<Term> {
             let width = generator.width();
             (0..12)
-                .map(|i| if i % 2 == 0 { generator.condition(i / 3) } else { generator.scalar(width, 1 + i / 3) })
+                .map(|i| {
+                    if i % 2 == 0 {
+                        generator.condition(i / 3)
+                    } else {
+                        generator.scalar(width, 1 + i / 3)
+                    }
+                })
                 .collect()
         });
         for _ in 0..12 {
@@ -24,10 +31,19 @@ fn a_rewritten_term_has_the_value_of_the_plain_one() {
             let [rewriting, plain] = generators.each_ref().map(|generator| &*generator.terms);
             for (&actual, &expected) in actual.iter().zip(&expected) {
                 let value = plain.evaluate(expected, &model);
-                let message =
-                    || format!("seed {seed}: {}\nbecame {}\n{model:?}", show(plain, expected), show(rewriting, actual));
+                let message = || {
+                    format!(
+                        "seed {seed}: {}\nbecame {}\n{model:?}",
+                        show(plain, expected),
+                        show(rewriting, actual)
+                    )
+                };
                 assert_eq!(rewriting.evaluate(actual, &model), value, "{}", message());
-                assert!(value.trailing_zeros() >= rewriting.trailing_zeros(actual), "{}", message());
+                assert!(
+                    value.trailing_zeros() >= rewriting.trailing_zeros(actual),
+                    "{}",
+                    message()
+                );
             }
         }
     }
@@ -42,10 +58,16 @@ fn substituting_values_folds_a_term_to_its_value() {
             opaque: false,
             ..Language::any(random)
         });
-        let (condition, model, symbols) = (generator.condition(3), generator.model(), generator.symbols);
-        let pin = |(symbol, width)| (terms.symbol(symbol, width), terms.constant(width, model.value(symbol)));
+        let (condition, model, symbols) =
+            (generator.condition(3), generator.model(), generator.symbols);
+        let pin = |(symbol, width)| {
+            (terms.symbol(symbol, width), terms.constant(width, model.value(symbol)))
+        };
         let mut map: FxHashMap<Term, Term> = symbols.into_iter().map(pin).collect();
-        assert_eq!(terms.substitute(condition, &mut map), Term::from_bool(terms.evaluate(condition, &model) == 1));
+        assert_eq!(
+            terms.substitute(condition, &mut map),
+            Term::from_bool(terms.evaluate(condition, &model) == 1)
+        );
     }
 }
 
@@ -69,9 +91,11 @@ fn bytes_join_to_the_word_they_were_cut_from() {
         terms.resize(less, Width::W32, true),
     ];
     for word in words {
-        let bytes: Vec<Term> = (0..terms.width(word).bytes()).map(|i| terms.extract(word, 8 * i, Width::W8)).collect();
+        let bytes: Vec<Term> =
+            (0..terms.width(word).bytes()).map(|i| terms.extract(word, 8 * i, Width::W8)).collect();
         let upwards = bytes.iter().copied().reduce(|low, high| terms.concat(high, low)).unwrap();
-        let downwards = bytes.iter().copied().rev().reduce(|high, low| terms.concat(high, low)).unwrap();
+        let downwards =
+            bytes.iter().copied().rev().reduce(|high, low| terms.concat(high, low)).unwrap();
         for joined in [upwards, downwards] {
             assert_eq!(joined, word, "{} became {}", show(terms, word), show(terms, joined));
         }
@@ -137,7 +161,10 @@ fn a_very_deep_term_needs_no_stack() {
     let expected = (0..50_000).fold(0u32, |hash, _| hash.wrapping_mul(31) ^ 7);
     assert_eq!(terms.evaluate(deep, &model), expected.into());
     assert_eq!(*terms.symbols(deep), [Symbol(0), Symbol(1)]);
-    let mut values = FxHashMap::from_iter([(x, terms.constant(Width::W32, 0)), (y, terms.constant(Width::W32, 7))]);
+    let mut values = FxHashMap::from_iter([
+        (x, terms.constant(Width::W32, 0)),
+        (y, terms.constant(Width::W32, 7)),
+    ]);
     assert_eq!(terms.substitute(deep, &mut values), terms.constant(Width::W32, expected.into()));
     let test = terms.compare_with(Eq, deep, 5);
     assert!(terms.depth(test) > 100_000);

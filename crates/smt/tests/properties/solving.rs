@@ -3,12 +3,20 @@
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use allpaths_smt::{Answer, BinaryOp, CompareOp, Constraints, Model, Options, Solver, Split, Term, Terms, Width};
+use allpaths_smt::{
+    Answer, BinaryOp, CompareOp, Constraints, Model, Options, Solver, Split, Term, Terms, Width,
+};
 
 use crate::support::{Generator, Language, pick, seeds};
 use crate::{all_models, holds, show, symbols, tiny};
 
-fn assert_within_bounds(solver: &mut Solver, terms: &mut Terms, constraints: &Constraints, term: Term, model: &Model) {
+fn assert_within_bounds(
+    solver: &mut Solver,
+    terms: &mut Terms,
+    constraints: &Constraints,
+    term: Term,
+    model: &Model,
+) {
     let (bounds, value) = (solver.bounds(terms, constraints, term), terms.evaluate(term, model));
     let inside = (bounds.unsigned.0..=bounds.unsigned.1).contains(&value)
         && (bounds.signed.0..=bounds.signed.1).contains(&terms.width(term).signed(value));
@@ -29,12 +37,23 @@ fn every_branch_of_a_tree_of_paths_is_decided_as_trying_all_values_decides_it() 
         let mut paths = vec![(Constraints::default(), models)];
         for condition in conditions {
             for (mut path, models) in std::mem::take(&mut paths) {
-                assert_within_bounds(&mut solver, terms, &path, probe, &models[random.usize(..models.len())]);
+                assert_within_bounds(
+                    &mut solver,
+                    terms,
+                    &path,
+                    probe,
+                    &models[random.usize(..models.len())],
+                );
                 let (yes, no): (Vec<_>, Vec<_>) =
                     models.into_iter().partition(|model| holds(terms, &[condition], model));
                 let split = solver.split(terms, &mut path, condition);
                 let found = (!matches!(split, Split::Never), !matches!(split, Split::Always));
-                assert_eq!(found, (!yes.is_empty(), !no.is_empty()), "seed {seed}: {}", show(terms, condition));
+                assert_eq!(
+                    found,
+                    (!yes.is_empty(), !no.is_empty()),
+                    "seed {seed}: {}",
+                    show(terms, condition)
+                );
                 let Split::Both { mut otherwise } = split else {
                     paths.push((path, if found.0 { yes } else { no }));
                     continue;
@@ -50,7 +69,8 @@ fn every_branch_of_a_tree_of_paths_is_decided_as_trying_all_values_decides_it() 
         }
         for (path, _) in paths {
             assert!(
-                path.is_certain() && path.iter().all(|condition| solver.example(terms, &path, condition) == 1),
+                path.is_certain()
+                    && path.iter().all(|condition| solver.example(terms, &path, condition) == 1),
                 "seed {seed}"
             );
         }
@@ -64,7 +84,11 @@ fn planted(generator: &mut Generator) -> (Vec<Term>, Model) {
     let (terms, random) = (&mut *generator.terms, &mut generator.random);
     let mut truths = Vec::new();
     for condition in conditions {
-        truths.push(if terms.evaluate(condition, &model) == 1 { condition } else { terms.not(condition) });
+        truths.push(if terms.evaluate(condition, &model) == 1 {
+            condition
+        } else {
+            terms.not(condition)
+        });
         let mut part = condition;
         while let Some(operand) = random.choice(terms.operands(part)) {
             part = operand;
@@ -72,9 +96,13 @@ fn planted(generator: &mut Generator) -> (Vec<Term>, Model) {
                 continue;
             }
             let (width, value) = (terms.width(part), terms.evaluate(part, &model));
-            let slack = pick(random, &[0, 1, 3, 1_000, width.mask() >> 12, width.mask() >> 2]) & width.mask();
-            let offset =
-                terms.binary_with(BinaryOp::Sub, part, value.wrapping_sub(pick(random, &[0, slack, slack / 2])));
+            let slack = pick(random, &[0, 1, 3, 1_000, width.mask() >> 12, width.mask() >> 2])
+                & width.mask();
+            let offset = terms.binary_with(
+                BinaryOp::Sub,
+                part,
+                value.wrapping_sub(pick(random, &[0, slack, slack / 2])),
+            );
             truths.push(terms.compare_with(CompareOp::ULe, offset, slack));
         }
     }
@@ -82,12 +110,20 @@ fn planted(generator: &mut Generator) -> (Vec<Term>, Model) {
     (truths, model)
 }
 
-fn follow_planted_path(seed: u64, mut solver: Solver, language: impl FnOnce(&mut fastrand::Rng) -> Language) {
+fn follow_planted_path(
+    seed: u64,
+    mut solver: Solver,
+    language: impl FnOnce(&mut fastrand::Rng) -> Language,
+) {
     let terms = &mut Terms::default();
     let (truths, model) = planted(&mut Generator::new(terms, seed, language));
     let mut path = Constraints::default();
     for &truth in &truths {
-        assert!(solver.assume(terms, &mut path, truth), "seed {seed}: {}\n{model:x?}", show(terms, truth));
+        assert!(
+            solver.assume(terms, &mut path, truth),
+            "seed {seed}: {}\n{model:x?}",
+            show(terms, truth)
+        );
         for operand in terms.operands(truth) {
             assert_within_bounds(&mut solver, terms, &path, operand, &model);
         }
@@ -113,8 +149,12 @@ fn the_cheap_layers_never_refute_what_has_a_solution() {
 #[test]
 fn nor_does_bisection() {
     for seed in seeds(100) {
-        let mut solver =
-            Solver::new(Options { local_search: false, enumeration: false, integers: false, ..Options::default() });
+        let mut solver = Solver::new(Options {
+            local_search: false,
+            enumeration: false,
+            integers: false,
+            ..Options::default()
+        });
         solver.set_effort(1);
         let formats = if seed % 2 == 0 { vec![allpaths_smt::Format::Single] } else { Vec::new() };
         follow_planted_path(seed, solver, |_| Language {
@@ -134,8 +174,14 @@ fn nor_does_sat() {
         let mut solver = Solver::new(Options::from_fn(|| random.u8(..3) != 0));
         solver.set_effort(100);
         follow_planted_path(seed, solver, |random| {
-            let formats = if seed % 10 == 0 { vec![allpaths_smt::Format::Single] } else { Vec::new() };
-            Language { widths: vec![Width::W8, Width::new(20)], formats, arrays: true, ..Language::any(random) }
+            let formats =
+                if seed % 10 == 0 { vec![allpaths_smt::Format::Single] } else { Vec::new() };
+            Language {
+                widths: vec![Width::W8, Width::new(20)],
+                formats,
+                arrays: true,
+                ..Language::any(random)
+            }
         });
     }
 }
@@ -150,7 +196,9 @@ fn a_branch_that_is_too_hard_goes_both_ways_and_says_so() {
     impatient.set_effort(50);
     for mut solver in [impatient, interrupted()] {
         let mut path = Constraints::default();
-        let Split::Both { otherwise } = solver.split(terms, &mut path, factored) else { panic!("nothing was proved") };
+        let Split::Both { otherwise } = solver.split(terms, &mut path, factored) else {
+            panic!("nothing was proved")
+        };
         assert!(!path.is_certain() && otherwise.is_certain());
         assert!(matches!(solver.split(terms, &mut path, factored), Split::Always));
         assert_eq!(solver.statistics().gave_up, 1);
@@ -162,18 +210,28 @@ fn a_branch_that_is_too_hard_goes_both_ways_and_says_so() {
 fn paths_may_use_one_symbol_at_different_widths() {
     let (terms, mut solver) =
         (&mut Terms::default(), Solver::new(Options { local_search: false, ..Options::default() }));
-    for (width, square) in [(Width::W32, 90_000), (Width::W8, 49), (Width::W32, 90_000), (Width::W16, 49)] {
+    for (width, square) in
+        [(Width::W32, 90_000), (Width::W8, 49), (Width::W32, 90_000), (Width::W16, 49)]
+    {
         let ([x], mut path) = (symbols(terms, width), Constraints::default());
         let product = terms.binary(BinaryOp::Mul, x, x);
         let is_root = terms.compare_with(CompareOp::Eq, product, square);
         assert!(solver.assume(terms, &mut path, is_root));
         let Answer::Sat(model) = solver.solve(terms, &path) else { panic!("{square} has a root") };
-        assert!(holds(terms, &[is_root], &model) && model.value(allpaths_smt::Symbol(0)) <= width.mask());
+        assert!(
+            holds(terms, &[is_root], &model)
+                && model.value(allpaths_smt::Symbol(0)) <= width.mask()
+        );
     }
 }
 
 /// `ceiling > x0 > x1 > ... > xn`, and the condition `xn > 500`.
-fn falling_chain(solver: &mut Solver, terms: &mut Terms, length: u32, ceiling: u128) -> (Constraints, Term) {
+fn falling_chain(
+    solver: &mut Solver,
+    terms: &mut Terms,
+    length: u32,
+    ceiling: u128,
+) -> (Constraints, Term) {
     let (mut path, mut last) = (Constraints::default(), terms.constant(Width::W32, ceiling));
     for index in 0..=length {
         let next = terms.symbol(allpaths_smt::Symbol(index), Width::W32);
@@ -188,10 +246,15 @@ fn falling_chain(solver: &mut Solver, terms: &mut Terms, length: u32, ceiling: u
 fn a_cached_refutation_names_the_bounds_that_it_read_from_afar() {
     for (length, differences) in (20..28).flat_map(|length| [(length, true), (length, false)]) {
         let terms = &mut Terms::default();
-        let mut solver = Solver::new(Options { local_search: false, differences, ..Options::default() });
+        let mut solver =
+            Solver::new(Options { local_search: false, differences, ..Options::default() });
         for (ceiling, can_end_high) in [(100, false), (10_000, true)] {
             let (path, ends_high) = falling_chain(&mut solver, terms, length, ceiling);
-            assert_eq!(solver.is_possible(terms, &path, ends_high), can_end_high, "{length} steps from {ceiling}");
+            assert_eq!(
+                solver.is_possible(terms, &path, ends_high),
+                can_end_high,
+                "{length} steps from {ceiling}"
+            );
         }
     }
 }

@@ -1,13 +1,15 @@
-//! Seeded random terms and values. One seed makes the same calls on any arena, with or without rewriting.
+//! Seeded random terms and values. One seed makes the same calls on any arena, with or without
+//! rewriting.
 
 use allpaths_smt::BinaryOp::*;
 use allpaths_smt::{
-    BinaryOp, CompareOp, FloatBinaryOp, FloatCompareOp, FloatUnaryOp, Format, Model, OverflowOp, Symbol, Term, Terms,
-    Width, concrete,
+    BinaryOp, CompareOp, FloatBinaryOp, FloatCompareOp, FloatUnaryOp, Format, Model, OverflowOp,
+    Symbol, Term, Terms, Width, concrete,
 };
 use fastrand::Rng;
 
-pub const BINARY: [BinaryOp; 13] = [Add, Sub, Mul, UDiv, SDiv, URem, SRem, And, Or, Xor, Shl, LShr, AShr];
+pub const BINARY: [BinaryOp; 13] =
+    [Add, Sub, Mul, UDiv, SDiv, URem, SRem, And, Or, Xor, Shl, LShr, AShr];
 pub const COMPARE: [CompareOp; 6] = {
     use CompareOp::*;
     [Eq, Ne, ULt, ULe, SLt, SLe]
@@ -66,8 +68,11 @@ pub fn float(random: &mut Rng, format: Format) -> u128 {
         2 => 2 * bias + 1 - random.u128(..2),
         3..6 => bias - 3 + random.u128(..8),
         6 => bias + random.u128(..130),
-        7 => (bias + pick(random, &[126, 149, 1022, 1074, bias / 2]) + 1).wrapping_sub(random.u128(..3)),
-        8 => bias.wrapping_sub(pick(random, &[127, 149, 1023, 1074, bias / 2]) + 1).wrapping_add(random.u128(..3)),
+        7 => (bias + pick(random, &[126, 149, 1022, 1074, bias / 2]) + 1)
+            .wrapping_sub(random.u128(..3)),
+        8 => bias
+            .wrapping_sub(pick(random, &[127, 149, 1023, 1074, bias / 2]) + 1)
+            .wrapping_add(random.u128(..3)),
         _ => random.u128(..),
     } & (2 * bias + 1);
     let fraction = match random.u8(..4) {
@@ -75,8 +80,12 @@ pub fn float(random: &mut Rng, format: Format) -> u128 {
         1 => random.u128(..8) << random.u32(fraction_bits - 6..fraction_bits),
         _ => integer(random, Width::new(fraction_bits)),
     } & Width::new(fraction_bits).mask();
-    let leading = u128::from(format == Format::Extended && (exponent != 0) != (random.u8(..40) == 0)) << 63;
-    (u128::from(random.bool()) * format.width().sign_bit()) | exponent << format.exponent_shift() | leading | fraction
+    let leading =
+        u128::from(format == Format::Extended && (exponent != 0) != (random.u8(..40) == 0)) << 63;
+    (u128::from(random.bool()) * format.width().sign_bit())
+        | exponent << format.exponent_shift()
+        | leading
+        | fraction
 }
 
 /// What random terms may be made of.
@@ -93,8 +102,10 @@ pub struct Language {
 impl Language {
     /// A few widths of any size, and now and then floats, arrays and opaque functions.
     pub fn any(random: &mut Rng) -> Language {
-        let widths: &[u32] = pick(random, &[&[8, 32], &[32], &[8, 16, 32, 64], &[2, 3, 5], &[7, 64, 128], &[4]]);
-        let formats = if random.u8(..3) == 0 { FORMATS[..random.usize(1..=3)].to_vec() } else { Vec::new() };
+        let widths: &[u32] =
+            pick(random, &[&[8, 32], &[32], &[8, 16, 32, 64], &[2, 3, 5], &[7, 64, 128], &[4]]);
+        let formats =
+            if random.u8(..3) == 0 { FORMATS[..random.usize(1..=3)].to_vec() } else { Vec::new() };
         Language {
             widths: widths.iter().copied().map(Width::new).collect(),
             formats,
@@ -116,10 +127,15 @@ pub struct Generator<'a> {
 }
 
 impl<'a> Generator<'a> {
-    pub fn new(terms: &'a mut Terms, seed: u64, language: impl FnOnce(&mut Rng) -> Language) -> Self {
+    pub fn new(
+        terms: &'a mut Terms,
+        seed: u64,
+        language: impl FnOnce(&mut Rng) -> Language,
+    ) -> Self {
         let mut random = Rng::with_seed(seed);
         let language = language(&mut random);
-        let operators = (0..random.usize(1..8)).map(|_| pick(&mut random, &BINARY)).chain([Add, Sub]).collect();
+        let operators =
+            (0..random.usize(1..8)).map(|_| pick(&mut random, &BINARY)).chain([Add, Sub]).collect();
         Generator { terms, random, language, operators, made: Vec::new(), symbols: Vec::new() }
     }
 
@@ -128,11 +144,16 @@ impl<'a> Generator<'a> {
         let mut model = Model::default();
         for &(symbol, width) in &self.symbols {
             if symbol.0 >= ARRAY {
-                (0..6).for_each(|index| model.set_element(symbol, index, integer(&mut self.random, width)));
+                (0..6).for_each(|index| {
+                    model.set_element(symbol, index, integer(&mut self.random, width))
+                });
                 continue;
             }
-            let format =
-                self.language.formats.iter().find(|format| format.width() == width && self.random.u8(..4) != 0);
+            let format = self
+                .language
+                .formats
+                .iter()
+                .find(|format| format.width() == width && self.random.u8(..4) != 0);
             let value = match format {
                 Some(&format) => float(&mut self.random, format),
                 None => integer(&mut self.random, width),
@@ -165,7 +186,8 @@ impl<'a> Generator<'a> {
 
     /// A term made earlier, so that terms share parts.
     fn earlier(&mut self, width: Width) -> Option<Term> {
-        let fitting: Vec<Term> = self.made.iter().copied().filter(|&term| self.terms.width(term) == width).collect();
+        let fitting: Vec<Term> =
+            self.made.iter().copied().filter(|&term| self.terms.width(term) == width).collect();
         self.random.choice(fitting)
     }
 
@@ -208,8 +230,10 @@ impl<'a> Generator<'a> {
             12 | 13 => self.resized(width, depth),
             14 if width > Width::W1 => {
                 let low = self.random.u32(1..width.bits());
-                let (high, low) =
-                    (self.resized(Width::new(width.bits() - low), depth), self.resized(Width::new(low), depth));
+                let (high, low) = (
+                    self.resized(Width::new(width.bits() - low), depth),
+                    self.resized(Width::new(low), depth),
+                );
                 self.terms.concat(high, low)
             }
             15 if self.language.arrays => {
@@ -230,9 +254,15 @@ impl<'a> Generator<'a> {
 
     fn resized(&mut self, width: Width, depth: u32) -> Term {
         let from = self.width();
-        let a = if depth > 0 && self.random.u8(..5) == 0 { self.condition(depth) } else { self.scalar(from, depth) };
+        let a = if depth > 0 && self.random.u8(..5) == 0 {
+            self.condition(depth)
+        } else {
+            self.scalar(from, depth)
+        };
         match self.terms.width(a).bits().checked_sub(width.bits()) {
-            Some(spare) if self.random.bool() => self.terms.extract(a, self.random.u32(..=spare), width),
+            Some(spare) if self.random.bool() => {
+                self.terms.extract(a, self.random.u32(..=spare), width)
+            }
             _ => self.terms.resize(a, width, self.random.bool()),
         }
     }
@@ -248,12 +278,16 @@ impl<'a> Generator<'a> {
                 self.terms.array_symbol(symbol, width)
             }
             (_, 2) => {
-                let (condition, a, b) = (self.condition(0), self.array(width, depth - 1), self.array(width, 0));
+                let (condition, a, b) =
+                    (self.condition(0), self.array(width, depth - 1), self.array(width, 0));
                 self.terms.ite(condition, a, b)
             }
             _ => {
-                let (array, index, value) =
-                    (self.array(width, depth - 1), self.resized(Width::W64, 0), self.scalar(width, 0));
+                let (array, index, value) = (
+                    self.array(width, depth - 1),
+                    self.resized(Width::W64, 0),
+                    self.scalar(width, 0),
+                );
                 self.terms.store(array, index, value)
             }
         }
@@ -266,9 +300,10 @@ impl<'a> Generator<'a> {
     fn float(&mut self, format: Format, depth: u32) -> Term {
         let term = match self.random.u8(..if depth == 0 { 5 } else { 12 }) {
             0 => self.terms.constant(format.width(), float(&mut self.random, format)),
-            1 => self
-                .terms
-                .constant(format.width(), concrete::int_to_float(true, Width::W8, format, self.random.u128(..4))),
+            1 => self.terms.constant(
+                format.width(),
+                concrete::int_to_float(true, Width::W8, format, self.random.u128(..4)),
+            ),
             2 if let Some(earlier) = self.earlier(format.width()) => earlier,
             2..5 => self.symbol(format.width()),
             5..8 => {

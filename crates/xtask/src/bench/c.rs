@@ -21,7 +21,9 @@ pub fn run(allpaths: &Path, args: &Args) -> Result<()> {
     let folder = tempfile::tempdir()?;
     let (empty, small) = (folder.path().join("empty.c"), folder.path().join("small.c"));
     std::fs::write(&empty, "int main(void) { return 0; }\n")?;
-    let headers = ["assert", "stdio", "stdlib", "string"].map(|name| format!("#include <{name}.h>\n")).concat();
+    let headers = ["assert", "stdio", "stdlib", "string"]
+        .map(|name| format!("#include <{name}.h>\n"))
+        .concat();
     std::fs::write(&small, headers + "int main(void) { assert(strlen(\"ab\") == 2); }\n")?;
     let command = |program: &Path, options: &[&str], files: &[&Path]| {
         let mut command = Command::new(program);
@@ -29,10 +31,22 @@ pub fn run(allpaths: &Path, args: &Args) -> Result<()> {
         command
     };
     let rows = [
-        ("`gcc -O0 -c`", command(Path::new("gcc"), &["-O0", "-w", "-c", "-o", "/dev/null"], &[&args.file])),
-        ("Read it and lower every function", command(allpaths, &["run", "--lower-only"], &[&args.file, &empty])),
-        ("Verify an empty `main` beside it", command(allpaths, &["verify", "--jobs", "1"], &[&args.file, &empty])),
-        ("Verify a small file with four headers", command(allpaths, &["verify", "--jobs", "1"], &[&small])),
+        (
+            "`gcc -O0 -c`",
+            command(Path::new("gcc"), &["-O0", "-w", "-c", "-o", "/dev/null"], &[&args.file]),
+        ),
+        (
+            "Read it and lower every function",
+            command(allpaths, &["run", "--lower-only"], &[&args.file, &empty]),
+        ),
+        (
+            "Verify an empty `main` beside it",
+            command(allpaths, &["verify", "--jobs", "1"], &[&args.file, &empty]),
+        ),
+        (
+            "Verify a small file with four headers",
+            command(allpaths, &["verify", "--jobs", "1"], &[&small]),
+        ),
     ];
     println!("| Work | CPU s | Peak MB |\n|---|---|---|");
     for (work, mut command) in rows {

@@ -1,4 +1,5 @@
-//! The debugger: the time to its first state beside gdb's to `main`, and the cost of a step late in a long run.
+//! The debugger: the time to its first state beside gdb's to `main`, and the cost of a step late in
+//! a long run.
 
 use crate::measure::measure;
 use anyhow::{Context, Result, ensure};
@@ -22,11 +23,19 @@ pub fn run(allpaths: &Path) -> Result<()> {
         let (source, folder) = (Path::new(SESSIONS).join(program), tempfile::tempdir()?);
         let binary = folder.path().join("program");
         ensure!(
-            Command::new("gcc").args(["-g", "-w", "-o"]).arg(&binary).arg(&source).status()?.success(),
+            Command::new("gcc")
+                .args(["-g", "-w", "-o"])
+                .arg(&binary)
+                .arg(&source)
+                .status()?
+                .success(),
             "gcc failed"
         );
         let own = medians(Command::new(allpaths).arg("debug").arg(&source), "phase:")?;
-        let gdb = medians(Command::new("gdb").args(["-nx", "-batch", "-ex", "start"]).arg(&binary), ", main ()")?;
+        let gdb = medians(
+            Command::new("gdb").args(["-nx", "-batch", "-ex", "start"]).arg(&binary),
+            ", main ()",
+        )?;
         println!("| {program} | {own} | {gdb} |");
     }
     println!("\n| After | `step` | `back` | Peak memory |\n|---|---|---|---|");
@@ -38,7 +47,11 @@ pub fn run(allpaths: &Path) -> Result<()> {
         let step = cpu_for(&mut debugger, &"step\n".repeat(COMMANDS as usize))? / COMMANDS;
         let back = cpu_for(&mut debugger, &"back\n".repeat(COMMANDS as usize))? / COMMANDS;
         let status = fs::read_to_string(format!("/proc/{}/status", debugger.id()))?;
-        let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:")).context("no peak in /proc")?.trim();
+        let peak = status
+            .lines()
+            .find_map(|line| line.strip_prefix("VmHWM:"))
+            .context("no peak in /proc")?
+            .trim();
         println!("| {steps} steps | {step:.0?} | {back:.0?} | {peak} |");
         debugger.wait()?;
     }
@@ -50,7 +63,11 @@ fn medians(command: &mut Command, expected: &str) -> Result<String> {
     let (mut walls, mut cpus) = (Vec::new(), Vec::new());
     for _ in 0..RUNS {
         let run = measure(command.stderr(Stdio::null()), LIMIT)?;
-        ensure!(run.stdout.contains(expected), "{} did not get there", command.get_program().display());
+        ensure!(
+            run.stdout.contains(expected),
+            "{} did not get there",
+            command.get_program().display()
+        );
         walls.push(run.wall);
         cpus.push(run.cpu);
     }
@@ -62,8 +79,15 @@ fn medians(command: &mut Command, expected: &str) -> Result<String> {
 fn cpu_for(debugger: &mut Child, commands: &str) -> Result<Duration> {
     let before = cpu_so_far(debugger)?;
     writeln!(debugger.stdin.as_mut().context("no input")?, "{commands}print 6 * 7")?;
-    let mut lines = BufReader::new(debugger.stdout.as_mut().context("no output")?).lines().map_while(Result::ok);
-    ensure!(lines.find(|line| line == "42" || line.starts_with("error")).is_some_and(|line| line == "42"), "it failed");
+    let mut lines = BufReader::new(debugger.stdout.as_mut().context("no output")?)
+        .lines()
+        .map_while(Result::ok);
+    ensure!(
+        lines
+            .find(|line| line == "42" || line.starts_with("error"))
+            .is_some_and(|line| line == "42"),
+        "it failed"
+    );
     Ok(cpu_so_far(debugger)? - before)
 }
 

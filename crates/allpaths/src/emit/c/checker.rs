@@ -35,9 +35,13 @@ impl Checker {
             gcc_options.push("-fwrapv");
         }
         let kind = found.kind.0;
-        let note = UNCHECKED.contains(&kind).then(|| format!("No sanitizer looks for {kind}, so the run may pass."));
-        let stays_in_block = found.kind == Kind::OUT_OF_BOUNDS && found.message.contains("that begins at offset");
-        let note = note.or(stays_in_block.then(|| "The access stays within its block, so the run may pass.".into()));
+        let note = UNCHECKED
+            .contains(&kind)
+            .then(|| format!("No sanitizer looks for {kind}, so the run may pass."));
+        let stays_in_block =
+            found.kind == Kind::OUT_OF_BOUNDS && found.message.contains("that begins at offset");
+        let note = note.or(stays_in_block
+            .then(|| "The access stays within its block, so the run may pass.".into()));
         Checker { gcc_options, runner, note }
     }
 }
@@ -46,7 +50,9 @@ impl Checker {
 fn sanitizers(found: &Counterexample, property: Property) -> Vec<&'static str> {
     let mut options = match property {
         Property::Default if found.kind == Kind::MISALIGNED => vec!["-fsanitize=alignment"],
-        Property::Default => vec!["-fsanitize=address,undefined,float-cast-overflow", "-fno-sanitize=alignment"],
+        Property::Default => {
+            vec!["-fsanitize=address,undefined,float-cast-overflow", "-fno-sanitize=alignment"]
+        }
         Property::NoOverflow => vec!["-fsanitize=signed-integer-overflow,shift"],
         Property::UnreachCall => vec!["-fsanitize=address"],
         _ => vec!["-fsanitize=address,null"],

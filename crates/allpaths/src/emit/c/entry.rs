@@ -1,6 +1,8 @@
-//! Calls the entry function. Its arguments are laid out byte by byte, so that few types need spelling.
+//! Calls the entry function. Its arguments are laid out byte by byte, so that few types need
+//! spelling.
 //!
-//! The inputs come in the order in which the front end walks the parameters' types, which this walk follows.
+//! The inputs come in the order in which the front end walks the parameters' types, which this walk
+//! follows.
 
 use super::runtime::words;
 use crate::emit::{
@@ -24,8 +26,13 @@ pub struct Entry {
 /// None if the program's own `main` serves as it is.
 pub fn entry(case: &Case) -> Result<Option<Entry>> {
     let name = case.inputs.entry.clone().unwrap_or("main".into());
-    let inputs: VecDeque<_> =
-        case.found.inputs.iter().filter(|input| input.source == InputSource::Parameter).cloned().collect();
+    let inputs: VecDeque<_> = case
+        .found
+        .inputs
+        .iter()
+        .filter(|input| input.source == InputSource::Parameter)
+        .cloned()
+        .collect();
     if name == "main" && inputs.is_empty() {
         return Ok(None);
     }
@@ -33,27 +40,45 @@ pub fn entry(case: &Case) -> Result<Option<Entry>> {
     case.ask(move |language| {
         let start = language.function(language.entry()).ok()?;
         let function = start.calls.iter().find_map(|call| match call.callee {
-            Callee::Function(id) => language.function(id).ok().filter(|function| *function.name == name),
+            Callee::Function(id) => {
+                language.function(id).ok().filter(|function| *function.name == name)
+            }
             _ => None,
         })?;
-        let parameters: Vec<_> = function.variables.iter().filter(|variable| variable.is_parameter).collect();
+        let parameters: Vec<_> =
+            function.variables.iter().filter(|variable| variable.is_parameter).collect();
         let start = function.locations.first()?;
         let file = language.file(start.file);
         let source = String::from_utf8_lossy(&std::fs::read(&file).ok()?).into_owned();
-        let definition =
-            source.lines().skip((start.line as usize).saturating_sub(1)).flat_map(words).collect::<Vec<_>>();
+        let definition = source
+            .lines()
+            .skip((start.line as usize).saturating_sub(1))
+            .flat_map(words)
+            .collect::<Vec<_>>();
         let mut writer = Writer { language, inputs, lines: Vec::new(), blocks: 0 };
         let arguments = match name.as_str() {
-            "main" => writer.command_line(parameters.get(1)?.ty)?.into_iter().take(parameters.len()).collect(),
+            "main" => writer
+                .command_line(parameters.get(1)?.ty)?
+                .into_iter()
+                .take(parameters.len())
+                .collect(),
             _ => parameters
                 .into_iter()
                 .map(|parameter| writer.argument(parameter, &definition))
                 .collect::<Option<Vec<_>>>()?,
         };
         writer.lines.push(format!("{name}({});", arguments.join(", ")));
-        let statements = writer.lines.iter().map(|line| format!("    {line}")).collect::<Vec<_>>().join("\n");
-        let values = [("TITLE", &*title), ("BLOCKS", &writer.blocks.max(1).to_string()), ("STATEMENTS", &statements)];
-        writer.inputs.is_empty().then(|| Some(Entry { file, code: fill(include_str!("entry.c"), &values) }))
+        let statements =
+            writer.lines.iter().map(|line| format!("    {line}")).collect::<Vec<_>>().join("\n");
+        let values = [
+            ("TITLE", &*title),
+            ("BLOCKS", &writer.blocks.max(1).to_string()),
+            ("STATEMENTS", &statements),
+        ];
+        writer
+            .inputs
+            .is_empty()
+            .then(|| Some(Entry { file, code: fill(include_str!("entry.c"), &values) }))
     })
 }
 
@@ -95,12 +120,17 @@ impl Writer<'_> {
             vector
         });
         while let Some(input) = self.inputs.front() {
-            let (list, index) = input.name.strip_prefix("the size of ")?.split_at_checked("argv".len())?;
+            let (list, index) =
+                input.name.strip_prefix("the size of ")?.split_at_checked("argv".len())?;
             let element = format!("((char **){}){index}", vectors[usize::from(list == "envp")]);
             let string = self.string()?;
             self.lines.push(format!("{element} = {string};"));
         }
-        Some([counts[0].to_string(), format!("(void *){}", vectors[0]), format!("(void *){}", vectors[1])])
+        Some([
+            counts[0].to_string(),
+            format!("(void *){}", vectors[0]),
+            format!("(void *){}", vectors[1]),
+        ])
     }
 
     /// The next input if it has this name, and else 0.
@@ -120,7 +150,8 @@ impl Writer<'_> {
             Shape::Pointer(_) => "void *",
             // Only the `typedef` that stands before the parameter can spell such a type.
             _ if described.name.contains("<anonymous>") => {
-                let before = &definition[..definition.iter().position(|word| **word == *parameter.name)?];
+                let before =
+                    &definition[..definition.iter().position(|word| **word == *parameter.name)?];
                 before.iter().rfind(|word| !matches!(**word, "const" | "volatile"))?
             }
             _ => &described.name,
@@ -128,21 +159,31 @@ impl Writer<'_> {
         Some(format!("*({name} *){cell}"))
     }
 
-    fn value(&mut self, at: Address, bit_field: Option<Range<u32>>, ty: TypeId, depth: usize) -> Option<()> {
+    fn value(
+        &mut self,
+        at: Address,
+        bit_field: Option<Range<u32>>,
+        ty: TypeId,
+        depth: usize,
+    ) -> Option<()> {
         match &self.language.describe(ty).shape {
             Shape::Scalar(scalar) | Shape::Enum { scalar, .. } => {
                 let range = bit_field.unwrap_or(0..scalar.width().bits());
                 let run = Tape::of([&self.inputs.pop_front()?]).runs.pop()?;
                 self.lines.push(format!("/* {} */", run.remark));
                 for first in range.clone().step_by(64) {
-                    let (count, bits) = ((range.end - first).min(64), (run.bits >> (first - range.start)) as u64);
+                    let (count, bits) =
+                        ((range.end - first).min(64), (run.bits >> (first - range.start)) as u64);
                     self.lines.push(format!("allpaths_store({at}, {first}, {count}, {bits:#x});"));
                 }
             }
             Shape::Pointer(_) if depth == DEPTH || (depth > 0 && self.number()? != 0) => {}
             Shape::Pointer(pointee) => {
                 let described = self.language.describe(*pointee);
-                let block = if matches!(described.shape, Shape::Opaque | Shape::Scalar(Scalar::Character { .. })) {
+                let block = if matches!(
+                    described.shape,
+                    Shape::Opaque | Shape::Scalar(Scalar::Character { .. })
+                ) {
                     self.string()?
                 } else {
                     let block = self.block(described.size);

@@ -15,8 +15,10 @@ use anyhow::Result;
 use checker::Checker;
 use std::{collections::BTreeSet, ffi::OsString, path::PathBuf};
 
-/// As in allpaths: old C is accepted, each library call is made, and a function that is never called needs no body.
-const COMPILING: [&str; 6] = ["-g", "-w", "-fpermissive", "-fcommon", "-fno-builtin", "-D__ALLPATHS__"];
+/// As in allpaths: old C is accepted, each library call is made, and a function that is never
+/// called needs no body.
+const COMPILING: [&str; 6] =
+    ["-g", "-w", "-fpermissive", "-fcommon", "-fno-builtin", "-D__ALLPATHS__"];
 const LINKING: [&str; 3] = ["-lm", "-no-pie", "-Wl,--unresolved-symbols=ignore-all"];
 
 /// A file to compile, with the options that are its own.
@@ -38,7 +40,8 @@ pub(super) fn write(case: &Case) -> Result<Test> {
     if let Some(entry) = entry::entry(case)? {
         let path = case.write("allpaths-entry.c", &entry.code)?;
         // A function in a header is reached through a file that includes it.
-        let index = units.iter().position(|unit| unit.path == shell::operand(&entry.file)).unwrap_or(0);
+        let index =
+            units.iter().position(|unit| unit.path == shell::operand(&entry.file)).unwrap_or(0);
         let included = std::mem::replace(&mut units[index].path, path);
         units[index].options.extend(["-include".into(), included.into()]);
         wrapped.insert("main");
@@ -50,7 +53,11 @@ pub(super) fn write(case: &Case) -> Result<Test> {
     if target.pointer_bits() == 32 {
         gcc = gcc.with_all(["-m32", "-msse2", "-mfpmath=sse"]);
     }
-    if case.found.inputs.iter().any(|input| input.source == InputSource::Indeterminate && is_zero(input))
+    if case
+        .found
+        .inputs
+        .iter()
+        .any(|input| input.source == InputSource::Indeterminate && is_zero(input))
         && case.inputs.property.is_some()
     {
         gcc = gcc.with("-ftrivial-auto-var-init=zero");
@@ -67,18 +74,29 @@ pub(super) fn write(case: &Case) -> Result<Test> {
         InputSource::Indeterminate => !is_zero(input),
         _ => false,
     });
-    let foreign =
-        format!("It is built for x86, with the pointers, `char` and enums of {target}, and may differ in the rest.");
-    let notes = checker.note.into_iter().chain(unforced).chain((!target.is_x86()).then_some(foreign)).collect();
+    let foreign = format!(
+        "It is built for x86, with the pointers, `char` and enums of {target}, and may differ in \
+         the rest."
+    );
+    let notes = checker
+        .note
+        .into_iter()
+        .chain(unforced)
+        .chain((!target.is_x86()).then_some(foreign))
+        .collect();
     Ok(Test { folder: case.folder.to_owned(), command: shell::in_turn(&lines), notes })
 }
 
-/// The library's functions that `runtime` stands in for. The program may have one of its own by such a name.
+/// The library's functions that `runtime` stands in for. The program may have one of its own by
+/// such a name.
 fn wrapped<'a>(case: &Case, runtime: &'a str) -> Result<BTreeSet<&'a str>> {
     let mut wrapped: BTreeSet<_> = runtime::suffixes(runtime, "__wrap_").collect();
     if !wrapped.is_empty() {
         let defined: Vec<_> = case.ask(|language| {
-            let functions = language.defined_functions().into_iter().filter_map(|id| language.function(id).ok());
+            let functions = language
+                .defined_functions()
+                .into_iter()
+                .filter_map(|id| language.function(id).ok());
             Some(functions.map(|function| function.name.to_string()).collect())
         })?;
         wrapped.retain(|name| !defined.iter().chain(&case.inputs.harmless).any(|own| own == name));
@@ -86,7 +104,8 @@ fn wrapped<'a>(case: &Case, runtime: &'a str) -> Result<BTreeSet<&'a str>> {
     Ok(wrapped)
 }
 
-/// The last line compiles the units that have the first one's options, and links them with the objects of the others.
+/// The last line compiles the units that have the first one's options, and links them with the
+/// objects of the others.
 fn build(case: &Case, gcc: Line, units: &[Unit]) -> Vec<Line> {
     let shared = &units[0].options;
     let (mut lines, mut link) = (Vec::new(), gcc.clone().with_all(shared));
@@ -95,7 +114,14 @@ fn build(case: &Case, gcc: Line, units: &[Unit]) -> Vec<Line> {
             link = link.with(&unit.path);
         } else {
             let object = case.folder.join(format!("allpaths-{index}.o"));
-            lines.push(gcc.clone().with_all(&unit.options).with("-c").with(&unit.path).with("-o").with(&object));
+            lines.push(
+                gcc.clone()
+                    .with_all(&unit.options)
+                    .with("-c")
+                    .with(&unit.path)
+                    .with("-o")
+                    .with(&object),
+            );
             link = link.with(object);
         }
     }

@@ -6,7 +6,8 @@ use allpaths_ir::{Format, InputSource, Scalar};
 use std::{collections::BTreeMap, fmt::Write, path::Path};
 
 const NONDET: &str = "__VERIFIER_nondet_";
-/// Any other suffix names an integer or a pointer, which the caller finds in the low bits of the same register.
+/// Any other suffix names an integer or a pointer, which the caller finds in the low bits of the
+/// same register.
 const NONDET_TYPES: [(&str, &str); 14] = [
     ("bool", "_Bool"),
     ("_Bool", "_Bool"),
@@ -24,7 +25,8 @@ const NONDET_TYPES: [(&str, &str); 14] = [
     ("double", "double"),
 ];
 
-/// The inputs that a model reads only in some programs, and where the replay learns whether this is one.
+/// The inputs that a model reads only in some programs, and where the replay learns whether this is
+/// one.
 const OPTIONAL_INPUTS: [(&str, &str); 6] = [
     ("@READING_MAY_FAIL@", "reading fails"),
     ("@WRITING_MAY_FAIL@", "writing fails"),
@@ -37,7 +39,8 @@ const OPTIONAL_INPUTS: [(&str, &str); 6] = [
 pub fn runtime<'a>(case: &Case, sources: impl Iterator<Item = &'a Path>) -> String {
     let of = |source| case.found.inputs.iter().filter(move |input| input.source == source);
     let [requested, allocations, environment] =
-        [InputSource::Requested, InputSource::AllocationFailure, InputSource::Environment].map(|s| Tape::of(of(s)));
+        [InputSource::Requested, InputSource::AllocationFailure, InputSource::Environment]
+            .map(|s| Tape::of(of(s)));
     let mut template = include_str!("replay.c").to_owned();
     if calls_error(case.found) {
         template += include_str!("unreach_call.c");
@@ -82,10 +85,12 @@ pub fn runtime<'a>(case: &Case, sources: impl Iterator<Item = &'a Path>) -> Stri
     let stub = |(index, name): (_, &String)| {
         harmless(index, name, of(InputSource::Environment).find(|input| is_result_of(input, name)))
     };
-    fill(&template, &values) + &case.inputs.harmless.iter().enumerate().map(stub).collect::<String>()
+    fill(&template, &values)
+        + &case.inputs.harmless.iter().enumerate().map(stub).collect::<String>()
 }
 
-/// Whether the violation is a call to `reach_error` or its like, which may have a body that does nothing.
+/// Whether the violation is a call to `reach_error` or its like, which may have a body that does
+/// nothing.
 pub fn calls_error(found: &Counterexample) -> bool {
     found.kind == ViolationKind::ASSERTION && found.message.ends_with("_error` is called")
 }
@@ -97,7 +102,9 @@ pub fn words(text: &str) -> impl Iterator<Item = &str> {
 
 /// What follows `prefix` in the names that start with it.
 pub fn suffixes<'a>(text: &'a str, prefix: &'a str) -> impl Iterator<Item = &'a str> {
-    words(text).filter_map(move |word| word.strip_prefix(prefix)).filter(|suffix| !suffix.is_empty())
+    words(text)
+        .filter_map(move |word| word.strip_prefix(prefix))
+        .filter(|suffix| !suffix.is_empty())
 }
 
 fn rows(tape: &Tape) -> String {
@@ -105,7 +112,8 @@ fn rows(tape: &Tape) -> String {
     for run in &tape.runs {
         let (times, low, high) = (run.times, run.bits as u64, run.bits >> 64);
         let high = if high == 0 { String::new() } else { format!(", {high:#x}") };
-        let remark = if run.remark.is_empty() { String::new() } else { format!(" /* {} */", run.remark) };
+        let remark =
+            if run.remark.is_empty() { String::new() } else { format!(" /* {} */", run.remark) };
         let _ = writeln!(text, "    {{ {times}, {{ {low:#x}{high} }} }},{remark}");
     }
     text + "    { 0 },\n"
@@ -113,7 +121,8 @@ fn rows(tape: &Tape) -> String {
 
 /// Defines the usual functions, and any other that the sources name.
 fn nondets<'a>(sources: impl Iterator<Item = &'a Path>) -> String {
-    let mut types: BTreeMap<_, _> = NONDET_TYPES.iter().map(|(suffix, ty)| ((*suffix).to_owned(), *ty)).collect();
+    let mut types: BTreeMap<_, _> =
+        NONDET_TYPES.iter().map(|(suffix, ty)| ((*suffix).to_owned(), *ty)).collect();
     for text in sources.filter_map(|path| std::fs::read(path).ok()) {
         for suffix in suffixes(&String::from_utf8_lossy(&text), NONDET) {
             let ty = if suffix.ends_with("int128") { "widest" } else { "unsigned long long" };
@@ -124,14 +133,19 @@ fn nondets<'a>(sources: impl Iterator<Item = &'a Path>) -> String {
     types.iter().map(|(suffix, ty)| format!("NONDET({suffix}, {ty})\n")).collect()
 }
 
-/// An input is named after the call, or after the variable that receives it. Its position is the call's either way.
+/// An input is named after the call, or after the variable that receives it. Its position is the
+/// call's either way.
 fn is_result_of(input: &NamedInput, function: &str) -> bool {
     let is_called_there = || {
         let source = std::fs::read(&input.position.file).ok()?;
-        let line = source.split(|byte| *byte == b'\n').nth(input.position.line.checked_sub(1)? as usize)?;
+        let line =
+            source.split(|byte| *byte == b'\n').nth(input.position.line.checked_sub(1)? as usize)?;
         Some(String::from_utf8_lossy(line).contains(&format!("{function}(")))
     };
-    input.name.strip_suffix("()").map_or_else(|| is_called_there() == Some(true), |called| called == function)
+    input
+        .name
+        .strip_suffix("()")
+        .map_or_else(|| is_called_there() == Some(true), |called| called == function)
 }
 
 /// It has another name in C, since a header may declare the function with another type.

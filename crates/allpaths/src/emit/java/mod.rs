@@ -1,4 +1,5 @@
-//! A Java test: a `Verifier` that replays the inputs, a class that starts the program, and a JUnit 5 test around it.
+//! A Java test: a `Verifier` that replays the inputs, a class that starts the program, and a JUnit
+//! 5 test around it.
 
 use super::{
     Case, HANG_SECONDS, SIGNATURE, Test, fill,
@@ -34,17 +35,24 @@ pub(super) fn write(case: &Case) -> Result<Test> {
     let (method, descriptor) = entry_method(case.inputs.entry.as_deref(), &class);
     let inputs = &case.found.inputs;
     let from = |source| inputs.iter().filter(move |input| input.source == source);
-    let is_taped = |input: &NamedInput| matches!(input.source, InputSource::Requested | InputSource::Parameter);
+    let is_taped = |input: &NamedInput| {
+        matches!(input.source, InputSource::Requested | InputSource::Parameter)
+    };
     // Only files and sockets can fail, and their bytes cannot be told from those of standard input.
     let reads_only_standard_input = !inputs.iter().any(|input| input.name == "reading fails");
     let is_fed = |input: &NamedInput| {
-        reads_only_standard_input && input.source == InputSource::Environment && STREAM_INPUTS.contains(&&*input.name)
+        reads_only_standard_input
+            && input.source == InputSource::Environment
+            && STREAM_INPUTS.contains(&&*input.name)
     };
     let is_hang = case.found.kind == ViolationKind::HANG;
     let values = [
         ("TITLE", &*case.title()),
         ("INPUTS", &text_blocks(&Tape::of(from(InputSource::Requested)))),
-        ("STANDARD_INPUT", &text_blocks(&standard_input(inputs.iter().filter(|input| is_fed(input))))),
+        (
+            "STANDARD_INPUT",
+            &text_blocks(&standard_input(inputs.iter().filter(|input| is_fed(input)))),
+        ),
         ("CLASS", &escaped(&class)),
         ("METHOD", &escaped(method)),
         ("DESCRIPTOR", &escaped(descriptor)),
@@ -53,17 +61,32 @@ pub(super) fn write(case: &Case) -> Result<Test> {
     ];
     let mut sources = sources(case)?;
     sources.push(case.write(VERIFIER, &fill(include_str!("Verifier.java"), &values))?);
-    sources.push(case.write("AllpathsReplay.java", &fill(include_str!("AllpathsReplay.java"), &values))?);
-    let junit = case.write("AllpathsReplayTest.java", &fill(include_str!("AllpathsReplayTest.java"), &values))?;
+    sources.push(
+        case.write("AllpathsReplay.java", &fill(include_str!("AllpathsReplay.java"), &values))?,
+    );
+    let junit = case.write(
+        "AllpathsReplayTest.java",
+        &fill(include_str!("AllpathsReplayTest.java"), &values),
+    )?;
 
     let classes = case.folder.join("classes");
-    let classpath = std::env::join_paths([classes.clone()].into_iter().chain(classpath(case, &class)))
-        .context("the class path cannot be passed to java")?;
-    let tool = |name: &str| case.inputs.java_home.as_ref().map_or(name.into(), |home| home.join("bin").join(name));
-    let javac = Line::default().with(tool("javac")).with_all(["-g", "-nowarn", "-proc:none", "-encoding", "UTF-8"]);
+    let classpath =
+        std::env::join_paths([classes.clone()].into_iter().chain(classpath(case, &class)))
+            .context("the class path cannot be passed to java")?;
+    let tool = |name: &str| {
+        case.inputs.java_home.as_ref().map_or(name.into(), |home| home.join("bin").join(name))
+    };
+    let javac = Line::default().with(tool("javac")).with_all([
+        "-g",
+        "-nowarn",
+        "-proc:none",
+        "-encoding",
+        "UTF-8",
+    ]);
     let javac = javac.with("-d").with(classes).with("-cp").with(&classpath).with_all(sources);
     let runner = if is_hang { shell::with_timeout() } else { Line::default() };
-    let java = runner.with(tool("java")).with_all(["-ea", "-cp"]).with(classpath).with("AllpathsReplay");
+    let java =
+        runner.with(tool("java")).with_all(["-ea", "-cp"]).with(classpath).with("AllpathsReplay");
 
     let mut notes = vec![format!("{} is the same as a JUnit 5 test.", junit.display())];
     notes.extend(case.note_on_unforced(|input| !is_taped(input) && !is_fed(input)));
@@ -79,13 +102,20 @@ fn entry_method<'a>(entry: Option<&'a str>, class: &str) -> (&'a str, &'a str) {
     (if is_class { "main" } else { path.rsplit('.').next().unwrap_or(path) }, descriptor)
 }
 
-/// The user's sources but their own `Verifier`. One that javac would refuse for its encoding is given as a clean copy.
+/// The user's sources but their own `Verifier`. One that javac would refuse for its encoding is
+/// given as a clean copy.
 fn sources(case: &Case) -> Result<Vec<PathBuf>> {
     let mut sources = Vec::new();
-    for path in case.files.iter().filter(|path| has_extension(path, "java") && !path.ends_with("module-info.java")) {
-        let bytes = std::fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
+    for path in case
+        .files
+        .iter()
+        .filter(|path| has_extension(path, "java") && !path.ends_with("module-info.java"))
+    {
+        let bytes =
+            std::fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
         let text = String::from_utf8_lossy(&bytes);
-        let (text, name) = (text.trim_start_matches('\u{feff}'), path.file_name().unwrap_or_default());
+        let (text, name) =
+            (text.trim_start_matches('\u{feff}'), path.file_name().unwrap_or_default());
         if name == "Verifier.java" && text.contains("org.sosy_lab.sv_benchmarks;") {
             continue;
         }
@@ -103,11 +133,14 @@ fn sources(case: &Case) -> Result<Vec<PathBuf>> {
 fn classpath(case: &Case, class: &str) -> Vec<PathBuf> {
     let relative = format!("{}.class", class.replace('.', "/"));
     let root_of = |path: &PathBuf| {
-        let absolute = std::path::absolute(path).ok().filter(|absolute| absolute.ends_with(&relative))?;
+        let absolute =
+            std::path::absolute(path).ok().filter(|absolute| absolute.ends_with(&relative))?;
         absolute.ancestors().nth(class.split('.').count()).map(Path::to_owned)
     };
     let jars = case.files.iter().filter(|path| has_extension(path, "jar")).cloned();
-    jars.chain(case.files.iter().filter_map(root_of)).chain(case.inputs.classpath.iter().cloned()).collect()
+    jars.chain(case.files.iter().filter_map(root_of))
+        .chain(case.inputs.classpath.iter().cloned())
+        .collect()
 }
 
 fn has_extension(path: &Path, wanted: &str) -> bool {
@@ -118,9 +151,12 @@ fn standard_input<'a>(inputs: impl Iterator<Item = &'a NamedInput>) -> Tape {
     let (mut bytes, mut block) = (Vec::new(), Vec::new());
     for input in inputs {
         let runs = Tape::of([input]).runs;
-        let units = runs.iter().flat_map(|run| std::iter::repeat_n(run.bits as u16, run.times as usize));
+        let units =
+            runs.iter().flat_map(|run| std::iter::repeat_n(run.bits as u16, run.times as usize));
         match (&*input.name, &input.given) {
-            ("readLine()", _) => bytes.extend((String::from_utf16_lossy(&Vec::from_iter(units)) + "\n").bytes()),
+            ("readLine()", _) => {
+                bytes.extend((String::from_utf16_lossy(&Vec::from_iter(units)) + "\n").bytes())
+            }
             ("read()", _) => bytes.extend(units.map(|unit| unit as u8)),
             ("the bytes read", _) => block = units.flat_map(u16::to_le_bytes).collect(),
             ("read(..)", Given::Scalar(count)) => bytes.extend(block.iter().take(*count as usize)),
@@ -140,7 +176,9 @@ fn parameter(input: &NamedInput) -> String {
 
 fn text_blocks(tape: &Tape) -> String {
     let block = |runs: &[super::tape::Run]| {
-        let lines = runs.iter().map(|run| format!("{} {:#x}   {}", run.times, run.bits, escaped(&run.remark)));
+        let lines = runs
+            .iter()
+            .map(|run| format!("{} {:#x}   {}", run.times, run.bits, escaped(&run.remark)));
         let lines: String = lines.map(|line| format!("        {}\n", line.trim_end())).collect();
         format!("\"\"\"\n{lines}        \"\"\"")
     };
@@ -160,6 +198,9 @@ mod tests {
         assert_eq!(entry_method(None, "Main"), ("main", ""));
         assert_eq!(entry_method(Some("Outer.Inner"), "app.Outer$Inner"), ("main", ""));
         assert_eq!(entry_method(Some("parse"), "app.Parser"), ("parse", ""));
-        assert_eq!(entry_method(Some("Parser.parse(Ljava/lang/String;)"), "Parser"), ("parse", "(Ljava/lang/String;)"));
+        assert_eq!(
+            entry_method(Some("Parser.parse(Ljava/lang/String;)"), "Parser"),
+            ("parse", "(Ljava/lang/String;)")
+        );
     }
 }

@@ -1,4 +1,5 @@
-//! `--html`: one page that needs no other file. The data is JSON, and the script puts it on the page as text only.
+//! `--html`: one page that needs no other file. The data is JSON, and the script puts it on the
+//! page as text only.
 
 use super::{Outcome, text};
 use crate::{inputs::Inputs, load};
@@ -17,7 +18,8 @@ use std::{
     time::Duration,
 };
 
-/// How many violations can be stepped through, how far to either side of each, and how long recording them may take.
+/// How many violations can be stepped through, how far to either side of each, and how long
+/// recording them may take.
 const MOST_RECORDINGS: usize = 10;
 const MOST_STEPS: u64 = 1000;
 const RECORDING_TIME: Duration = Duration::from_secs(20);
@@ -40,17 +42,21 @@ pub fn page(outcome: &Outcome, inputs: &Inputs) -> Result<String> {
         })
     });
     let violations = Value::from_iter(violations);
-    let coverage = survey.coverage.iter().map(|file| json!({"file": files.index(&file.file), "lines": file.lines}));
+    let coverage = survey
+        .coverage
+        .iter()
+        .map(|file| json!({"file": files.index(&file.file), "lines": file.lines}));
     let coverage = Value::from_iter(coverage);
     // Without a proof, a loop may have closed some of its paths and not others.
     let loops = report.loops.iter().filter(|_| matches!(report.verdict, Verdict::Safe));
-    let loops = loops.map(|closed| json!({"at": files.place(&closed.position), "text": text::closed_loop(closed)}));
+    let loops = loops.map(
+        |closed| json!({"at": files.place(&closed.position), "text": text::closed_loop(closed)}),
+    );
     let loops = Value::from_iter(loops);
     let places = Value::from_iter(survey.places.iter().map(|position| files.place(position)));
-    let paths = survey
-        .paths
-        .iter()
-        .flat_map(|path| [path.parent, path.split_at, path.resumed_at, ending_number(path.ending), path.ended_at]);
+    let paths = survey.paths.iter().flat_map(|path| {
+        [path.parent, path.split_at, path.resumed_at, ending_number(path.ending), path.ended_at]
+    });
     let summary = text(outcome);
     let data = json!({
         "verdict": summary.lines().last(),
@@ -65,9 +71,11 @@ pub fn page(outcome: &Outcome, inputs: &Inputs) -> Result<String> {
     });
     // With no `<`, nothing in the data can end its element.
     let data = data.to_string().replace('<', "\\u003c");
-    let (style, script) = (concat!("<style>", include_str!("page.css"), "</style>"), include_str!("page.js"));
-    let scripts =
-        format!(r#"<script type="application/json" id="data">{data}</script><script type="module">{script}</script>"#);
+    let (style, script) =
+        (concat!("<style>", include_str!("page.css"), "</style>"), include_str!("page.js"));
+    let scripts = format!(
+        r#"<script type="application/json" id="data">{data}</script><script type="module">{script}</script>"#
+    );
     Ok(crate::emit::fill(include_str!("page.html"), &[("STYLE", style), ("SCRIPTS", &scripts)]))
 }
 
@@ -101,7 +109,11 @@ impl Files {
 
 fn source(path: &Path) -> Option<String> {
     path.metadata().ok().filter(|file| file.is_file() && file.len() <= LARGEST_SOURCE)?;
-    Some(String::from_utf8_lossy(&std::fs::read(path).ok()?).trim_start_matches('\u{feff}').to_owned())
+    Some(
+        String::from_utf8_lossy(&std::fs::read(path).ok()?)
+            .trim_start_matches('\u{feff}')
+            .to_owned(),
+    )
 }
 
 /// Runs the debugger through each violation. One that takes too long has no recording.

@@ -1,4 +1,5 @@
-//! `--emit-test`, with gcc and the JVM as the oracles: the printed command must fail as allpaths reported.
+//! `--emit-test`, with gcc and the JVM as the oracles: the printed command must fail as allpaths
+//! reported.
 //!
 //! With the feature `replay-tests`, this holds for every violating program.
 
@@ -29,7 +30,10 @@ const SIGNS: &[(&str, &[&str])] = &[
     ("leak", &["detected memory leaks"]),
     ("misaligned", &["misaligned address"]),
     ("null-deref", &["null pointer", "zero page"]),
-    ("out-of-bounds", &["buffer-overflow", "buffer-underflow", "out of bounds", "insufficient space"]),
+    (
+        "out-of-bounds",
+        &["buffer-overflow", "buffer-underflow", "out of bounds", "insufficient space"],
+    ),
     ("overflow", &["cannot be represented", "left shift of"]),
     ("overlap", &["param-overlap"]),
     ("pointer-overflow", &["overflowed to", "pointer index expression"]),
@@ -55,7 +59,9 @@ pub fn trials(programs: &[Program]) -> Vec<Trial> {
 fn check(program: &Program) -> Result<(), Failed> {
     let replay = Replay::emit(program.allpaths("verify"))?;
     match (replay.fails_as_reported(), program.replays_natively) {
-        (Ok(()), false) => Err("it does replay natively: remove the line that says otherwise".into()),
+        (Ok(()), false) => {
+            Err("it does replay natively: remove the line that says otherwise".into())
+        }
         (Err(_), false) => Ok(()),
         (result, true) => result,
     }
@@ -79,12 +85,18 @@ impl Replay {
     }
 
     fn fails_as_reported(&self) -> Result<(), Failed> {
-        for (index, found) in self.report["violations"].as_array().ok_or("no violations")?.iter().enumerate() {
+        for (index, found) in
+            self.report["violations"].as_array().ok_or("no violations")?.iter().enumerate()
+        {
             let command = self.report["tests"][index]["command"].as_str().ok_or("no command")?;
             let output = shell(&self.directory, command)?;
             if output.status.success() || !shows(&printed(&output), found) {
                 let (kind, place) = (&found["kind"], place(found));
-                return Err(format!("expected {kind} at {place} from\n{command}\n{}", printed(&output)).into());
+                return Err(format!(
+                    "expected {kind} at {place} from\n{command}\n{}",
+                    printed(&output)
+                )
+                .into());
             }
         }
         Ok(())
@@ -92,17 +104,23 @@ impl Replay {
 }
 
 fn shows(text: &str, found: &Value) -> bool {
-    let [kind, message] = ["kind", "message"].map(|field| found[field].as_str().unwrap_or_default());
+    let [kind, message] =
+        ["kind", "message"].map(|field| found[field].as_str().unwrap_or_default());
     let place = place(found);
     let has_sign = match kind {
-        "exception" => message.split([' ', ':', ',']).nth(1).is_some_and(|class| text.contains(class)),
+        "exception" => {
+            message.split([' ', ':', ',']).nth(1).is_some_and(|class| text.contains(class))
+        }
         "uninitialized" => text.contains("uninitialised"),
         "unreachable" => text.contains("unreachable program point"),
-        _ => SIGNS.iter().any(|(known, signs)| *known == kind && signs.iter().any(|sign| text.contains(sign))),
+        _ => SIGNS
+            .iter()
+            .any(|(known, signs)| *known == kind && signs.iter().any(|sign| text.contains(sign))),
     };
     // Valgrind reports an unwritten value only where it decides something, which may be much later.
     // A call through a null pointer leaves no frame.
-    let has_no_place = matches!(kind, "hang" | "uninitialized") || text.contains("pc points to the zero page");
+    let has_no_place =
+        matches!(kind, "hang" | "uninitialized") || text.contains("pc points to the zero page");
     has_sign && (has_no_place || text.contains(&place))
 }
 
@@ -115,7 +133,11 @@ fn place(found: &Value) -> String {
 fn shell(directory: &Path, command: &str) -> std::io::Result<Output> {
     // A short run is over before an optimising compiler or a parallel collector pays.
     let quick_start = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC";
-    Command::new("sh").args(["-c", command]).current_dir(directory).env("JAVA_TOOL_OPTIONS", quick_start).output()
+    Command::new("sh")
+        .args(["-c", command])
+        .current_dir(directory)
+        .env("JAVA_TOOL_OPTIONS", quick_start)
+        .output()
 }
 
 fn printed(output: &Output) -> String {

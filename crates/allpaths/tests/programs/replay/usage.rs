@@ -7,9 +7,11 @@ use tempfile::TempDir;
 
 type Checked = Result<(), Failed>;
 
-const DIVIDES: &str = "int __VERIFIER_nondet_int(void);\nint main(void) { return 7 / __VERIFIER_nondet_int(); }\n";
+const DIVIDES: &str =
+    "int __VERIFIER_nondet_int(void);\nint main(void) { return 7 / __VERIFIER_nondet_int(); }\n";
 const ASSERTS: &str = "import org.sosy_lab.sv_benchmarks.Verifier;
-class Main { public static void main(String[] a) { assert Verifier.nondetInt() != 41; Verifier.nondetInt(); } }";
+class Main { public static void main(String[] a) { assert Verifier.nondetInt() != 41; \
+                       Verifier.nondetInt(); } }";
 
 macro_rules! trials {
     ($($test:ident),*) => { vec![$(Trial::test(concat!("replay/", stringify!($test)), $test)),*] };
@@ -59,10 +61,15 @@ impl Project {
 fn options_and_awkward_paths_reach_gcc() -> Checked {
     let project = Project::new(&[
         ("my include/limit.h", "int limit(int); void never_defined(void);"),
-        ("it's $a.c", "#include <limit.h>\nstatic int f(int x) { if (x != x) never_defined(); return 1 / limit(x); }"),
+        (
+            "it's $a.c",
+            "#include <limit.h>\nstatic int f(int x) { if (x != x) never_defined(); return 1 / \
+             limit(x); }",
+        ),
         ("@b.c", "int limit(int x) { return x == (size); }\nint main(void) { return 0; }"),
     ]);
-    let arguments = ["it's $a.c", "@b.c", "-I", "my include", "-Dsize=3 * 4", "--std=c89", "--entry=f"];
+    let arguments =
+        ["it's $a.c", "@b.c", "-I", "my include", "-Dsize=3 * 4", "--std=c89", "--entry=f"];
     Replay::emit(project.verify(&arguments))?.fails_as_reported()
 }
 
@@ -78,7 +85,8 @@ fn each_file_of_a_database_keeps_its_options() -> Checked {
 }
 
 fn the_programs_own_rand_is_kept() -> Checked {
-    let main = "int rand(void), getchar(void);\nint main(void) { return 1 / (getchar() - rand()); }";
+    let main =
+        "int rand(void), getchar(void);\nint main(void) { return 1 / (getchar() - rand()); }";
     let project = Project::new(&[("a.c", main), ("b.c", "int rand(void) { return 4; }")]);
     Replay::emit(project.verify(&["a.c", "b.c"]))?.fails_as_reported()
 }
@@ -100,7 +108,8 @@ fn each_violation_has_its_own_test() -> Checked {
 }
 
 fn a_long_run_stays_short() -> Checked {
-    let source = "int __VERIFIER_nondet_int();\nint main() { for (int n = 0; __VERIFIER_nondet_int();) n += 1 << 16; }";
+    let source = "int __VERIFIER_nondet_int();\nint main() { for (int n = 0; \
+                  __VERIFIER_nondet_int();) n += 1 << 16; }";
     let replay = Replay::emit(Project::new(&[("a.c", source)]).verify(&["a.c"]))?;
     let text = fs::read_to_string(replay.folder.path().join("allpaths-replay.c"))?;
     assert!(text.contains("{ 32768, { 0x1 } },"), "{text}");
@@ -118,25 +127,34 @@ fn a_file_of_the_users_is_never_overwritten() -> Checked {
     let project = Project::new(&[("a.c", DIVIDES), ("mine/allpaths.h", "mine")]);
     let output = project.verify(&["a.c", "--emit-test", "mine"]).output()?;
     assert_eq!(output.status.code(), Some(2));
-    assert!(["VIOLATION", "allpaths did not write it"].iter().all(|part| printed(&output).contains(part)));
+    assert!(
+        ["VIOLATION", "allpaths did not write it"]
+            .iter()
+            .all(|part| printed(&output).contains(part))
+    );
     assert_eq!(fs::read_to_string(project.0.path().join("mine/allpaths.h"))?, "mine");
     for _ in 0..2 {
-        assert_eq!(project.verify(&["a.c", "--emit-test", "again"]).output()?.status.code(), Some(1));
+        assert_eq!(
+            project.verify(&["a.c", "--emit-test", "again"]).output()?.status.code(),
+            Some(1)
+        );
     }
     Ok(())
 }
 
 fn an_input_that_cannot_be_forced_is_named() -> Checked {
-    let source = "void reach_error(void);\nint main(void) { int never_set; if (never_set == 7) reach_error(); }";
-    let replay = Replay::emit(Project::new(&[("a.c", source)]).verify(&["a.c", "--property=unreach-call"]))?;
+    let source = "void reach_error(void);\nint main(void) { int never_set; if (never_set == 7) \
+                  reach_error(); }";
+    let replay =
+        Replay::emit(Project::new(&[("a.c", source)]).verify(&["a.c", "--property=unreach-call"]))?;
     let notes = replay.report["tests"][0]["notes"].to_string();
     assert!(notes.contains("cannot be forced") && notes.contains("never_set"), "{notes}");
     Ok(())
 }
 
 fn java_saved_on_windows_replays_with_the_users_own_verifier() -> Checked {
-    let own =
-        "package org.sosy_lab.sv_benchmarks; public class Verifier { public static int nondetInt() { return 0; } }";
+    let own = "package org.sosy_lab.sv_benchmarks; public class Verifier { public static int \
+               nondetInt() { return 0; } }";
     let main = format!("\u{feff}{}", ASSERTS.replace('\n', "\r\n"));
     let project = Project::new(&[("my src/Main.java", &main), ("my src/Verifier.java", own)]);
     Replay::emit(project.verify(&["my src"]))?.fails_as_reported()
@@ -145,21 +163,33 @@ fn java_saved_on_windows_replays_with_the_users_own_verifier() -> Checked {
 /// Uses the jars of Debian's `junit5`.
 fn the_junit_test_fails_until_the_program_is_repaired() -> Checked {
     let is_needed = |name: &str| {
-        let prefixes = ["junit-jupiter", "junit-platform", "opentest4j", "apiguardian", "picocli.jar", "univocity"];
+        let prefixes = [
+            "junit-jupiter",
+            "junit-platform",
+            "opentest4j",
+            "apiguardian",
+            "picocli.jar",
+            "univocity",
+        ];
         prefixes.iter().any(|prefix| name.starts_with(prefix))
     };
-    let jars = fs::read_dir("/usr/share/java")?.flatten().filter(|jar| is_needed(&jar.file_name().to_string_lossy()));
+    let jars = fs::read_dir("/usr/share/java")?
+        .flatten()
+        .filter(|jar| is_needed(&jar.file_name().to_string_lossy()));
     let jars = std::env::join_paths(jars.map(|jar| jar.path()))?.display().to_string();
     let project = Project::new(&[("Main.java", ASSERTS)]);
     project.verify(&["Main.java", "--emit-test", "out"]).output()?;
     let command = format!(
-        "javac -proc:none -d classes -cp {jars} -sourcepath out Main.java out/AllpathsReplayTest.java && \
-         java -cp classes:{jars} org.junit.platform.console.ConsoleLauncher -c AllpathsReplayTest"
+        "javac -proc:none -d classes -cp {jars} -sourcepath out Main.java \
+         out/AllpathsReplayTest.java && java -cp classes:{jars} \
+         org.junit.platform.console.ConsoleLauncher -c AllpathsReplayTest"
     );
     let text = printed(&shell(project.0.path(), &command)?);
     assert!(text.contains(" 1 tests failed") && text.contains("Main.main(Main.java:2)"), "{text}");
-    project
-        .write("Main.java", &ASSERTS.replace("41", "42").replace("nondetInt();", "nondetInt(); Verifier.nondetInt();"));
+    project.write(
+        "Main.java",
+        &ASSERTS.replace("41", "42").replace("nondetInt();", "nondetInt(); Verifier.nondetInt();"),
+    );
     let text = printed(&shell(project.0.path(), &command)?);
     assert!(text.contains(" 1 tests successful"), "{text}");
     Ok(())

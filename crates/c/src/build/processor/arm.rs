@@ -3,12 +3,13 @@
 use super::{Processor, is_among, last, refuse_others};
 use crate::build::target::arm_version;
 
-const OPTIONS_64: &str = "-march=* -mcpu=* -mtune=* -mabi=lp64 -mcmodel=* -mbranch-protection=* -mstrict-align \
-                          -mgeneral-regs-only";
-const OPTIONS_32: &str = "-march=* -mcpu=* -mtune=* -mfpu=* -mfloat-abi=* -mthumb -marm -mabi=aapcs -mabi=aapcs-linux \
-                          -munaligned-access -mno-unaligned-access -mcmse";
-const ALWAYS_32: &str = "__arm__ __ARMEL__ __APCS_32__ __ARM_EABI__ __VFP_FP__ __THUMB_INTERWORK__ \
-                         __ARM_SIZEOF_WCHAR_T=4 __BIGGEST_ALIGNMENT__=8";
+const OPTIONS_64: &str = "-march=* -mcpu=* -mtune=* -mabi=lp64 -mcmodel=* -mbranch-protection=* \
+                          -mstrict-align -mgeneral-regs-only";
+const OPTIONS_32: &str = "-march=* -mcpu=* -mtune=* -mfpu=* -mfloat-abi=* -mthumb -marm \
+                          -mabi=aapcs -mabi=aapcs-linux -munaligned-access -mno-unaligned-access \
+                          -mcmse";
+const ALWAYS_32: &str = "__arm__ __ARMEL__ __APCS_32__ __ARM_EABI__ __VFP_FP__ \
+                         __THUMB_INTERWORK__ __ARM_SIZEOF_WCHAR_T=4 __BIGGEST_ALIGNMENT__=8";
 
 /// An architecture of 32-bit ARM.
 struct Version {
@@ -21,7 +22,12 @@ struct Version {
     features: &'static str,
 }
 
-const fn version(name: &'static str, processors: &'static str, tag: &'static str, features: &'static str) -> Version {
+const fn version(
+    name: &'static str,
+    processors: &'static str,
+    tag: &'static str,
+    features: &'static str,
+) -> Version {
     Version { name, processors, tag, features }
 }
 
@@ -30,11 +36,26 @@ const VERSIONS: [Version; 9] = [
     version("v5te", "arm946e-s", "5TE", "COPROC=7 CLZ DSP QBIT"),
     version("v6m", "cortex-m0 cortex-m0plus cortex-m1", "6M", ""),
     version("v7m", "cortex-m3", "7M", "COPROC=15 CLZ IDIV LDREX=7 QBIT SAT UNALIGNED"),
-    version("v7em", "cortex-m4 cortex-m7", "7EM", "COPROC=15 CLZ DSP IDIV LDREX=7 QBIT SAT SIMD32 UNALIGNED"),
+    version(
+        "v7em",
+        "cortex-m4 cortex-m7",
+        "7EM",
+        "COPROC=15 CLZ DSP IDIV LDREX=7 QBIT SAT SIMD32 UNALIGNED",
+    ),
     version("v8m.base", "cortex-m23", "8M_BASE", "CMSE IDIV LDREX=7"),
-    version("v8m.main", "cortex-m33 cortex-m35p", "8M_MAIN", "COPROC=15 CLZ CMSE IDIV LDREX=7 QBIT SAT UNALIGNED"),
+    version(
+        "v8m.main",
+        "cortex-m33 cortex-m35p",
+        "8M_MAIN",
+        "COPROC=15 CLZ CMSE IDIV LDREX=7 QBIT SAT UNALIGNED",
+    ),
     version("v7r", "cortex-r4 cortex-r4f cortex-r5 cortex-r7 cortex-r8", "7R", APPLICATION),
-    version("v7a", "cortex-a5 cortex-a7 cortex-a8 cortex-a9 cortex-a12 cortex-a15 cortex-a17", "7A", APPLICATION),
+    version(
+        "v7a",
+        "cortex-a5 cortex-a7 cortex-a8 cortex-a9 cortex-a12 cortex-a15 cortex-a17",
+        "7A",
+        APPLICATION,
+    ),
 ];
 const APPLICATION: &str = "COPROC=15 CLZ DSP LDREX=15 QBIT SAT SIMD32 UNALIGNED";
 
@@ -45,21 +66,30 @@ const FLOATING_UNITS: [(&str, &str); 5] = [
     ("vfpv4 vfpv4-d16 fpv5-d16", "__ARM_FP=14 __ARM_FEATURE_FMA __FP_FAST_FMA __FP_FAST_FMAF"),
     (
         "neon-vfpv4",
-        "__ARM_FP=14 __ARM_FEATURE_FMA __FP_FAST_FMA __FP_FAST_FMAF __ARM_NEON __ARM_NEON__ __ARM_NEON_FP=6",
+        "__ARM_FP=14 __ARM_FEATURE_FMA __FP_FAST_FMA __FP_FAST_FMAF __ARM_NEON __ARM_NEON__ \
+         __ARM_NEON_FP=6",
     ),
 ];
 
 pub fn describe_64(processor: &mut Processor, words: &[&str]) -> Result<(), String> {
     refuse_others(words, OPTIONS_64)?;
-    processor.macros.apply("__ARM_FP16_ARGS __ARM_FP16_FORMAT_IEEE __GCC_HAVE_SYNC_COMPARE_AND_SWAP_16");
+    processor
+        .macros
+        .apply("__ARM_FP16_ARGS __ARM_FP16_FORMAT_IEEE __GCC_HAVE_SYNC_COMPARE_AND_SWAP_16");
     for word in words {
         match *word {
             "-march=armv8-a" | "-mbranch-protection=none" => {}
             "-mstrict-align" => processor.macros.undefine("__ARM_FEATURE_UNALIGNED"),
-            "-mgeneral-regs-only" => processor.macros.apply("!__ARM_FP !__ARM_NEON !__ARM_FEATURE_FMA"),
-            _ if word.starts_with("-mcmodel=") => _ = processor.unsettle(word, "__AARCH64_CMODEL_*"),
+            "-mgeneral-regs-only" => {
+                processor.macros.apply("!__ARM_FP !__ARM_NEON !__ARM_FEATURE_FMA")
+            }
+            _ if word.starts_with("-mcmodel=") => {
+                _ = processor.unsettle(word, "__AARCH64_CMODEL_*")
+            }
             _ if is_among(word, "-mtune=* -mabi=*") => {}
-            _ if word.contains("armv9") || word.contains("+no") => _ = processor.unsettle(word, "__ARM_*"),
+            _ if word.contains("armv9") || word.contains("+no") => {
+                _ = processor.unsettle(word, "__ARM_*")
+            }
             _ => _ = processor.unsettle(word, "__ARM_FEATURE_*"),
         }
     }
@@ -80,8 +110,9 @@ pub fn describe_32(processor: &mut Processor, triple: &str, words: &[&str]) -> R
     };
     let (word, name) = named.unwrap_or((triple, arm_version(triple).unwrap_or(usual)));
     let base = name.split('+').next().unwrap_or(name);
-    let is_named =
-        |it: &&Version| is_among(base, it.processors) || base.trim_start_matches("arm").replace('-', "") == it.name;
+    let is_named = |it: &&Version| {
+        is_among(base, it.processors) || base.trim_start_matches("arm").replace('-', "") == it.name
+    };
     let is_thumb = match words.iter().rfind(|word| is_among(word, "-mthumb -marm")) {
         Some(word) => *word == "-mthumb",
         None => is_armhf || triple.starts_with("thumb"),
@@ -113,16 +144,25 @@ pub fn describe_32(processor: &mut Processor, triple: &str, words: &[&str]) -> R
         _ if abi == "soft" => processor.macros.define("__SOFTFP__"),
         Some((_, macros)) => processor.macros.apply(macros),
         None => {
-            _ = processor.unsettle(word, "__ARM_FP __ARM_NEON* __ARM_FEATURE_FMA __ARM_FEATURE_CRYPTO __FP_FAST_FMA*")
+            _ = processor.unsettle(
+                word,
+                "__ARM_FP __ARM_NEON* __ARM_FEATURE_FMA __ARM_FEATURE_CRYPTO __FP_FAST_FMA*",
+            )
         }
     }
     Ok(())
 }
 
-fn describe_version(processor: &mut Processor, Version { tag, features, .. }: &Version, is_thumb: bool) {
+fn describe_version(
+    processor: &mut Processor,
+    Version { tag, features, .. }: &Version,
+    is_thumb: bool,
+) {
     let (macros, number) = (&mut processor.macros, &tag[..1]);
     macros.apply(&format!("__ARM_ARCH={number} __ARM_ARCH_{tag}__"));
-    features.split_whitespace().for_each(|feature| macros.define(&format!("__ARM_FEATURE_{feature}")));
+    features
+        .split_whitespace()
+        .for_each(|feature| macros.define(&format!("__ARM_FEATURE_{feature}")));
     let profile = tag.chars().find(|letter| "MRA".contains(*letter));
     if let Some(profile) = profile {
         macros.define(&format!("__ARM_ARCH_PROFILE={}", u32::from(profile)));
@@ -140,6 +180,8 @@ fn describe_version(processor: &mut Processor, Version { tag, features, .. }: &V
     ];
     conditional.iter().filter(|it| it.0).for_each(|it| macros.apply(it.1));
     if !features.contains("LDREX") {
-        [1, 2, 4].iter().for_each(|bytes| macros.undefine(&format!("__GCC_HAVE_SYNC_COMPARE_AND_SWAP_{bytes}")));
+        [1, 2, 4].iter().for_each(|bytes| {
+            macros.undefine(&format!("__GCC_HAVE_SYNC_COMPARE_AND_SWAP_{bytes}"))
+        });
     }
 }

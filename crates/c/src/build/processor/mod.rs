@@ -1,7 +1,8 @@
-//! The macros that gcc 12 predefines for a target and its `-m` options, where the preprocessor does not know them.
+//! The macros that gcc 12 predefines for a target and its `-m` options, where the preprocessor does
+//! not know them.
 //!
-//! There are too many processors to list. An option that is understood only in part leaves a family of macros
-//! [`Unsettled`], and a source that names one of those is refused.
+//! There are too many processors to list. An option that is understood only in part leaves a family
+//! of macros [`Unsettled`], and a source that names one of those is refused.
 
 mod arm;
 mod riscv;
@@ -11,7 +12,8 @@ pub use x86::{SSE_MATH, choose_arithmetic as choose_x86_arithmetic};
 
 use super::{Target, command::refusal, known::is_among, options::Macros, target::Architecture};
 
-const LINUX: &str = "__linux__ __linux __unix__ __unix __gnu_linux__ __PIC__=2 __pic__=2 __PIE__=2 __pie__=2";
+const LINUX: &str =
+    "__linux__ __linux __unix__ __unix __gnu_linux__ __PIC__=2 __pic__=2 __PIE__=2 __pie__=2";
 const BARE: &str = "!__PIC__ !__pic__ !__PIE__ !__pie__";
 const ELF: &str = "__ELF__ __USER_LABEL_PREFIX__= __REGISTER_PREFIX__= __PRAGMA_REDEFINE_EXTNAME";
 
@@ -63,7 +65,8 @@ pub fn describe(target: Target, triple: &str, words: &[String]) -> Result<Proces
 impl Processor {
     fn set_pointer_bits(&mut self, bits: u32, word: &str) -> Result<(), String> {
         let target = self.target.with_pointer_bits(bits);
-        self.target = target.ok_or_else(|| format!("{word} does not fit the target {}", self.target))?;
+        self.target =
+            target.ok_or_else(|| format!("{word} does not fit the target {}", self.target))?;
         Ok(())
     }
 
@@ -86,13 +89,16 @@ fn refuse_others(words: &[&str], patterns: &str) -> Result<(), String> {
     words.iter().find(|word| !is_among(word, patterns)).map_or(Ok(()), |word| Err(refusal(word)))
 }
 
-/// Without an operating system, gcc has no fast type below `int`, and `int32_t` is a `long` if that has 32 bits.
+/// Without an operating system, gcc has no fast type below `int`, and `int32_t` is a `long` if that
+/// has 32 bits.
 pub fn use_newlib_integers(target: Target, macros: &mut Macros) {
     macros.apply("__INT_FAST8_TYPE__=int __INT_FAST8_MAX__=0x7fffffff __INT_FAST8_WIDTH__=32");
     macros.apply("__UINT_FAST8_TYPE__=unsigned __UINT_FAST8_MAX__=0xffffffffU");
     if target.pointer_bits() == 32 {
         for name in ["INT32", "INT_LEAST32"] {
-            macros.apply(&format!("__{name}_TYPE__=long __{name}_MAX__=0x7fffffffL __U{name}_MAX__=0xffffffffUL"));
+            macros.apply(&format!(
+                "__{name}_TYPE__=long __{name}_MAX__=0x7fffffffL __U{name}_MAX__=0xffffffffUL"
+            ));
             macros.define(&format!("__U{name}_TYPE__=unsigned long"));
         }
         macros.apply("__INT32_C(c)=c##L __UINT32_C(c)=c##UL");

@@ -2,14 +2,23 @@
 
 use super::{Processor, last, refusal, refuse_others};
 
-const OPTIONS: &str = "-march=rv32i* -march=rv32g* -march=rv64i* -march=rv64g* -mabi=ilp32 -mabi=ilp32f -mabi=ilp32d \
-                       -mabi=lp64 -mabi=lp64f -mabi=lp64d -mcmodel=medlow -mcmodel=medany -mtune=* -misa-spec=* \
-                       -mstrict-align -mno-strict-align -mdiv -mfdiv";
+const OPTIONS: &str = "-march=rv32i* -march=rv32g* -march=rv64i* -march=rv64g* -mabi=ilp32 \
+                       -mabi=ilp32f -mabi=ilp32d -mabi=lp64 -mabi=lp64f -mabi=lp64d \
+                       -mcmodel=medlow -mcmodel=medany -mtune=* -misa-spec=* -mstrict-align \
+                       -mno-strict-align -mdiv -mfdiv";
 /// Each extension's letter, and its macros with and without it.
 const EXTENSIONS: [(char, &str, &str); 5] = [
     ('m', "__riscv_m=2000000 __riscv_mul __riscv_div __riscv_muldiv", "!__riscv_muldiv"),
-    ('a', "__riscv_a=2001000 __riscv_atomic", "!__riscv_atomic !__GCC_HAVE_SYNC_COMPARE_AND_SWAP_4"),
-    ('f', "__riscv_f=2002000 __riscv_flen=32 __riscv_fdiv __riscv_fsqrt __FP_FAST_FMAF", "!__riscv_flen"),
+    (
+        'a',
+        "__riscv_a=2001000 __riscv_atomic",
+        "!__riscv_atomic !__GCC_HAVE_SYNC_COMPARE_AND_SWAP_4",
+    ),
+    (
+        'f',
+        "__riscv_f=2002000 __riscv_flen=32 __riscv_fdiv __riscv_fsqrt __FP_FAST_FMAF",
+        "!__riscv_flen",
+    ),
     ('d', "__riscv_d=2002000 __riscv_flen=64 __FP_FAST_FMA", ""),
     ('c', "__riscv_c=2000000 __riscv_compressed", "!__riscv_compressed"),
 ];
@@ -19,17 +28,20 @@ pub fn describe(processor: &mut Processor, words: &[&str]) -> Result<(), String>
     let mut letters = "imafdc".to_owned();
     if let Some((word, name)) = last(words, "-march=rv") {
         processor.set_pointer_bits(if name.starts_with("32") { 32 } else { 64 }, word)?;
-        letters = name[2..].split(['_', 'z', 'x', 's']).next().unwrap_or_default().replace('g', "imafd");
+        letters =
+            name[2..].split(['_', 'z', 'x', 's']).next().unwrap_or_default().replace('g', "imafd");
         processor.unsettle(
             word,
-            "__riscv_z* __riscv_xc* __riscv_xs* __riscv_xt* __riscv_xv* __riscv_v* __riscv_b __riscv_q",
+            "__riscv_z* __riscv_xc* __riscv_xs* __riscv_xt* __riscv_xv* __riscv_v* __riscv_b \
+             __riscv_q",
         );
     } else {
         processor.macros.apply("__riscv_zicsr=2000000 __riscv_zifencei=2000000");
     }
     let macros = &mut processor.macros;
     macros.apply(
-        "__riscv_arch_test __riscv_i=2001000 !__GCC_HAVE_SYNC_COMPARE_AND_SWAP_1 !__GCC_HAVE_SYNC_COMPARE_AND_SWAP_2",
+        "__riscv_arch_test __riscv_i=2001000 !__GCC_HAVE_SYNC_COMPARE_AND_SWAP_1 \
+         !__GCC_HAVE_SYNC_COMPARE_AND_SWAP_2",
     );
     for (letter, with, without) in EXTENSIONS {
         macros.apply(if letters.contains(letter) { with } else { without });

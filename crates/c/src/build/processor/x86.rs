@@ -7,16 +7,25 @@ pub const SSE_MATH: &str = "-mfpmath=sse";
 
 /// The level that each processor has at least.
 const LEVELS: [(&str, &str); 3] = [
-    ("x86-64-v4", "skylake-avx512 cascadelake cooperlake icelake-* tigerlake rocketlake sapphirerapids znver4 znver5"),
+    (
+        "x86-64-v4",
+        "skylake-avx512 cascadelake cooperlake icelake-* tigerlake rocketlake sapphirerapids \
+         znver4 znver5",
+    ),
     ("x86-64-v3", "haswell core-avx2 broadwell skylake alderlake znver*"),
-    ("x86-64-v2", "nehalem corei7* westmere sandybridge ivybridge core-avx-i silvermont goldmont* tremont"),
+    (
+        "x86-64-v2",
+        "nehalem corei7* westmere sandybridge ivybridge core-avx-i silvermont goldmont* tremont",
+    ),
 ];
 
 pub fn describe(processor: &mut Processor, words: &[&str]) -> Result<(), String> {
     let is_32_bit = processor.target.architecture == Architecture::I686;
     let mut features = if is_32_bit { Isa::of(&["sahf"]) } else { Isa::baseline() };
     if is_32_bit {
-        processor.macros.apply("__pentiumpro __pentiumpro__ !__pentium4 !__pentium4__ !__SSE_MATH__ !__SSE2_MATH__");
+        processor.macros.apply(
+            "__pentiumpro __pentiumpro__ !__pentium4 !__pentium4__ !__SSE_MATH__ !__SSE2_MATH__",
+        );
     }
     match last(words, "-march=") {
         None | Some((_, "i686")) => {}
@@ -25,9 +34,11 @@ pub fn describe(processor: &mut Processor, words: &[&str]) -> Result<(), String>
             let level = LEVELS.iter().find(|level| is_among(name, level.1));
             features = level.and_then(|level| Isa::level(level.0)).unwrap_or(features);
             processor.macros.apply("!__k8 !__k8__ !__i686 !__i686__ !__pentiumpro !__pentiumpro__");
-            let names =
-                "__tune_* __k8* __i486* __i586* __i686* __pentium* __core* __nocona* __atom* __znver* __FP_FAST_FMA*";
-            processor.unsettle(word, &format!("{names} __{0} __{0}__", name.replace('-', "_"))).has_x86_features = true;
+            let names = "__tune_* __k8* __i486* __i586* __i686* __pentium* __core* __nocona* \
+                         __atom* __znver* __FP_FAST_FMA*";
+            processor
+                .unsettle(word, &format!("{names} __{0} __{0}__", name.replace('-', "_")))
+                .has_x86_features = true;
         }
     }
     let mut choices = Choices::new();
@@ -41,7 +52,10 @@ pub fn describe(processor: &mut Processor, words: &[&str]) -> Result<(), String>
         }
     }
     let features = choices.over(features);
-    Isa::baseline().minus(features).features().for_each(|feature| processor.macros.undefine(&feature.macro_name()));
+    Isa::baseline()
+        .minus(features)
+        .features()
+        .for_each(|feature| processor.macros.undefine(&feature.macro_name()));
     features.features().for_each(|feature| processor.macros.define(&feature.macro_name()));
     if processor.macros.defines("__FMA__") {
         processor.macros.apply("__FP_FAST_FMA __FP_FAST_FMAF");
@@ -63,5 +77,8 @@ pub fn choose_arithmetic(macros: &mut Macros, prefers_sse: bool) {
 pub fn is_feature_macro(name: &str) -> bool {
     let bare = name.trim_matches('_').to_lowercase();
     let spellings = [bare.replace('_', "."), bare.replace('_', "-"), "sahf".into(), "cx16".into()];
-    spellings.iter().filter_map(|spelling| Feature::named(spelling)).any(|feature| feature.macro_name() == name)
+    spellings
+        .iter()
+        .filter_map(|spelling| Feature::named(spelling))
+        .any(|feature| feature.macro_name() == name)
 }

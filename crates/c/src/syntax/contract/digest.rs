@@ -1,4 +1,5 @@
-//! Digests of a unit's tokens: one for each function, and one for all the rest. They say whether a result still holds.
+//! Digests of a unit's tokens: one for each function, and one for all the rest. They say whether a
+//! result still holds.
 
 use super::tokens::{declared_name, group, nesting, spelling};
 use crate::syntax::{DeclRef, Options, Unit};
@@ -15,7 +16,8 @@ pub struct Digests {
     rest: u128,
     /// The names that `asm` labels give to declarations.
     labels: FxHashMap<Symbol, Vec<String>>,
-    /// Whether some function's tokens were not found, or a definition can be reached under another name.
+    /// Whether some function's tokens were not found, or a definition can be reached under another
+    /// name.
     is_tangled: bool,
 }
 
@@ -40,25 +42,37 @@ pub struct Part<'a> {
 impl Digests {
     pub fn new(unit: &Unit, tokens: &[PpToken], options: &Options) -> Digests {
         let defined: Vec<_> = unit.defined_parts().map(|id| &unit.tast[id]).collect();
-        let names_of =
-            |kind| defined.iter().filter(|it| it.kind == kind).filter_map(|it| it.name).collect::<FxHashSet<_>>();
+        let names_of = |kind| {
+            defined
+                .iter()
+                .filter(|it| it.kind == kind)
+                .filter_map(|it| it.name)
+                .collect::<FxHashSet<_>>()
+        };
         let (mut unfound, variables) = (names_of(DeclKind::Function), names_of(DeclKind::Object));
-        let (mut pieces, mut declared) = (FxHashMap::<Symbol, Piece>::default(), FxHashSet::default());
-        let (mut rest, mut start, mut index) = (format!("{options:?} {}", unit.is_x_file).into_bytes(), 0, 0);
-        let has = |tokens: &[PpToken], punct| tokens.iter().any(|token| token.punct() == Some(punct));
+        let (mut pieces, mut declared) =
+            (FxHashMap::<Symbol, Piece>::default(), FxHashSet::default());
+        let (mut rest, mut start, mut index) =
+            (format!("{options:?} {}", unit.is_x_file).into_bytes(), 0, 0);
+        let has =
+            |tokens: &[PpToken], punct| tokens.iter().any(|token| token.punct() == Some(punct));
         let counts: FxHashSet<_> = unit.element_counts().map(|(span, _)| span.lo).collect();
-        // A name means something else before its declaration than after it. So does a number that a macro gives to
-        // `malloc` in a `.x` file, where it counts bytes and not elements.
+        // A name means something else before its declaration than after it. So does a number that a
+        // macro gives to `malloc` in a `.x` file, where it counts bytes and not elements.
         let write = |tokens: &[PpToken], declared: &FxHashSet<Symbol>, text: &mut Vec<u8>| {
             for token in tokens {
                 let is_declared = token.value.is_some_and(|name| declared.contains(&name));
                 text.extend_from_slice(spelling(&unit.names, token));
-                text.extend_from_slice(&[b'\n', (is_declared || counts.contains(&token.span.lo)).into()]);
+                text.extend_from_slice(&[
+                    b'\n',
+                    (is_declared || counts.contains(&token.span.lo)).into(),
+                ]);
             }
         };
         while let Some(token) = tokens.get(index) {
             let is_brace = token.punct() == Some(Punct::LBrace);
-            let end = index + if is_brace { group(&tokens[index..]).map_or(1, <[_]>::len) } else { 1 };
+            let end =
+                index + if is_brace { group(&tokens[index..]).map_or(1, <[_]>::len) } else { 1 };
             let (head, whole) = (&tokens[start..index], &tokens[start..end]);
             let is_body = is_brace
                 && head.last().is_some_and(|last| last.punct() == Some(Punct::RParen))
@@ -73,7 +87,9 @@ impl Digests {
                 if has(whole, Punct::Hash) || has(head, Punct::LBrace) {
                     rest.extend_from_slice(&text);
                 }
-                let named = identifiers(head).filter(|name| *name != function).chain(identifiers(&whole[head.len()..]));
+                let named = identifiers(head)
+                    .filter(|name| *name != function)
+                    .chain(identifiers(&whole[head.len()..]));
                 let mentions = named.filter(|name| mentions.insert(*name));
                 let piece = pieces.entry(function).or_default();
                 (piece.whole, piece.head) = (xxh3_128(&text), head_digest);
@@ -88,11 +104,17 @@ impl Digests {
                     depth += nesting(token);
                     depth == 0 && token.punct() == Some(Punct::Comma)
                 };
-                for declarator in whole.split(is_comma).filter(|declarator| has(declarator, Punct::Eq)) {
-                    let names: Vec<_> =
-                        identifiers(declarator).collect::<indexmap::IndexSet<_>>().into_iter().collect();
+                for declarator in
+                    whole.split(is_comma).filter(|declarator| has(declarator, Punct::Eq))
+                {
+                    let names: Vec<_> = identifiers(declarator)
+                        .collect::<indexmap::IndexSet<_>>()
+                        .into_iter()
+                        .collect();
                     let own = names.iter().filter(|name| variables.contains(name));
-                    own.for_each(|name| pieces.entry(*name).or_default().mentions.extend_from_slice(&names));
+                    own.for_each(|name| {
+                        pieces.entry(*name).or_default().mentions.extend_from_slice(&names)
+                    });
                 }
                 start = end;
             }
@@ -124,8 +146,11 @@ impl Unit {
     fn defined_parts(&self) -> impl Iterator<Item = DeclId> {
         (0..self.tast.counts().decls).map(DeclId::from_usize).filter(|id| {
             let decl = &self.tast[*id];
-            let is_static = decl.kind == DeclKind::Object && decl.duration != StorageDuration::Automatic;
-            decl.name.is_some() && (decl.body.is_some() || (is_static && decl.state != rucc_sema::Definition::Declared))
+            let is_static =
+                decl.kind == DeclKind::Object && decl.duration != StorageDuration::Automatic;
+            decl.name.is_some()
+                && (decl.body.is_some()
+                    || (is_static && decl.state != rucc_sema::Definition::Declared))
         })
     }
 

@@ -1,7 +1,8 @@
 //! Annotations, from tokens to the front end's tree.
 //!
-//! `rewrite` turns them into C that the parser accepts: a contract becomes a function of its own, and the other forms
-//! become calls to the functions of [`PRELUDE`]. The rest of this module gives those calls their meaning.
+//! `rewrite` turns them into C that the parser accepts: a contract becomes a function of its own,
+//! and the other forms become calls to the functions of [`PRELUDE`]. The rest of this module gives
+//! those calls their meaning.
 
 mod digest;
 mod invariant;
@@ -25,7 +26,8 @@ use rustc_hash::FxHashMap;
 pub(super) const PRELUDE: &str = "
 int __sketch_setup(void), __sketch_assertion(void), __sketch_invariant(void);
 int __sketch_range(int bounds, ...), __sketch_is_on_heap(const volatile void *);
-void *__sketch_malloc(int counts_elements, __SIZE_TYPE__), *__sketch_clump(int counts_elements, __SIZE_TYPE__);
+void *__sketch_malloc(int counts_elements, __SIZE_TYPE__), *__sketch_clump(int counts_elements, \
+                                  __SIZE_TYPE__);
 void __sketch_free(const volatile void *), __sketch_any(const volatile void *, __SIZE_TYPE__);
 char *__sketch_string(void);
 ";
@@ -64,10 +66,13 @@ pub(super) enum Mode {
 
 impl Unit {
     pub fn contracts(&self) -> Vec<Stated> {
-        let top_level = self.tast.top_level().iter().filter(|id| self.tast[**id].kind == DeclKind::Function);
-        let functions: FxHashMap<_, _> = top_level.filter_map(|&id| Some((self.tast[id].name?, id))).collect();
+        let top_level =
+            self.tast.top_level().iter().filter(|id| self.tast[**id].kind == DeclKind::Function);
+        let functions: FxHashMap<_, _> =
+            top_level.filter_map(|&id| Some((self.tast[id].name?, id))).collect();
         let stated = |annotation: &Annotation| {
-            let (function, sketch) = (*functions.get(&annotation.function)?, *functions.get(&annotation.sketch)?);
+            let (function, sketch) =
+                (*functions.get(&annotation.function)?, *functions.get(&annotation.sketch)?);
             Some(Stated {
                 function: DeclRef(function),
                 sketch: DeclRef(sketch),
@@ -98,12 +103,19 @@ impl Unit {
 
     /// For each parameter, whether it points to `const`.
     pub fn constant_pointees(&self, DeclRef(function): DeclRef) -> Vec<bool> {
-        let is_constant = |ty| self.pointee(ty).is_some_and(|to| self.types.object_quals(to).has(Qualifiers::CONST));
+        let is_constant = |ty| {
+            self.pointee(ty).is_some_and(|to| self.types.object_quals(to).has(Qualifiers::CONST))
+        };
         let signature = self.signature_of(self.tast[function].ty);
-        signature.iter().flat_map(|signature| &signature.params).map(|ty| is_constant(*ty)).collect()
+        signature
+            .iter()
+            .flat_map(|signature| &signature.params)
+            .map(|ty| is_constant(*ty))
+            .collect()
     }
 
-    /// Whether the function plainly can end without a `return`, as old code with an implicit `int` does.
+    /// Whether the function plainly can end without a `return`, as old code with an implicit `int`
+    /// does.
     pub fn falls_off_its_end(&self, DeclRef(function): DeclRef) -> bool {
         self.tast[function].body.is_some_and(|body| self.completes(body))
     }
@@ -111,11 +123,15 @@ impl Unit {
     fn completes(&self, id: StmtId) -> bool {
         match self.tast[id] {
             Stmt::Block(list) => self.tast[list].last().is_none_or(|last| self.completes(*last)),
-            Stmt::If { then, otherwise, .. } => self.completes(then) || otherwise.is_none_or(|it| self.completes(it)),
+            Stmt::If { then, otherwise, .. } => {
+                self.completes(then) || otherwise.is_none_or(|it| self.completes(it))
+            }
             Stmt::While { cond, .. } | Stmt::For { cond: Some(cond), .. } => {
                 !matches!(self.tast[self.unconverted(cond)].kind, ExprKind::Const(_))
             }
-            Stmt::Expr(expr) => !matches!(self.call_by_name(self.unconverted(expr)), Some(("abort" | "exit", _))),
+            Stmt::Expr(expr) => {
+                !matches!(self.call_by_name(self.unconverted(expr)), Some(("abort" | "exit", _)))
+            }
             Stmt::Empty | Stmt::Decls(_) => true,
             _ => false,
         }
@@ -135,6 +151,9 @@ impl Unit {
 
     fn callee_name(&self, callee: ExprId) -> Option<&str> {
         let ExprKind::Decl(decl) = self.tast[self.unconverted(callee)].kind else { return None };
-        self.tast[decl].name.filter(|_| self.tast[decl].kind == DeclKind::Function).map(|name| self.names.resolve(name))
+        self.tast[decl]
+            .name
+            .filter(|_| self.tast[decl].kind == DeclKind::Function)
+            .map(|name| self.names.resolve(name))
     }
 }

@@ -1,4 +1,5 @@
-//! Turns the annotations among preprocessed tokens into C. Every token keeps its place in the user's file.
+//! Turns the annotations among preprocessed tokens into C. Every token keeps its place in the
+//! user's file.
 //!
 //! | Annotation | Becomes |
 //! |---|---|
@@ -18,8 +19,16 @@ use rucc_lex::{PpToken, PpTokenKind, Punct, TokenFlags};
 
 pub type Rewritten<T = ()> = Result<T, Box<Diagnostic>>;
 
-const PUNCTUATION: [Punct; 8] =
-    [Punct::LParen, Punct::RParen, Punct::LBrace, Punct::RBrace, Punct::Semi, Punct::Comma, Punct::Eq, Punct::Star];
+const PUNCTUATION: [Punct; 8] = [
+    Punct::LParen,
+    Punct::RParen,
+    Punct::LBrace,
+    Punct::RBrace,
+    Punct::Semi,
+    Punct::Comma,
+    Punct::Eq,
+    Punct::Star,
+];
 const DEEPEST: isize = 100;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -43,8 +52,15 @@ pub fn rewrite(
     names: &mut Interner,
     is_x_file: bool,
 ) -> Rewritten<(Vec<PpToken>, Vec<Annotation>)> {
-    let (tokens, end) = tokens.split_at(tokens.len() - usize::from(tokens.last().is_some_and(|last| last.is_eof())));
-    let mut rewriter = Rewriter { names, is_x_file, output: Vec::new(), sketches: Vec::new(), annotations: Vec::new() };
+    let (tokens, end) = tokens
+        .split_at(tokens.len() - usize::from(tokens.last().is_some_and(|last| last.is_eof())));
+    let mut rewriter = Rewriter {
+        names,
+        is_x_file,
+        output: Vec::new(),
+        sketches: Vec::new(),
+        annotations: Vec::new(),
+    };
     rewriter.unit(tokens)?;
     Ok(([&rewriter.output, &rewriter.sketches, end].concat(), rewriter.annotations))
 }
@@ -68,10 +84,13 @@ pub fn annotation(tokens: &[PpToken]) -> Rewritten<Option<&[PpToken]>> {
         Some(brackets) if brackets.iter().any(is_too_deep) => {
             error(tilde, &format!("the annotation nests more than {DEEPEST} deep"))
         }
-        Some(brackets @ [.., close]) if close.punct() == Some(Punct::RBracket) => Ok(Some(&tokens[..=brackets.len()])),
+        Some(brackets @ [.., close]) if close.punct() == Some(Punct::RBracket) => {
+            Ok(Some(&tokens[..=brackets.len()]))
+        }
         _ => error(
             tilde,
-            "a malformed annotation: expected `~ [ ... ]`, with brackets that match and nothing after them",
+            "a malformed annotation: expected `~ [ ... ]`, with brackets that match and nothing \
+             after them",
         ),
     }
 }
@@ -79,7 +98,10 @@ pub fn annotation(tokens: &[PpToken]) -> Rewritten<Option<&[PpToken]>> {
 impl Rewriter<'_> {
     /// Empty for a literal that is not UTF-8, and beyond the end.
     pub fn word(&self, tokens: &[PpToken], index: usize) -> &str {
-        tokens.get(index).and_then(|token| str::from_utf8(spelling(self.names, token)).ok()).unwrap_or("")
+        tokens
+            .get(index)
+            .and_then(|token| str::from_utf8(spelling(self.names, token)).ok())
+            .unwrap_or("")
     }
 
     /// Writes tokens that the source does not have. Spaces divide them.
@@ -87,7 +109,9 @@ impl Rewriter<'_> {
         for word in text.split(' ') {
             let (kind, value) = match PUNCTUATION.into_iter().find(|punct| punct.as_str() == word) {
                 Some(punct) => (PpTokenKind::Punct(punct), None),
-                None if word.starts_with(char::is_numeric) => (PpTokenKind::Number, Some(self.names.intern(word))),
+                None if word.starts_with(char::is_numeric) => {
+                    (PpTokenKind::Number, Some(self.names.intern(word)))
+                }
                 None => (PpTokenKind::Ident, Some(self.names.intern(word))),
             };
             // The start of a line ends a `#pragma` before it.
@@ -107,21 +131,31 @@ impl Rewriter<'_> {
                 _ => {}
             }
             let is_after_name = index > 0 && tokens[index - 1].kind == PpTokenKind::Ident;
-            let may_be_member =
-                matches!(before, "]" | "->" | ".") || (is_after_name && !matches!(before, "return" | "else"));
+            let may_be_member = matches!(before, "]" | "->" | ".")
+                || (is_after_name && !matches!(before, "return" | "else"));
             index += if let Some(whole) = annotation(rest)? {
                 // As a comment, it would leave the next statement to the branch.
-                if !is_invariant && !self.is_x_file && context == Context::Code && matches!(before, ")" | "else" | "do")
+                if !is_invariant
+                    && !self.is_x_file
+                    && context == Context::Code
+                    && matches!(before, ")" | "else" | "do")
                 {
-                    return error(token, "an assertion in a comment cannot be all of a branch: add braces");
+                    return error(
+                        token,
+                        "an assertion in a comment cannot be all of a branch: add braces",
+                    );
                 }
                 let marker = if is_invariant { "__sketch_invariant" } else { "__sketch_assertion" };
                 self.emit(&format!("if ( {marker} ( ) ) {{"), token.span);
                 self.statements(&whole[2..whole.len() - 1], Context::Statement)?;
-                self.emit(if is_invariant { "} else" } else { "} else ;" }, whole[whole.len() - 1].span);
+                self.emit(
+                    if is_invariant { "} else" } else { "} else ;" },
+                    whole[whole.len() - 1].span,
+                );
                 whole.len()
             } else if context != Context::Code
-                && !(may_be_member && matches!(self.word(rest, 0), "." | "malloc" | "free" | "realloc"))
+                && !(may_be_member
+                    && matches!(self.word(rest, 0), "." | "malloc" | "free" | "realloc"))
                 && let Some(length) = self.special_form(rest, context)?
             {
                 length
@@ -133,24 +167,35 @@ impl Rewriter<'_> {
         Ok(())
     }
 
-    /// Rewrites what only annotations may hold, if the tokens start with that, and gives its length.
+    /// Rewrites what only annotations may hold, if the tokens start with that, and gives its
+    /// length.
     fn special_form(&mut self, rest: &[PpToken], context: Context) -> Rewritten<Option<usize>> {
         let first = &rest[0];
         Ok(Some(match [0, 1, 2].map(|index| self.word(rest, index)) {
-            ["setup", ":", _] if context != Context::Contract => return error(first, "only a contract has a setup"),
+            ["setup", ":", _] if context != Context::Contract => {
+                return error(first, "only a contract has a setup");
+            }
             ["setup", ":", "if"] if self.is_x_file => {
-                return error(first, "as in Xr0, a setup cannot start with a branch: write `if (...) setup: ...`");
+                return error(
+                    first,
+                    "as in Xr0, a setup cannot start with a branch: write `if (...) setup: ...`",
+                );
             }
             ["setup", ":", _] => {
                 self.emit("if ( __sketch_setup ( ) ) ; else", first.span);
                 2
             }
             ["goto", ..] => return error(first, "an annotation cannot hold a `goto`"),
-            ["return" | "break" | "continue" | "case" | "default", ..] if context == Context::Statement => {
+            ["return" | "break" | "continue" | "case" | "default", ..]
+                if context == Context::Statement =>
+            {
                 return error(first, "an assertion or an invariant cannot hold a jump");
             }
             ["realloc", "(", _] => {
-                return error(first, "an annotation says `.malloc`, `memcpy` and `.free` for `realloc`");
+                return error(
+                    first,
+                    "an annotation says `.malloc`, `memcpy` and `.free` for `realloc`",
+                );
             }
             [".", _, "("] => 1 + self.operation(&rest[1..], first.span, context)?,
             ["malloc" | "free", "(", _] => self.operation(rest, first.span, context)?,
@@ -175,10 +220,15 @@ impl Rewriter<'_> {
         let (name, arguments) = (self.word(rest, 0), group(&rest[1..]).unwrap_or(&rest[1..]));
         let has_sizeof = (0..arguments.len()).any(|index| self.word(arguments, index) == "sizeof");
         let call = match name {
-            "malloc" | "clump" => format!("__sketch_{name} ( {} ,", u8::from(self.is_x_file && !has_sizeof)),
+            "malloc" | "clump" => {
+                format!("__sketch_{name} ( {} ,", u8::from(self.is_x_file && !has_sizeof))
+            }
             "free" | "any" | "string" => format!("__sketch_{name} ("),
             _ => {
-                return error(&rest[0], &format!("there is no `.{name}`: expected malloc, free, clump, string or any"));
+                return error(
+                    &rest[0],
+                    &format!("there is no `.{name}`: expected malloc, free, clump, string or any"),
+                );
             }
         };
         self.emit(&call, start);
@@ -189,13 +239,17 @@ impl Rewriter<'_> {
     /// `[A?B]`. The call's first argument has a bit for each bound that follows.
     fn range(&mut self, rest: &[PpToken], context: Context) -> Rewritten<Option<usize>> {
         let Some([open, inside @ .., close]) = group(rest) else { return Ok(None) };
-        let Some(mark) = outermost(inside, Punct::Question).filter(|_| outermost(inside, Punct::Colon).is_none())
+        let Some(mark) = outermost(inside, Punct::Question)
+            .filter(|_| outermost(inside, Punct::Colon).is_none())
         else {
             return Ok(None);
         };
         let [low, high] = [&inside[..mark], &inside[mark + 1..]];
         self.emit(
-            &format!("__sketch_range ( {}", u8::from(!low.is_empty()) + 2 * u8::from(!high.is_empty())),
+            &format!(
+                "__sketch_range ( {}",
+                u8::from(!low.is_empty()) + 2 * u8::from(!high.is_empty())
+            ),
             open.span,
         );
         for bound in [low, high].into_iter().filter(|bound| !bound.is_empty()) {
@@ -209,8 +263,11 @@ impl Rewriter<'_> {
 
     /// How many of the tokens make up a unary expression.
     fn operand_length(&self, tokens: &[PpToken]) -> usize {
-        let length_at = |index: usize| group(&tokens[index.min(tokens.len())..]).map_or(0, <[_]>::len);
-        let mut length = (0..tokens.len()).take_while(|index| matches!(self.word(tokens, *index), "*" | "&")).count();
+        let length_at =
+            |index: usize| group(&tokens[index.min(tokens.len())..]).map_or(0, <[_]>::len);
+        let mut length = (0..tokens.len())
+            .take_while(|index| matches!(self.word(tokens, *index), "*" | "&"))
+            .count();
         length += length_at(length);
         loop {
             match self.word(tokens, length) {

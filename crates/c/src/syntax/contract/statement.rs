@@ -1,4 +1,5 @@
-//! The two functions that a contract yields, its setup and its abstract, and the statements of annotations.
+//! The two functions that a contract yields, its setup and its abstract, and the statements of
+//! annotations.
 
 use super::{Mode, SUFFIX};
 use crate::{
@@ -25,7 +26,9 @@ pub(in crate::syntax) enum Marker {
 impl Unit {
     pub(in crate::syntax) fn marker(&self, id: StmtId) -> Option<Marker> {
         self.annotations.as_ref()?;
-        let Stmt::If { cond, then, otherwise: Some(otherwise) } = self.tast[id] else { return None };
+        let Stmt::If { cond, then, otherwise: Some(otherwise) } = self.tast[id] else {
+            return None;
+        };
         match self.call_by_name(self.unconverted(cond))?.0 {
             "__sketch_setup" => Some(Marker::Setup(otherwise)),
             "__sketch_assertion" => Some(Marker::Assertion(then)),
@@ -38,11 +41,15 @@ impl Unit {
         match (self.marker(id), self.tast[id]) {
             (Some(marker), _) => matches!(marker, Marker::Setup(_)),
             (_, Stmt::Block(list)) => self.tast[list].iter().any(|inner| self.holds_setup(*inner)),
-            (_, Stmt::If { then, otherwise, .. }) => otherwise.into_iter().chain([then]).any(|it| self.holds_setup(it)),
+            (_, Stmt::If { then, otherwise, .. }) => {
+                otherwise.into_iter().chain([then]).any(|it| self.holds_setup(it))
+            }
             (_, Stmt::While { body, .. } | Stmt::DoWhile { body, .. } | Stmt::For { body, .. }) => {
                 self.holds_setup(body)
             }
-            (_, Stmt::Switch { body, .. } | Stmt::Case { body, .. } | Stmt::Default { body }) => self.holds_setup(body),
+            (_, Stmt::Switch { body, .. } | Stmt::Case { body, .. } | Stmt::Default { body }) => {
+                self.holds_setup(body)
+            }
             _ => false,
         }
     }
@@ -59,11 +66,15 @@ impl Unit {
     fn assigns(&self, id: StmtId, parameter: DeclRef, is_in_setup: bool) -> bool {
         match (self.marker(id), self.tast[id]) {
             (Some(Marker::Setup(inner)), _) => self.assigns(inner, parameter, true),
-            (_, Stmt::Block(list)) => self.tast[list].iter().any(|inner| self.assigns(*inner, parameter, is_in_setup)),
+            (_, Stmt::Block(list)) => {
+                self.tast[list].iter().any(|inner| self.assigns(*inner, parameter, is_in_setup))
+            }
             (_, Stmt::Expr(expr))
-                if let ExprKind::Assign { op: None, lhs, .. } = self.tast[self.unconverted(expr)].kind =>
+                if let ExprKind::Assign { op: None, lhs, .. } =
+                    self.tast[self.unconverted(expr)].kind =>
             {
-                is_in_setup && matches!(self.tast[lhs].kind, ExprKind::Decl(decl) if decl == parameter.0)
+                is_in_setup
+                    && matches!(self.tast[lhs].kind, ExprKind::Decl(decl) if decl == parameter.0)
             }
             _ => false,
         }
@@ -82,16 +93,32 @@ impl Unit {
     /// The text of the opposite comparison. Floats have none, for NaN's sake.
     fn opposite(&self, comparison: ExprId) -> Option<String> {
         use BinaryOp::*;
-        let ExprKind::Binary { op, lhs, rhs } = self.tast[self.unconverted(comparison)].kind else { return None };
-        let pairs =
-            [(Lt, "<", ">="), (Ge, ">=", "<"), (Gt, ">", "<="), (Le, "<=", ">"), (Eq, "==", "!="), (Ne, "!=", "==")];
+        let ExprKind::Binary { op, lhs, rhs } = self.tast[self.unconverted(comparison)].kind else {
+            return None;
+        };
+        let pairs = [
+            (Lt, "<", ">="),
+            (Ge, ">=", "<"),
+            (Gt, ">", "<="),
+            (Le, "<=", ">"),
+            (Eq, "==", "!="),
+            (Ne, "!=", "=="),
+        ];
         let (_, own, opposite) = pairs.into_iter().find(|pair| pair.0 == op)?;
-        let (written, own) = (text(&self.sources, self.tast.expr_span(comparison))?, format!(" {own} "));
-        let has_floats = [lhs, rhs].iter().any(|side| matches!(self.repr(self.tast[*side].ty), Repr::Float(_)));
-        (!has_floats && written.matches(&own).count() == 1).then(|| written.replace(&own, &format!(" {opposite} ")))
+        let (written, own) =
+            (text(&self.sources, self.tast.expr_span(comparison))?, format!(" {own} "));
+        let has_floats =
+            [lhs, rhs].iter().any(|side| matches!(self.repr(self.tast[*side].ty), Repr::Float(_)));
+        (!has_floats && written.matches(&own).count() == 1)
+            .then(|| written.replace(&own, &format!(" {opposite} ")))
     }
 
-    fn sketch_translator<'a>(&'a self, linker: &'a mut Linker, sketch: DeclRef, result: Repr) -> Translator<'a> {
+    fn sketch_translator<'a>(
+        &'a self,
+        linker: &'a mut Linker,
+        sketch: DeclRef,
+        result: Repr,
+    ) -> Translator<'a> {
         let mut translator = self.translator(linker, sketch, result);
         translator.draft.body.name = self.name(sketch).trim_end_matches(SUFFIX).into();
         translator
@@ -100,8 +127,10 @@ impl Unit {
     /// The contract without its setups, with the function's signature.
     pub fn abstract_of(&self, linker: &mut Linker, contract: &Contract, sketch: DeclRef) -> Body {
         let signature = self.signature(sketch);
-        // What goes wrong in a callee's abstract is reported at the call, but the debugger steps into it.
-        let is_library = linker.optimise == Optimise::Yes && linker.contracts.run.verified != contract.body;
+        // What goes wrong in a callee's abstract is reported at the call, but the debugger steps
+        // into it.
+        let is_library =
+            linker.optimise == Optimise::Yes && linker.contracts.run.verified != contract.body;
         let mut translator = self.sketch_translator(linker, sketch, signature.result);
         translator.draft.body.is_library = is_library;
         translator.mode = Mode::Effect;
@@ -109,12 +138,15 @@ impl Unit {
         translator.function(sketch.0, signature.is_variadic)
     }
 
-    /// The contract's setups. The function takes the address of each parameter, and leaves its new value there.
+    /// The contract's setups. The function takes the address of each parameter, and leaves its new
+    /// value there.
     pub fn setup_of(&self, linker: &mut Linker, contract: &Contract, sketch: DeclRef) -> Body {
         let mut this = self.sketch_translator(linker, sketch, Repr::Void);
         let parameters: Vec<_> = self.parameters(sketch).collect();
-        let addresses: Vec<_> = parameters.iter().map(|_| this.draft.parameter(this.draft.pointer())).collect();
-        let (mut code, mut ending, mut pointers) = (Vec::new(), Vec::new(), [Vec::new(), Vec::new()]);
+        let addresses: Vec<_> =
+            parameters.iter().map(|_| this.draft.parameter(this.draft.pointer())).collect();
+        let (mut code, mut ending, mut pointers) =
+            (Vec::new(), Vec::new(), [Vec::new(), Vec::new()]);
         for (index, (parameter, address)) in parameters.into_iter().zip(addresses).enumerate() {
             let (local, repr) = (this.local(parameter.0), self.repr_of(parameter));
             let (inner, outer) = (this.draft.place_of(local), Place::at(this.draft.read(address)));
@@ -122,21 +154,30 @@ impl Unit {
                 Repr::Aggregate(_) => place.clone().read(repr),
                 _ => Node::ReadRaw(place.clone()).of(repr),
             };
-            code.extend([this.draft.assign(inner.clone(), raw(&outer)), Node::Declare(local).effect()]);
+            code.extend([
+                this.draft.assign(inner.clone(), raw(&outer)),
+                Node::Declare(local).effect(),
+            ]);
             ending.push(this.draft.assign(outer, raw(&inner)));
             if let Repr::Pointer(_) = repr {
-                pointers[usize::from(contract.constant_pointees.get(index) == Some(&true))].push(raw(&inner));
+                pointers[usize::from(contract.constant_pointees.get(index) == Some(&true))]
+                    .push(raw(&inner));
             }
             this.draft.body.locals[local.0].is_doubtful = true;
         }
         let [writable, constant] = pointers;
         for pointer in constant {
-            ending.push(this.draft.operation(Operation::Seal, [&[pointer], &writable[..]].concat(), Repr::Void));
+            ending.push(this.draft.operation(
+                Operation::Seal,
+                [&[pointer], &writable[..]].concat(),
+                Repr::Void,
+            ));
         }
         let body = self.tast[sketch.0].body.expect("a contract is a definition");
         this.mode = Mode::AroundSetup;
         this.statements_of(&mut code, body);
-        let end = this.begin(&mut code, Span::empty_at(self.tast.stmt_span(body).hi.saturating_sub(1)));
+        let end =
+            this.begin(&mut code, Span::empty_at(self.tast.stmt_span(body).hi.saturating_sub(1)));
         code.push(Node::Return(None).effect().after(ending).located(end));
         this.draft.finish(code)
     }
@@ -144,11 +185,17 @@ impl Unit {
 
 impl Translator<'_> {
     /// Translates the statement, if annotations give it a meaning of their own.
-    pub(in crate::syntax) fn annotated_statement(&mut self, code: &mut Vec<Expr>, id: StmtId) -> bool {
+    pub(in crate::syntax) fn annotated_statement(
+        &mut self,
+        code: &mut Vec<Expr>,
+        id: StmtId,
+    ) -> bool {
         let (unit, mode) = (self.unit, self.mode);
         match (unit.marker(id), unit.tast[id]) {
             (Some(Marker::Setup(_)), _) if mode == Mode::Effect => {}
-            (Some(Marker::Setup(inner)), _) => self.in_mode(Mode::Setup, |this| this.statement(code, inner)),
+            (Some(Marker::Setup(inner)), _) => {
+                self.in_mode(Mode::Setup, |this| this.statement(code, inner))
+            }
             (_, Stmt::Decls(list)) if mode == Mode::AroundSetup => {
                 let is_variable = |decl: &&_| {
                     let decl: &rucc_sema::Decl = &unit.tast[**decl];
@@ -162,12 +209,16 @@ impl Translator<'_> {
             }
             _ if mode == Mode::AroundSetup => return !unit.holds_setup(id),
             (Some(Marker::Assertion(conditions)), _) => self.conditions(code, conditions),
-            (_, Stmt::Expr(expr)) if mode != Mode::Code && unit.is_condition(expr) => self.conditions(code, id),
+            (_, Stmt::Expr(expr)) if mode != Mode::Code && unit.is_condition(expr) => {
+                self.conditions(code, id)
+            }
             (_, Stmt::Label { label, body }) if self.is_in_cut_loop => {
                 // A jump from outside would bring variables that the invariant knows nothing of.
                 let label = self.label(label);
                 code.push(self.draft.bind(label));
-                code.push(self.draft.unsupported("a label in a loop that has an invariant", Repr::Void));
+                code.push(
+                    self.draft.unsupported("a label in a loop that has an invariant", Repr::Void),
+                );
                 self.statement(code, body);
             }
             _ => return false,
@@ -186,13 +237,19 @@ impl Translator<'_> {
     fn conditions(&mut self, code: &mut Vec<Expr>, id: StmtId) {
         let tast = &self.unit.tast;
         let expr = match tast[id] {
-            Stmt::Block(list) => return tast[list].iter().for_each(|inner| self.conditions(code, *inner)),
+            Stmt::Block(list) => {
+                return tast[list].iter().for_each(|inner| self.conditions(code, *inner));
+            }
             Stmt::Empty => return,
             Stmt::Expr(expr) => match tast[expr].kind {
                 ExprKind::Convert { kind: rucc_sema::Conversion::Void, operand } => operand,
                 _ => expr,
             },
-            _ => return code.push(self.draft.unsupported("an assertion that is not an expression", Repr::Void)),
+            _ => {
+                return code.push(
+                    self.draft.unsupported("an assertion that is not an expression", Repr::Void),
+                );
+            }
         };
         let at = self.begin(code, tast.stmt_span(id));
         let statement = self.full(|this| {
@@ -203,13 +260,17 @@ impl Translator<'_> {
             let written = text(&this.unit.sources, tast.expr_span(expr));
             let what = written.map_or("the assertion".to_owned(), |written| format!("`{written}`"));
             let is_harmless = holds.is_read_only();
-            let check = this.draft.check(holds, Check::Contract(format!("{what} does not hold").into()));
+            let check =
+                this.draft.check(holds, Check::Contract(format!("{what} does not hold").into()));
             if is_harmless {
                 return check;
             }
-            // The compiled program does not evaluate it, so its effects must not last: it gets a path of its own.
-            let is_evaluated = this.draft.input(&format!("{what} is evaluated"), Repr::TRUTH, InputSource::Case);
-            is_evaluated.then(this.draft.native(Native::Exit, Vec::new(), Repr::Void).after(vec![check]))
+            // The compiled program does not evaluate it, so its effects must not last: it gets a
+            // path of its own.
+            let is_evaluated =
+                this.draft.input(&format!("{what} is evaluated"), Repr::TRUTH, InputSource::Case);
+            is_evaluated
+                .then(this.draft.native(Native::Exit, Vec::new(), Repr::Void).after(vec![check]))
         });
         code.push(statement.located(at));
     }
@@ -217,25 +278,42 @@ impl Translator<'_> {
     /// Notes which way a branch goes, for the message about a broken contract.
     pub(in crate::syntax) fn traced(&mut self, source: ExprId, condition: Expr) -> Expr {
         let written = text(&self.unit.sources, self.unit.tast.expr_span(source));
-        let Some(written) = written.filter(|_| self.is_traced && self.mode == Mode::Code) else { return condition };
-        let is_plain =
-            matches!(self.unit.tast[self.unit.unconverted(source)].kind, ExprKind::Decl(_) | ExprKind::Member { .. });
+        let Some(written) = written.filter(|_| self.is_traced && self.mode == Mode::Code) else {
+            return condition;
+        };
+        let is_plain = matches!(
+            self.unit.tast[self.unit.unconverted(source)].kind,
+            ExprKind::Decl(_) | ExprKind::Member { .. }
+        );
         let sides = match written.strip_prefix('!') {
             _ if is_plain => [format!("{written} == 0"), format!("{written} != 0")],
             Some(name) if name.chars().all(|it| it.is_alphanumeric() || it == '_') => {
                 [format!("{name} != 0"), format!("{name} == 0")]
             }
-            _ => [self.unit.opposite(source).unwrap_or_else(|| format!("!({written})")), written.to_owned()],
+            _ => [
+                self.unit.opposite(source).unwrap_or_else(|| format!("!({written})")),
+                written.to_owned(),
+            ],
         };
         let mut steps = Vec::new();
         let condition = self.draft.keep(&mut steps, condition);
-        steps.push(self.draft.operation(Operation::Branch(Box::new(sides)), vec![condition.clone()], Repr::Void));
+        steps.push(self.draft.operation(
+            Operation::Branch(Box::new(sides)),
+            vec![condition.clone()],
+            Repr::Void,
+        ));
         condition.after(steps)
     }
 
-    pub(in crate::syntax) fn trace_return(&mut self, code: &mut Vec<Expr>, at: allpaths_ir::Location) {
+    pub(in crate::syntax) fn trace_return(
+        &mut self,
+        code: &mut Vec<Expr>,
+        at: allpaths_ir::Location,
+    ) {
         if self.is_traced {
-            code.push(self.draft.operation(Operation::Return(at), Vec::new(), Repr::Void).located(at));
+            code.push(
+                self.draft.operation(Operation::Return(at), Vec::new(), Repr::Void).located(at),
+            );
         }
     }
 }

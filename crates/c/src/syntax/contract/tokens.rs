@@ -42,13 +42,17 @@ pub fn spelling<'a>(names: &'a Interner, token: &PpToken) -> &'a [u8] {
 
 /// Where the name is among the tokens that come before a function's body.
 pub fn declared_name(names: &Interner, head: &[PpToken]) -> Option<usize> {
-    let word =
-        |index: usize| head.get(index).and_then(|token| str::from_utf8(spelling(names, token)).ok()).unwrap_or("");
+    let word = |index: usize| {
+        head.get(index).and_then(|token| str::from_utf8(spelling(names, token)).ok()).unwrap_or("")
+    };
     let mut index = 0;
     while let Some(token) = head.get(index) {
         if ATTRIBUTES.contains(&word(index)) || word(index).contains("typeof") {
             index += group(&head[index + 1..]).map_or(0, <[_]>::len);
-        } else if token.kind == PpTokenKind::Ident && word(index + 1) == "(" && word(index + 2) != "*" {
+        } else if token.kind == PpTokenKind::Ident
+            && word(index + 1) == "("
+            && word(index + 2) != "*"
+        {
             return Some(index);
         }
         index += 1;

@@ -21,20 +21,28 @@ impl Unit {
         pointer.and_then(|ty| self.size(self.pointee(ty)?)).unwrap_or(1).max(1)
     }
 
-    /// The argument of a `malloc` in a `.x` file that counts elements: a plain number, where they are not bytes.
+    /// The argument of a `malloc` in a `.x` file that counts elements: a plain number, where they
+    /// are not bytes.
     fn element_count(&self, call: ExprId, receiver: TypeId) -> Option<ExprId> {
-        let ("malloc", arguments) = self.call_by_name(call).filter(|_| self.is_x_file)? else { return None };
+        let ("malloc", arguments) = self.call_by_name(call).filter(|_| self.is_x_file)? else {
+            return None;
+        };
         let &[count] = &self.tast[arguments] else { return None };
         // Only the file itself is rewritten by `strip`.
         self.sources.include_stack(self.tast.expr_span(count).lo).is_empty().then_some(())?;
-        let is_number = text(&self.sources, self.tast.expr_span(count))?.bytes().all(|byte| byte.is_ascii_digit());
+        let is_number = text(&self.sources, self.tast.expr_span(count))?
+            .bytes()
+            .all(|byte| byte.is_ascii_digit());
         (is_number && self.element_size(Some(receiver)) > 1).then_some(count)
     }
 
     /// Where those arguments are, each with the type that receives the block.
     pub(super) fn element_counts(&self) -> impl Iterator<Item = (Span, TypeId)> {
         (0..self.tast.counts().exprs).map(ExprId::from_usize).filter_map(|id| {
-            let (ExprKind::Convert { operand, .. } | ExprKind::Cast(operand)) = self.tast[id].kind else { return None };
+            let (ExprKind::Convert { operand, .. } | ExprKind::Cast(operand)) = self.tast[id].kind
+            else {
+                return None;
+            };
             let receiver = self.tast[id].ty;
             Some((self.tast.expr_span(self.element_count(operand, receiver)?), receiver))
         })
@@ -52,15 +60,22 @@ impl Unit {
 }
 
 impl Translator<'_> {
-    /// Translates `operand` as a value of the type that it is converted to, if that changes its meaning.
-    pub(in crate::syntax) fn received(&mut self, operand: ExprId, receiver: TypeId) -> Option<Translated> {
+    /// Translates `operand` as a value of the type that it is converted to, if that changes its
+    /// meaning.
+    pub(in crate::syntax) fn received(
+        &mut self,
+        operand: ExprId,
+        receiver: TypeId,
+    ) -> Option<Translated> {
         let unit = self.unit;
         unit.annotations.as_ref()?;
         let repr = unit.repr(receiver);
         if let Some(count) = unit.element_count(operand, receiver) {
             self.rely_on(Assumption::Elements, count);
             self.rely_on(Assumption::Allocation, count);
-            let bytes = self.value(count).binary_with(BinaryOp::Mul, unit.element_size(Some(receiver)).into());
+            let bytes = self
+                .value(count)
+                .binary_with(BinaryOp::Mul, unit.element_size(Some(receiver)).into());
             return Some(Ok(self.draft.call_bodiless("malloc", vec![bytes], repr)));
         }
         match unit.tast[operand].kind {
@@ -69,13 +84,23 @@ impl Translator<'_> {
                 let value = self.annotation_call(callee, args, Some(receiver))?;
                 Some(value.map(|value| value.convert(repr).located(at)))
             }
-            ExprKind::Binary { op: op @ (rucc_ast::BinaryOp::Add | rucc_ast::BinaryOp::Sub), lhs, rhs }
-                if matches!(unit.call_by_name(lhs), Some(("__sketch_clump" | "__sketch_malloc", _))) =>
+            ExprKind::Binary {
+                op: op @ (rucc_ast::BinaryOp::Add | rucc_ast::BinaryOp::Sub),
+                lhs,
+                rhs,
+            } if matches!(
+                unit.call_by_name(lhs),
+                Some(("__sketch_clump" | "__sketch_malloc", _))
+            ) =>
             {
-                let (block, count) = (self.received(lhs, receiver)?, self.value(rhs).convert(self.draft.size()));
-                let distance = count.binary_with(BinaryOp::Mul, unit.element_size(Some(receiver)).into());
+                let (block, count) =
+                    (self.received(lhs, receiver)?, self.value(rhs).convert(self.draft.size()));
+                let distance =
+                    count.binary_with(BinaryOp::Mul, unit.element_size(Some(receiver)).into());
                 let op = if op == rucc_ast::BinaryOp::Add { BinaryOp::Add } else { BinaryOp::Sub };
-                Some(block.map(|block| block.convert(self.draft.pointer()).binary(op, distance).convert(repr)))
+                Some(block.map(|block| {
+                    block.convert(self.draft.pointer()).binary(op, distance).convert(repr)
+                }))
             }
             _ => None,
         }
@@ -91,23 +116,39 @@ impl Translator<'_> {
         let unit = self.unit;
         unit.annotations.as_ref()?;
         let name = unit.callee_name(callee)?.strip_prefix("__sketch_")?;
-        let values: Vec<_> = unit.tast[arguments].iter().map(|argument| self.value(*argument)).collect();
+        let values: Vec<_> =
+            unit.tast[arguments].iter().map(|argument| self.value(*argument)).collect();
         let (pointer, owner) = (self.draft.pointer(), self.draft.body.name.clone());
-        let source = if self.mode == Mode::Setup { InputSource::Parameter } else { self.draft.linker.choices() };
+        let source = if self.mode == Mode::Setup {
+            InputSource::Parameter
+        } else {
+            self.draft.linker.choices()
+        };
         Some(Ok(match (name, &values[..]) {
             ("range", [given, bounds @ ..]) => {
-                let (repr, has_low) = (receiver.map_or(Repr::INT, |ty| unit.repr(ty)), given.as_constant()? & 1 == 1);
+                let (repr, has_low) =
+                    (receiver.map_or(Repr::INT, |ty| unit.repr(ty)), given.as_constant()? & 1 == 1);
                 let value = self.draft.input(&format!("[?] in {owner}"), repr, source);
                 return Some(self.within(value, has_low, bounds));
             }
             ("malloc" | "clump", [counts_elements, size]) => {
-                let scale = if counts_elements.as_constant()? == 1 { unit.element_size(receiver) } else { 1 };
+                let scale = if counts_elements.as_constant()? == 1 {
+                    unit.element_size(receiver)
+                } else {
+                    1
+                };
                 let mut steps = Vec::new();
-                let bytes = self.draft.keep(&mut steps, size.clone().binary_with(BinaryOp::Mul, scale.into()));
+                let bytes = self
+                    .draft
+                    .keep(&mut steps, size.clone().binary_with(BinaryOp::Mul, scale.into()));
                 if name == "clump" || self.mode == Mode::Setup {
                     // No block that exists is larger.
-                    steps
-                        .push(Node::Assume(Box::new(bytes.clone().compare_with(CompareOp::SLt, 0).negated())).effect());
+                    steps.push(
+                        Node::Assume(Box::new(
+                            bytes.clone().compare_with(CompareOp::SLt, 0).negated(),
+                        ))
+                        .effect(),
+                    );
                 }
                 let bytes = vec![bytes];
                 match name {
@@ -124,8 +165,14 @@ impl Translator<'_> {
             ("free", _) => self.draft.native(Native::Free, values, Repr::Void),
             ("is_on_heap", _) => self.draft.operation(Operation::IsOnHeap, values, Repr::TRUTH),
             ("any", [start, size]) => {
-                let written = text(&unit.sources, unit.tast.expr_span(unit.tast[arguments][0])).unwrap_or("memory");
-                self.draft.any_bytes(&format!("the bytes at {written}"), source, start.clone(), size.clone())
+                let written = text(&unit.sources, unit.tast.expr_span(unit.tast[arguments][0]))
+                    .unwrap_or("memory");
+                self.draft.any_bytes(
+                    &format!("the bytes at {written}"),
+                    source,
+                    start.clone(),
+                    size.clone(),
+                )
             }
             _ => return Some(unsupported("an annotation in this place")),
         }))
@@ -143,7 +190,8 @@ impl Translator<'_> {
         block.after(steps)
     }
 
-    /// Keeps the value within its bounds, which are compared with it as integers and not as C would.
+    /// Keeps the value within its bounds, which are compared with it as integers and not as C
+    /// would.
     fn within(&mut self, value: Expr, has_low: bool, bounds: &[Expr]) -> Translated {
         if bounds.is_empty() {
             return Ok(value);
@@ -155,9 +203,15 @@ impl Translator<'_> {
                 return unsupported("a range with bounds of what is not an integer");
             };
             let less = if common.is_signed() { CompareOp::SLt } else { CompareOp::ULt };
-            let is_below = value.clone().convert(common).compare(less, bound.clone().convert(common));
+            let is_below =
+                value.clone().convert(common).compare(less, bound.clone().convert(common));
             steps.push(
-                Node::Assume(Box::new(if has_low && index == 0 { is_below.negated() } else { is_below })).effect(),
+                Node::Assume(Box::new(if has_low && index == 0 {
+                    is_below.negated()
+                } else {
+                    is_below
+                }))
+                .effect(),
             );
         }
         Ok(value.after(steps))
@@ -167,9 +221,11 @@ impl Translator<'_> {
         let (draft, mut steps) = (&mut self.draft, Vec::new());
         let length = draft.input("the size of a string", draft.size(), source);
         let length = draft.keep(&mut steps, length);
-        let is_possible = length.clone().compare_with(CompareOp::ULt, draft.linker.pointer_width.mask() >> 1);
+        let is_possible =
+            length.clone().compare_with(CompareOp::ULt, draft.linker.pointer_width.mask() >> 1);
         steps.push(Node::Assume(Box::new(is_possible)).effect());
-        let block = draft.operation(Operation::Clump, vec![length.clone().offset_by(1)], draft.pointer());
+        let block =
+            draft.operation(Operation::Clump, vec![length.clone().offset_by(1)], draft.pointer());
         let block = draft.keep(&mut steps, block);
         steps.push(draft.any_bytes("a string", source, block.clone(), length.clone()));
         steps.push(block.clone().binary(BinaryOp::Add, length).store(Repr::BYTE.constant(0)));
@@ -180,7 +236,9 @@ impl Translator<'_> {
 
 /// The narrowest type that holds both a value of the first kind and the bound.
 fn common_repr(value: Repr, bound: &Expr) -> Option<Repr> {
-    let (Repr::Int { width, signed }, Repr::Int { width: other, signed: other_signed }) = (value, bound.repr) else {
+    let (Repr::Int { width, signed }, Repr::Int { width: other, signed: other_signed }) =
+        (value, bound.repr)
+    else {
         return None;
     };
     if bound.as_constant().is_some_and(|bits| bits <= width.min(other).mask() >> 1) {

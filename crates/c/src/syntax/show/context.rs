@@ -1,4 +1,5 @@
-//! The declarations of types, written out from the checked types. The source only says which are the user's own.
+//! The declarations of types, written out from the checked types. The source only says which are
+//! the user's own.
 
 use super::{Unit, Word, find_outermost, group_length, words};
 use crate::syntax::{DeclRef, TypeRef};
@@ -11,9 +12,17 @@ use rustc_hash::FxHashSet;
 const MOST_OWN: usize = 24;
 
 impl Unit {
-    pub fn context(&self, DeclRef(function): DeclRef, used: impl Iterator<Item = TypeRef>) -> Vec<String> {
-        let file = self.sources.lookup_file(self.tast.definition_span(function).lo).map(|file| self.sources.file(file));
-        let words = file.map_or(Vec::new(), |file| self.words_in(Span { lo: file.start, hi: file.end }));
+    pub fn context(
+        &self,
+        DeclRef(function): DeclRef,
+        used: impl Iterator<Item = TypeRef>,
+    ) -> Vec<String> {
+        let file = self
+            .sources
+            .lookup_file(self.tast.definition_span(function).lo)
+            .map(|file| self.sources.file(file));
+        let words =
+            file.map_or(Vec::new(), |file| self.words_in(Span { lo: file.start, hi: file.end }));
         let mut lines = self.own_declarations(&words);
         if lines.len() > MOST_OWN {
             lines.clear();
@@ -24,7 +33,12 @@ impl Unit {
         }
         let mut heads = FxHashSet::default();
         lines.retain(|line| {
-            heads.insert(line.split_once('{').filter(|_| is_tagged(line)).map_or(&**line, |p| p.0).to_owned())
+            heads.insert(
+                line.split_once('{')
+                    .filter(|_| is_tagged(line))
+                    .map_or(&**line, |p| p.0)
+                    .to_owned(),
+            )
         });
         lines
     }
@@ -39,16 +53,25 @@ impl Unit {
                     let record = self.type_named(&format!("{} {}", word.text, rest[1].text));
                     lines.extend(record.and_then(|TypeRef(ty)| self.definition(ty)));
                 }
-                ("enum", Some(brace)) if brace == 2 || index == 0 || !words[index - 1].is("typedef") => {
-                    lines.push(self.lay_out(&rest[..brace + group_length(&rest[brace..])]).replace(", }", " }"));
+                ("enum", Some(brace))
+                    if brace == 2 || index == 0 || !words[index - 1].is("typedef") =>
+                {
+                    lines.push(
+                        self.lay_out(&rest[..brace + group_length(&rest[brace..])])
+                            .replace(", }", " }"),
+                    );
                 }
                 ("typedef", _) => {
-                    let declaration = &rest[..find_outermost(rest, |word| word.is(";")).unwrap_or(0)];
-                    let after_body = declaration.rsplit(|word| word.is("}")).next().unwrap_or_default();
-                    let before_parameters = after_body.split(|word| word.is(")")).next().unwrap_or_default();
+                    let declaration =
+                        &rest[..find_outermost(rest, |word| word.is(";")).unwrap_or(0)];
+                    let after_body =
+                        declaration.rsplit(|word| word.is("}")).next().unwrap_or_default();
+                    let before_parameters =
+                        after_body.split(|word| word.is(")")).next().unwrap_or_default();
                     let names = before_parameters.split(|word| word.is(","));
-                    let aliases =
-                        names.filter_map(|part| part.iter().rev().find_map(|name| self.alias_named(&name.text)));
+                    let aliases = names.filter_map(|part| {
+                        part.iter().rev().find_map(|name| self.alias_named(&name.text))
+                    });
                     lines.extend(aliases.map(|alias| self.typedef(alias.name, alias.of)));
                 }
                 _ => {}
@@ -57,7 +80,8 @@ impl Unit {
         lines
     }
 
-    /// Follows typedefs, arrays, pointers and members, but no pointer from a member: that way lies the whole header.
+    /// Follows typedefs, arrays, pointers and members, but no pointer from a member: that way lies
+    /// the whole header.
     fn declarations_for(&self, ty: TypeId, seen: &mut FxHashSet<TypeId>, lines: &mut Vec<String>) {
         if !seen.insert(ty) {
             return;
@@ -67,12 +91,15 @@ impl Unit {
                 self.declarations_for(underlying, seen, lines);
                 lines.push(self.typedef(name, underlying));
             }
-            TypeKind::Pointer(inner) | TypeKind::Atomic(inner) | TypeKind::Array { elem: inner, .. } => {
+            TypeKind::Pointer(inner)
+            | TypeKind::Atomic(inner)
+            | TypeKind::Array { elem: inner, .. } => {
                 self.declarations_for(inner, seen, lines);
             }
             kind => {
                 if let TypeKind::Record(record) = kind {
-                    let members = self.types.record_info(record).fields.iter().map(|field| field.ty);
+                    let members =
+                        self.types.record_info(record).fields.iter().map(|field| field.ty);
                     members
                         .filter(|ty| self.pointee(*ty).is_none())
                         .for_each(|ty| self.declarations_for(ty, seen, lines));
@@ -86,8 +113,10 @@ impl Unit {
     pub(in crate::syntax) fn name_type(&self, ty: TypeId) -> String {
         let spelled = self.spell(ty);
         let mut layers = std::iter::successors(Some(ty), |ty| self.inner_type(*ty));
-        let alias = |base| self.types.aliases().iter().find(|alias| self.kind(alias.of) == self.kind(base));
-        let base = layers.find(|ty| spelled.contains("<anonymous>") && self.inner_type(*ty).is_none());
+        let alias =
+            |base| self.types.aliases().iter().find(|alias| self.kind(alias.of) == self.kind(base));
+        let base =
+            layers.find(|ty| spelled.contains("<anonymous>") && self.inner_type(*ty).is_none());
         match base.and_then(alias) {
             Some(alias) => spelled.replace(&self.spell(alias.of), self.names.resolve(alias.name)),
             None => spelled,
@@ -128,7 +157,11 @@ impl Unit {
                 let members = info.enumerators.iter().map(|member| {
                     let (name, implied) = (self.names.resolve(member.name), next);
                     next = member.value + 1;
-                    if member.value == implied { name.to_owned() } else { format!("{name} = {}", member.value) }
+                    if member.value == implied {
+                        name.to_owned()
+                    } else {
+                        format!("{name} = {}", member.value)
+                    }
                 });
                 ("enum", info.tag, members.collect::<Vec<_>>().join(", "))
             }

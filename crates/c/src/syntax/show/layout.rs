@@ -1,13 +1,15 @@
-//! Spaces tokens in one way whatever the source did, and puts the operand of unary `&` and `*` in parentheses.
+//! Spaces tokens in one way whatever the source did, and puts the operand of unary `&` and `*` in
+//! parentheses.
 
 use super::{Unit, Word, find_outermost, group_length};
 
 const TYPE_WORDS: &[&str] = &[
-    "void", "char", "short", "int", "long", "float", "double", "signed", "unsigned", "_Bool", "bool", "struct",
-    "union", "enum", "const", "volatile",
+    "void", "char", "short", "int", "long", "float", "double", "signed", "unsigned", "_Bool",
+    "bool", "struct", "union", "enum", "const", "volatile",
 ];
 /// Keywords that an operand follows.
-const LEADING_WORDS: &[&str] = &["if", "while", "for", "switch", "return", "case", "else", "do", "goto"];
+const LEADING_WORDS: &[&str] =
+    &["if", "while", "for", "switch", "return", "case", "else", "do", "goto"];
 const PREFIXES: &[&str] = &["&", "*", "+", "-", "!", "~", "@", "++", "--", "&&"];
 
 impl Unit {
@@ -29,7 +31,10 @@ impl Unit {
                 }
                 "~" if rest.get(1).is_some_and(|next| next.is("[")) => {
                     length += group_length(&rest[1..]);
-                    piece = format!("~ [ {} ]", self.lay_out(rest.get(2..length - 1).unwrap_or_default()));
+                    piece = format!(
+                        "~ [ {} ]",
+                        self.lay_out(rest.get(2..length - 1).unwrap_or_default())
+                    );
                     (false, false)
                 }
                 "[" if let Some([low, high]) = range_bounds(rest) => {
@@ -84,11 +89,13 @@ impl Unit {
             words.split_at(find_outermost(words, |word| word.is("=")).unwrap_or(words.len()));
         let mut text = String::new();
         for (index, word) in declarator.iter().enumerate() {
-            let is_glued = index.checked_sub(1).is_none_or(|previous| match (&*words[previous].text, &*word.text) {
-                ("(" | "[", _) | (_, ")" | "]" | "[" | "," | ";") | ("*", "*") => true,
-                ("*", _) if previous > 0 && words[previous - 1].is("(") => true,
-                (_, "(") => !words.get(index + 1).is_some_and(|next| next.is("*")),
-                _ => false,
+            let is_glued = index.checked_sub(1).is_none_or(|previous| {
+                match (&*words[previous].text, &*word.text) {
+                    ("(" | "[", _) | (_, ")" | "]" | "[" | "," | ";") | ("*", "*") => true,
+                    ("*", _) if previous > 0 && words[previous - 1].is("(") => true,
+                    (_, "(") => !words.get(index + 1).is_some_and(|next| next.is("*")),
+                    _ => false,
+                }
             });
             text.extend((!is_glued).then_some(' '));
             text += &word.text;
@@ -98,7 +105,9 @@ impl Unit {
 
     /// Whether the words start with a type in parentheses, and not with the head of a `for`.
     fn starts_type(&self, words: &[Word]) -> bool {
-        let is_type = |word: &Word| TYPE_WORDS.contains(&&*word.text) || self.alias_named(&word.text).is_some();
+        let is_type = |word: &Word| {
+            TYPE_WORDS.contains(&&*word.text) || self.alias_named(&word.text).is_some()
+        };
         words[0].is("(")
             && words.get(1).is_some_and(is_type)
             && !words[..group_length(words)].iter().any(|word| word.is(";"))
@@ -133,5 +142,7 @@ impl Unit {
 fn range_bounds<'a>(words: &'a [Word<'a>]) -> Option<[&'a [Word<'a>]; 2]> {
     let inside = words.get(1..group_length(words) - 1)?;
     let mark = find_outermost(inside, |word| word.is("?"))?;
-    find_outermost(inside, |word| word.is(":")).is_none().then(|| [&inside[..mark], &inside[mark + 1..]])
+    find_outermost(inside, |word| word.is(":"))
+        .is_none()
+        .then(|| [&inside[..mark], &inside[mark + 1..]])
 }

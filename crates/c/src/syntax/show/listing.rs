@@ -1,6 +1,7 @@
 //! A function's body with a statement or a declarator on each line, and braces around every branch.
 //!
-//! The structure comes from the tree and the words from the source, so a macro stays as the user wrote it.
+//! The structure comes from the tree and the words from the source, so a macro stays as the user
+//! wrote it.
 
 use super::{Unit, Word, find_outermost, group_length};
 use crate::syntax::{DeclRef, contract::Marker};
@@ -47,7 +48,8 @@ impl<'a> Lister<'a> {
     }
 
     fn push(&mut self, text: &str, first: Option<&Word>) {
-        let start = first.and_then(|word| self.unit.sources.lookup(word.at)).map(|at| (at.line, at.column));
+        let start =
+            first.and_then(|word| self.unit.sources.lookup(word.at)).map(|at| (at.line, at.column));
         self.lines.push(ListedLine { text: " ".repeat(INDENT * self.depth) + text, start });
     }
 
@@ -70,7 +72,9 @@ impl<'a> Lister<'a> {
     /// How many words precede a statement's body, if the two do not come from one macro.
     fn head_length(&self, rest: &[Word], body: StmtId) -> Option<usize> {
         let length = rest.len().checked_sub(self.words_from(body).len())?;
-        (length > 0 && length < rest.len() && rest[..length].iter().map(Word::nesting).sum::<isize>() == 0)
+        (length > 0
+            && length < rest.len()
+            && rest[..length].iter().map(Word::nesting).sum::<isize>() == 0)
             .then_some(length)
     }
 
@@ -108,7 +112,9 @@ impl<'a> Lister<'a> {
                 self.push("do {", None);
                 self.indented(body);
                 let after = &self.words[self.next..];
-                let test = self.up_to_semicolon(&after[after.iter().position(|word| word.is("while")).unwrap_or(0)..]);
+                let test = self.up_to_semicolon(
+                    &after[after.iter().position(|word| word.is("while")).unwrap_or(0)..],
+                );
                 self.push(&format!("}} {};", self.unit.lay_out(test)), test.first());
             }
             Stmt::Case { body, .. } | Stmt::Default { body } | Stmt::Label { body, .. }
@@ -130,14 +136,20 @@ impl<'a> Lister<'a> {
 
     /// A head, its body, and each `else`, without the last brace.
     fn branches(&mut self, id: StmtId, body: StmtId, before: &str) {
-        let body = if let Some(Marker::Invariant { body, .. }) = self.unit.marker(body) { body } else { body };
+        let body = if let Some(Marker::Invariant { body, .. }) = self.unit.marker(body) {
+            body
+        } else {
+            body
+        };
         let rest = self.words_from(id);
         let head = self.take(rest, self.head_length(rest, body).unwrap_or(0));
         self.push(&format!("{before}{} {{", self.unit.lay_out(head)), head.first());
         self.indented(body);
         let Stmt::If { otherwise: Some(otherwise), .. } = self.unit.tast[id] else { return };
         match self.unit.tast[otherwise] {
-            Stmt::If { then, .. } if self.head_length(self.words_from(otherwise), then).is_some() => {
+            Stmt::If { then, .. }
+                if self.head_length(self.words_from(otherwise), then).is_some() =>
+            {
                 self.branches(otherwise, then, "} else ");
             }
             _ => {
@@ -149,8 +161,13 @@ impl<'a> Lister<'a> {
 
     fn up_to_semicolon(&mut self, rest: &'a [Word<'a>]) -> &'a [Word<'a>] {
         // A macro may bring its own semicolon. Then its use is all there is.
-        let call = 1 + if rest.get(1).is_some_and(|word| word.is("(")) { group_length(&rest[1..]) } else { 0 };
-        let is_whole = call > 1 && !rest[0].is("return") && rest.get(call).is_some_and(Word::is_name);
+        let call = 1 + if rest.get(1).is_some_and(|word| word.is("(")) {
+            group_length(&rest[1..])
+        } else {
+            0
+        };
+        let is_whole =
+            call > 1 && !rest[0].is("return") && rest.get(call).is_some_and(Word::is_name);
         let end = find_outermost(rest, |word| word.is(";") || word.is("}")).unwrap_or(rest.len());
         self.take(rest, if is_whole { call.min(end) } else { end })
     }
@@ -158,11 +175,16 @@ impl<'a> Lister<'a> {
     fn declarations(&mut self, rest: &'a [Word<'a>], first: Option<DeclId>) {
         let mut words = self.up_to_semicolon(rest);
         let name = first.map(|decl| self.unit.name(DeclRef(decl))).unwrap_or_default();
-        let declarator = find_outermost(words, |word| word.is("*") || word.is("(") || word.is(&name));
+        let declarator =
+            find_outermost(words, |word| word.is("*") || word.is("(") || word.is(&name));
         let (specifiers, mut repeated) = (&words[..declarator.unwrap_or(0)], &[][..]);
         while !words.is_empty() {
-            let (own, others) = words.split_at(find_outermost(words, |word| word.is(",")).unwrap_or(words.len()));
-            self.push(&format!("{};", self.unit.lay_out_declaration(&[repeated, own].concat())), own.first());
+            let (own, others) =
+                words.split_at(find_outermost(words, |word| word.is(",")).unwrap_or(words.len()));
+            self.push(
+                &format!("{};", self.unit.lay_out_declaration(&[repeated, own].concat())),
+                own.first(),
+            );
             (words, repeated) = (others.get(1..).unwrap_or_default(), specifiers);
         }
     }

@@ -1,4 +1,5 @@
-//! Shows a unit to a person: bodies and type declarations in one normal layout, and what its names stand for.
+//! Shows a unit to a person: bodies and type declarations in one normal layout, and what its names
+//! stand for.
 
 mod context;
 mod layout;
@@ -74,7 +75,8 @@ fn group_length(words: &[Word]) -> usize {
 
 impl Unit {
     fn words_in(&self, span: Span) -> Vec<Word<'_>> {
-        let Some(source) = self.sources.lookup_file(span.lo).map(|file| self.sources.file(file)) else {
+        let Some(source) = self.sources.lookup_file(span.lo).map(|file| self.sources.file(file))
+        else {
             return Vec::new();
         };
         let rest = source.bytes().get((span.lo - source.start) as usize..).unwrap_or_default();

@@ -19,9 +19,12 @@ impl Unit {
         (0..self.tast.counts().decls).map(DeclId::from_usize)
     }
 
-    /// The variables with static storage that the unit defines: the function's own, those at file scope, the rest.
+    /// The variables with static storage that the unit defines: the function's own, those at file
+    /// scope, the rest.
     pub fn statics(&self, linker: &mut Linker, function: Option<DeclRef>) -> Vec<StaticVariable> {
-        let body = function.and_then(|DeclRef(id)| self.tast[id].body).map(|body| self.tast.stmt_span(body));
+        let body = function
+            .and_then(|DeclRef(id)| self.tast[id].body)
+            .map(|body| self.tast.stmt_span(body));
         let is_static = |id: &DeclId| {
             let decl = &self.tast[*id];
             decl.kind == DeclKind::Object
@@ -31,12 +34,14 @@ impl Unit {
         };
         let mut found: Vec<_> = self.declarations().filter(is_static).collect();
         found.sort_by_cached_key(|id| {
-            let is_own = body.is_some_and(|body| (body.lo..body.hi).contains(&self.tast.decl_span(*id).lo));
+            let is_own =
+                body.is_some_and(|body| (body.lo..body.hi).contains(&self.tast.decl_span(*id).lo));
             (!is_own, !self.tast.top_level().contains(id))
         });
         let describe = |id| {
             let Linked::Defined(definition) = self.link(linker, id) else { return None };
-            let (ty, object) = (linker.type_of(definition), linker.global(Global::Variable(definition)));
+            let (ty, object) =
+                (linker.type_of(definition), linker.global(Global::Variable(definition)));
             Some(StaticVariable { name: self.name(DeclRef(id)), ty, object, slot: None })
         };
         found.into_iter().filter_map(describe).collect()
@@ -49,10 +54,17 @@ impl Unit {
 
     /// The types of declarations, typedefs and members, and what those point to.
     fn types_in_use(&self) -> impl Iterator<Item = TypeId> {
-        let members = self.types.records().flat_map(|(_, record)| &record.fields).map(|field| field.ty);
+        let members =
+            self.types.records().flat_map(|(_, record)| &record.fields).map(|field| field.ty);
         let aliases = self.types.aliases().iter().map(|alias| alias.of);
-        let expressions = (0..self.tast.counts().exprs).map(|id| self.tast[ExprId::from_usize(id)].ty);
-        let roots = self.declarations().map(|id| self.tast[id].ty).chain(aliases).chain(members).chain(expressions);
+        let expressions =
+            (0..self.tast.counts().exprs).map(|id| self.tast[ExprId::from_usize(id)].ty);
+        let roots = self
+            .declarations()
+            .map(|id| self.tast[id].ty)
+            .chain(aliases)
+            .chain(members)
+            .chain(expressions);
         roots.flat_map(|root| std::iter::successors(Some(root), |ty| self.inner_type(*ty)))
     }
 
@@ -65,7 +77,9 @@ impl Unit {
     }
 
     pub fn type_named(&self, name: &str) -> Option<TypeRef> {
-        let Some((_, tag)) = name.split_once(' ') else { return self.alias_named(name).map(|alias| TypeRef(alias.of)) };
+        let Some((_, tag)) = name.split_once(' ') else {
+            return self.alias_named(name).map(|alias| TypeRef(alias.of));
+        };
         let tag = Some(self.names.find(tag)?);
         let has_tag = |ty: &TypeId| match self.kind(*ty) {
             TypeKind::Record(record) => self.types.record_info(record).tag == tag,
@@ -75,20 +89,28 @@ impl Unit {
         self.types_in_use().find(has_tag).map(TypeRef)
     }
 
-    /// An enumerator, or a macro for a number. The tree keeps neither name, but it has the places where they are used.
+    /// An enumerator, or a macro for a number. The tree keeps neither name, but it has the places
+    /// where they are used.
     pub fn constant_named(&self, name: &str) -> Option<(i128, TypeRef)> {
         let symbol = self.names.find(name)?;
         let enumerator = self.types_in_use().find_map(|ty| {
             let TypeKind::Enum(enumeration) = self.kind(ty) else { return None };
-            let member = self.types.enum_info(enumeration).enumerators.iter().find(|member| member.name == symbol)?;
+            let member = self
+                .types
+                .enum_info(enumeration)
+                .enumerators
+                .iter()
+                .find(|member| member.name == symbol)?;
             Some((member.value, TypeRef(ty)))
         });
         enumerator.or_else(|| {
             let all = (0..self.tast.counts().exprs).map(ExprId::from_usize);
-            let mut uses =
-                all.filter(|id| text(&self.sources, self.tast.expr_span(*id)) == Some(name)).map(|id| &self.tast[id]);
+            let mut uses = all
+                .filter(|id| text(&self.sources, self.tast.expr_span(*id)) == Some(name))
+                .map(|id| &self.tast[id]);
             let first = uses.next()?;
-            let is_plain = uses.all(|other| matches!(other.kind, ExprKind::Const(_) | ExprKind::Convert { .. }));
+            let is_plain = uses
+                .all(|other| matches!(other.kind, ExprKind::Const(_) | ExprKind::Convert { .. }));
             match first.kind {
                 ExprKind::Const(id) if is_plain && let Const::Int(value) = self.tast[id] => {
                     Some((value, TypeRef(first.ty)))

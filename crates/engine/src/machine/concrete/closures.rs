@@ -1,7 +1,8 @@
 //! Compiles a loop into chains of closures, one closure for each instruction.
 //!
-//! A closure has its operator and width as constants, reads its operands from a table that needs no bounds check, and
-//! ends by jumping to the next. A chain runs from a place that is jumped to, up to the next such place.
+//! A closure has its operator and width as constants, reads its operands from a table that needs no
+//! bounds check, and ends by jumping to the next. A chain runs from a place that is jumped to, up
+//! to the next such place.
 
 use super::{
     objects::Objects,
@@ -59,7 +60,9 @@ impl Link {
     #[inline(always)]
     pub fn does(self, action: impl Fn(&mut Context) -> Option<()> + 'static) -> Option<Chain> {
         let Link { before, rest } = self;
-        Some(Box::new(move |context| if action(context).is_some() { rest(context) } else { before }))
+        Some(Box::new(
+            move |context| if action(context).is_some() { rest(context) } else { before },
+        ))
     }
 
     /// The same with two ways to do it. Trying the second out of line keeps the first short.
@@ -70,16 +73,28 @@ impl Link {
         thorough: impl Fn(&mut Context) -> Option<()> + 'static,
     ) -> Option<Chain> {
         #[inline(never)]
-        fn second_try(link: &Link, thorough: &impl Fn(&mut Context) -> Option<()>, context: &mut Context) -> Exit {
+        fn second_try(
+            link: &Link,
+            thorough: &impl Fn(&mut Context) -> Option<()>,
+            context: &mut Context,
+        ) -> Exit {
             if thorough(context).is_some() { (link.rest)(context) } else { link.before }
         }
         Some(Box::new(move |context| {
-            if quick(context).is_some() { (self.rest)(context) } else { second_try(&self, &thorough, context) }
+            if quick(context).is_some() {
+                (self.rest)(context)
+            } else {
+                second_try(&self, &thorough, context)
+            }
         }))
     }
 
     #[inline(always)]
-    pub fn branches(self, target: Pc, is_taken: impl Fn(&Context) -> Option<bool> + 'static) -> Option<Chain> {
+    pub fn branches(
+        self,
+        target: Pc,
+        is_taken: impl Fn(&Context) -> Option<bool> + 'static,
+    ) -> Option<Chain> {
         let Link { before, rest } = self;
         Some(Box::new(move |context| {
             let Some(is_taken) = is_taken(context) else { return before };
@@ -114,7 +129,8 @@ impl<'f> Compiler<'f> {
         let (mut chains, mut next_start) = (Vec::new(), nest.head.0);
         for start in nest.head.0..=nest.end.0 {
             // A run begins just after a head, so that instruction is in two chains.
-            let follows_head = start > 0 && matches!(self.function.code[start as usize - 1], Instr::LoopHead { .. });
+            let follows_head = start > 0
+                && matches!(self.function.code[start as usize - 1], Instr::LoopHead { .. });
             chains.push((start == next_start || follows_head).then(|| {
                 let limit = start + Self::LONGEST_CHAIN;
                 let end = (start + 1..limit).find(|pc| ends_chain(*pc)).unwrap_or(limit);
@@ -129,7 +145,8 @@ impl<'f> Compiler<'f> {
         let exit_before = |pc: u32| Exit { steps: pc - start, next: Pc(pc) };
         (start..end).rev().fold(leaves_by(exit_before(end)), |rest, pc| {
             let before = exit_before(pc);
-            self.link(self.function.code[pc as usize], Link { before, rest }).unwrap_or_else(|| leaves_by(before))
+            self.link(self.function.code[pc as usize], Link { before, rest })
+                .unwrap_or_else(|| leaves_by(before))
         })
     }
 
@@ -145,7 +162,9 @@ impl<'f> Compiler<'f> {
     fn link(&mut self, instr: Instr, link: Link) -> Option<Chain> {
         match instr {
             Instr::Nop => Some(link.rest),
-            Instr::Jump { target } => Some(leaves_by(Exit { steps: link.before.steps + 1, next: target })),
+            Instr::Jump { target } => {
+                Some(leaves_by(Exit { steps: link.before.steps + 1, next: target }))
+            }
             Instr::LoopHead { id } => {
                 let head = HeadFilter::bit(self.id, id);
                 link.does(move |c| c.heads.skip_bit(head).then_some(()))
@@ -185,12 +204,16 @@ impl<'f> Compiler<'f> {
             }
             Instr::Compare { op, width, dst, lhs, rhs } => {
                 let (dst, lhs, rhs) = (self.slot(dst)?, self.slot(lhs)?, self.slot(rhs)?);
-                link.does(move |c| c.set(dst, Value::bool(c.objects.compare(op, width, c.get(lhs), c.get(rhs))?)))
+                link.does(move |c| {
+                    c.set(dst, Value::bool(c.objects.compare(op, width, c.get(lhs), c.get(rhs))?))
+                })
             }
             Instr::Select { dst, condition, then, otherwise } => {
                 let (dst, condition) = (self.slot(dst)?, self.slot(condition)?);
                 let (then, otherwise) = (self.slot(then)?, self.slot(otherwise)?);
-                link.does(move |c| c.set(dst, operators::select(c.get(condition), c.get(then), c.get(otherwise))?))
+                link.does(move |c| {
+                    c.set(dst, operators::select(c.get(condition), c.get(then), c.get(otherwise))?)
+                })
             }
             Instr::FloatBinary { op, format, dst, lhs, rhs } => {
                 float_binary(link, op, format, [self.slot(dst)?, self.slot(lhs)?, self.slot(rhs)?])
@@ -202,10 +225,15 @@ impl<'f> Compiler<'f> {
             Instr::FloatCompare { op, format, dst, lhs, rhs } => {
                 let (dst, lhs, rhs) = (self.slot(dst)?, self.slot(lhs)?, self.slot(rhs)?);
                 link.does(move |c| {
-                    c.set(dst, Value::bool(operators::float_compare(op, format, c.get(lhs), c.get(rhs))?))
+                    c.set(
+                        dst,
+                        Value::bool(operators::float_compare(op, format, c.get(lhs), c.get(rhs))?),
+                    )
                 })
             }
-            Instr::Convert { conversion, dst, src } => convert(link, conversion, self.slot(dst)?, self.slot(src)?),
+            Instr::Convert { conversion, dst, src } => {
+                convert(link, conversion, self.slot(dst)?, self.slot(src)?)
+            }
             _ => self.access(instr, link),
         }
     }
@@ -234,9 +262,12 @@ impl<'f> Compiler<'f> {
                 let (dst, pointer) = (self.slot(dst)?, self.slot(pointer)?);
                 link.does(move |c| c.set(dst, c.objects.avoids(c.get(pointer), region)?))
             }
-            Instr::GetElement { dst, width, signed, array, index } => {
-                get_element(link, width, signed, [self.slot(dst)?, self.slot(array)?, self.slot(index)?])
-            }
+            Instr::GetElement { dst, width, signed, array, index } => get_element(
+                link,
+                width,
+                signed,
+                [self.slot(dst)?, self.slot(array)?, self.slot(index)?],
+            ),
             Instr::SetElement { width, array, index, value } => {
                 set_element(link, width, [self.slot(array)?, self.slot(index)?, self.slot(value)?])
             }

@@ -1,7 +1,8 @@
 //! Finds the loops that run long on concrete values, and runs them as compiled closures.
 //!
-//! A compiled loop works on a copy of the registers that it names. It stops at whatever it has no closure for, a call
-//! for one, so it pays only because it is entered at a small share of the heads.
+//! A compiled loop works on a copy of the registers that it names. It stops at whatever it has no
+//! closure for, a call for one, so it pays only because it is entered at a small share of the
+//! heads.
 
 use super::{
     closures::{Chain, Compiler, Context, Slots},
@@ -48,7 +49,8 @@ impl HotLoops {
     pub fn run(&mut self, program: &Program, state: &mut State, mut fuel: u64) -> u64 {
         let frame = *state.stack.top();
         let function: &Function = program.function(frame.function);
-        let Some(outermost) = function.loops.iter().find(|around| (around.head..=around.end).contains(&frame.pc))
+        let Some(outermost) =
+            function.loops.iter().find(|around| (around.head..=around.end).contains(&frame.pc))
         else {
             return fuel;
         };
@@ -57,9 +59,11 @@ impl HotLoops {
         if nest.tries * INSTRUCTIONS_PER_TRY <= outermost.end.index() - outermost.head.index() {
             return fuel;
         }
-        let compiled = nest.compiled.get_or_insert_with(|| Compiled::new(frame.function, function, outermost));
-        let (slots, pages) =
-            &mut **self.scratch.get_or_insert_with(|| Box::new(([Value::int(Width::W1, 0); _], PageCache::default())));
+        let compiled =
+            nest.compiled.get_or_insert_with(|| Compiled::new(frame.function, function, outermost));
+        let (slots, pages) = &mut **self
+            .scratch
+            .get_or_insert_with(|| Box::new(([Value::int(Width::W1, 0); _], PageCache::default())));
         let registers = &mut state.stack.registers[frame.first_register as usize..];
         for (slot, operand) in slots.iter_mut().zip(&compiled.operands) {
             *slot = super::read(function, registers, *operand);

@@ -1,6 +1,8 @@
-//! Runs instructions for as long as their operands are concrete and nothing goes wrong, without allocating.
+//! Runs instructions for as long as their operands are concrete and nothing goes wrong, without
+//! allocating.
 //!
-//! This only speeds `step` up. Wherever it is in doubt it stops *before* the instruction, and `step` runs that one.
+//! This only speeds `step` up. Wherever it is in doubt it stops *before* the instruction, and
+//! `step` runs that one.
 
 mod closures;
 mod hot_loops;
@@ -15,7 +17,9 @@ use crate::{
     Program, Site, State,
     state::{HeadFilter, MAX_DEPTH},
 };
-use allpaths_ir::{CallSite, Callee, CompareOp, Format, Function, FunctionId, Instr, Operand, Pc, Value, Width};
+use allpaths_ir::{
+    CallSite, Callee, CompareOp, Format, Function, FunctionId, Instr, Operand, Pc, Value, Width,
+};
 use objects::Objects;
 
 /// The two sides of a comparison.
@@ -83,12 +87,14 @@ fn run_frame<O: BranchObserver>(
             let callee = running.callee(site);
             state.stack.top_mut().pc = pc;
             let (id, stack) = (callee?, &mut state.stack);
-            let callee =
-                program.lowered(id).filter(|f| f.parameters == site.arguments.len() && stack.depth() < MAX_DEPTH)?;
+            let callee = program
+                .lowered(id)
+                .filter(|f| f.parameters == site.arguments.len() && stack.depth() < MAX_DEPTH)?;
             ((stack.used() + callee.frame_size).most <= stack_limit).then_some(())?;
             let first_register = stack.registers.len();
             for argument in &site.arguments {
-                let value = read(function, &stack.registers[frame.first_register as usize..], *argument);
+                let value =
+                    read(function, &stack.registers[frame.first_register as usize..], *argument);
                 stack.registers.push(value);
             }
             stack.push(id, callee, first_register, site.result);
@@ -122,7 +128,11 @@ fn run_frame<O: BranchObserver>(
 
 #[inline(always)]
 fn read(function: &Function, registers: &[Value], operand: Operand) -> Value {
-    if operand.is_constant() { function.constants[operand.index()] } else { registers[operand.index()] }
+    if operand.is_constant() {
+        function.constants[operand.index()]
+    } else {
+        registers[operand.index()]
+    }
 }
 
 struct Running<'a> {
@@ -145,7 +155,8 @@ impl Running<'_> {
             Callee::Function(id) => Some(id),
             Callee::Virtual(_) => {
                 let (class, id) = site.last_target.get()?;
-                (self.objects.get(self.get(site.arguments[0]).object()?)?.class == class).then_some(id)
+                (self.objects.get(self.get(site.arguments[0]).object()?)?.class == class)
+                    .then_some(id)
             }
             Callee::Native(_) => None,
         }
@@ -168,12 +179,16 @@ impl Running<'_> {
         match self.function.code[self.site.pc.index()] {
             Instr::Nop => {}
             Instr::Move { dst, src } => self.registers[dst.index()] = self.get(src),
-            Instr::Use { reg, .. } => operators::is_determinate(self.registers[reg.index()]).then_some(())?,
+            Instr::Use { reg, .. } => {
+                operators::is_determinate(self.registers[reg.index()]).then_some(())?
+            }
             Instr::Binary { op, width, checks, dst, lhs, rhs } => {
-                self.registers[dst.index()] = operators::binary(op, width, checks, self.get(lhs), self.get(rhs))?;
+                self.registers[dst.index()] =
+                    operators::binary(op, width, checks, self.get(lhs), self.get(rhs))?;
             }
             Instr::Compare { op, width, dst, lhs, rhs } => {
-                self.registers[dst.index()] = Value::bool(self.compare(op, width, lhs, rhs, observer)?);
+                self.registers[dst.index()] =
+                    Value::bool(self.compare(op, width, lhs, rhs, observer)?);
             }
             Instr::Branch { op, width, lhs, rhs, target } => {
                 let is_taken = self.compare(op, width, lhs, rhs, observer)?;
@@ -184,11 +199,18 @@ impl Running<'_> {
                 operators::is_determinate(self.registers[reg.index()]).then_some(())?
             }
             Instr::Switch { width, value, table } => {
-                let target = self.function.switches[table.index()].target(self.get(value).as_number_of(width)?);
-                observer.observe(Site { pc: target, ..self.site }, true, Operands::Int(width, 0, 0));
+                let target = self.function.switches[table.index()]
+                    .target(self.get(value).as_number_of(width)?);
+                observer.observe(
+                    Site { pc: target, ..self.site },
+                    true,
+                    Operands::Int(width, 0, 0),
+                );
                 return self.branch_to(target);
             }
-            Instr::LoopHead { .. } if O::ALLOWS_COMPILING && HotLoops::is_due(self.heads) => return None,
+            Instr::LoopHead { .. } if O::ALLOWS_COMPILING && HotLoops::is_due(self.heads) => {
+                return None;
+            }
             Instr::LoopHead { id } => self.heads.skip(self.site.function, id).then_some(())?,
             Instr::Assume { condition } => {
                 (self.get(condition) == Value::TRUE).then_some(())?;
@@ -200,7 +222,8 @@ impl Running<'_> {
                     operators::select(self.get(condition), self.get(then), self.get(otherwise))?;
             }
             Instr::FloatBinary { op, format, dst, lhs, rhs } => {
-                self.registers[dst.index()] = operators::float_binary(op, format, self.get(lhs), self.get(rhs))?;
+                self.registers[dst.index()] =
+                    operators::float_binary(op, format, self.get(lhs), self.get(rhs))?;
             }
             Instr::FloatUnary { op, format, dst, src } => {
                 self.registers[dst.index()] = operators::float_unary(op, format, self.get(src))?;
@@ -208,26 +231,34 @@ impl Running<'_> {
             Instr::FloatCompare { op, format, dst, lhs, rhs } => {
                 let (lhs, rhs) = (self.get(lhs), self.get(rhs));
                 let outcome = operators::float_compare(op, format, lhs, rhs)?;
-                observer.observe(self.site, outcome, Operands::Float(format, lhs.bits(), rhs.bits()));
+                observer.observe(
+                    self.site,
+                    outcome,
+                    Operands::Float(format, lhs.bits(), rhs.bits()),
+                );
                 self.registers[dst.index()] = Value::bool(outcome);
             }
             Instr::Convert { conversion, dst, src } => {
                 self.registers[dst.index()] = operators::convert(conversion, self.get(src))?;
             }
             Instr::Load { dst, width, pointer, offset, .. } => {
-                self.registers[dst.index()] = self.objects.load(width, self.get(pointer), offset)?;
+                self.registers[dst.index()] =
+                    self.objects.load(width, self.get(pointer), offset)?;
             }
             Instr::Store { width, pointer, offset, value } => {
                 self.objects.store(width, self.get(pointer), offset, self.get(value))?;
             }
             Instr::Narrow { dst, pointer, size } => {
-                self.registers[dst.index()] = self.objects.narrow(self.get(pointer), self.get(size))?;
+                self.registers[dst.index()] =
+                    self.objects.narrow(self.get(pointer), self.get(size))?;
             }
             Instr::Widen { dst, pointer, size } => {
-                self.registers[dst.index()] = self.objects.widen(self.get(pointer), self.get(size))?;
+                self.registers[dst.index()] =
+                    self.objects.widen(self.get(pointer), self.get(size))?;
             }
             Instr::IsAligned { dst, pointer, alignment } => {
-                self.registers[dst.index()] = self.objects.is_aligned(self.get(pointer), alignment)?;
+                self.registers[dst.index()] =
+                    self.objects.is_aligned(self.get(pointer), alignment)?;
             }
             Instr::Avoids { dst, pointer, region } => {
                 self.registers[dst.index()] = self.objects.avoids(self.get(pointer), region)?;
@@ -235,14 +266,23 @@ impl Running<'_> {
             Instr::GetSlot { dst, object, slot } => {
                 self.registers[dst.index()] = self.objects.slot(self.get(object), slot)?;
             }
-            Instr::SetSlot { object, slot, value } => self.objects.set_slot(self.get(object), slot, self.get(value))?,
-            Instr::Length { dst, array } => self.registers[dst.index()] = self.objects.length(self.get(array))?,
+            Instr::SetSlot { object, slot, value } => {
+                self.objects.set_slot(self.get(object), slot, self.get(value))?
+            }
+            Instr::Length { dst, array } => {
+                self.registers[dst.index()] = self.objects.length(self.get(array))?
+            }
             Instr::GetElement { dst, width, signed, array, index } => {
                 let element = self.objects.element(width, self.get(array), self.get(index))?;
                 self.registers[dst.index()] = objects::widened(width, signed, element)?;
             }
             Instr::SetElement { width, array, index, value } => {
-                self.objects.set_element(width, self.get(array), self.get(index), self.get(value))?;
+                self.objects.set_element(
+                    width,
+                    self.get(array),
+                    self.get(index),
+                    self.get(value),
+                )?;
             }
             _ => return None,
         }

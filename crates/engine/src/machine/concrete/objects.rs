@@ -1,4 +1,5 @@
-//! Concrete accesses to objects. Each gives `None`, and changes nothing, where it is not plainly valid.
+//! Concrete accesses to objects. Each gives `None`, and changes nothing, where it is not plainly
+//! valid.
 
 use super::operators::{compare, is_determinate, sign_extend};
 use crate::{Object, Program, Window, memory::Heap};
@@ -22,7 +23,9 @@ impl Objects<'_> {
         let id = pointer.object().filter(|_| pointer.is_concrete())?;
         let offset = pointer.bits().checked_add(offset.into())?;
         let window = self.program.windows.of(pointer);
-        window.is_none_or(|window| window.surely_holds(offset, width.bytes().into())).then_some((id, offset))
+        window
+            .is_none_or(|window| window.surely_holds(offset, width.bytes().into()))
+            .then_some((id, offset))
     }
 
     #[inline]
@@ -36,21 +39,26 @@ impl Objects<'_> {
     #[inline]
     pub fn widen(&self, pointer: Value, size: Value) -> Option<Value> {
         let Some(window) = self.program.windows.of(pointer) else { return Some(pointer) };
-        let whole = Window { start: Value::int(pointer.width(), pointer.with_object(None).as_number()?), size };
+        let whole = Window {
+            start: Value::int(pointer.width(), pointer.with_object(None).as_number()?),
+            size,
+        };
         let is_covered = whole.surely_holds(window.start.as_number()?, window.size.as_number()?);
         Some(if is_covered { pointer.with_object(pointer.object()) } else { pointer })
     }
 
     #[inline]
     pub fn is_aligned(&self, pointer: Value, alignment: u32) -> Option<Value> {
-        let (object, offset) = (self.get(pointer.object()?)?, pointer.with_object(None).as_number()?);
+        let (object, offset) =
+            (self.get(pointer.object()?)?, pointer.with_object(None).as_number()?);
         let low_bits = (offset | self.program.alignment(object.class)?) & u64::from(alignment - 1);
         (low_bits == 0).then_some(Value::TRUE)
     }
 
     #[inline]
     pub fn avoids(&self, pointer: Value, region: RegionId) -> Option<Value> {
-        let (object, offset) = (self.get(pointer.object()?)?, pointer.with_object(None).as_number()?);
+        let (object, offset) =
+            (self.get(pointer.object()?)?, pointer.with_object(None).as_number()?);
         let is_there = self.program.region(object.class, region)?.contains(offset);
         Some(Value::bool(!is_there || !object.is_live() || offset >= object.length.as_number()?))
     }
@@ -66,7 +74,10 @@ impl Objects<'_> {
     pub fn store(&mut self, width: Width, pointer: Value, offset: u32, value: Value) -> Option<()> {
         let (id, offset) = self.place(width, pointer, offset)?;
         (value.has_width(width) && width.bits().is_multiple_of(8)).then_some(())?;
-        let object = self.heap.get_mut(id).filter(|object| fits(object, offset, width) && !object.is_read_only)?;
+        let object = self
+            .heap
+            .get_mut(id)
+            .filter(|object| fits(object, offset, width) && !object.is_read_only)?;
         write(object, offset, width, value)
     }
 
@@ -94,8 +105,15 @@ impl Objects<'_> {
     }
 
     #[inline(always)]
-    pub fn set_element(&mut self, width: Width, array: Value, index: Value, value: Value) -> Option<()> {
-        let value = if value.has_width(width) { value } else { Value::int(width, value.as_number()?) };
+    pub fn set_element(
+        &mut self,
+        width: Width,
+        array: Value,
+        index: Value,
+        value: Value,
+    ) -> Option<()> {
+        let value =
+            if value.has_width(width) { value } else { Value::int(width, value.as_number()?) };
         let array = self.heap.get_mut(array.object()?)?;
         write(array, element_offset(array, index)?, width, value)
     }
@@ -112,21 +130,31 @@ impl Objects<'_> {
     #[inline]
     fn is_distinctive(&self, id: ObjectId, offset: u64) -> bool {
         self.get(id).is_some_and(|object| {
-            let is_inside =
-                offset == 0 || (!object.is_read_only && object.length.as_number().is_some_and(|size| offset != size));
+            let is_inside = offset == 0
+                || (!object.is_read_only
+                    && object.length.as_number().is_some_and(|size| offset != size));
             is_inside && object.is_live() && !object.is_interned && !object.is_vague()
         })
     }
 
     #[inline]
-    fn compare_pointers(&self, op: CompareOp, width: Width, lhs: Value, rhs: Value) -> Option<bool> {
+    fn compare_pointers(
+        &self,
+        op: CompareOp,
+        width: Width,
+        lhs: Value,
+        rhs: Value,
+    ) -> Option<bool> {
         let left = lhs.with_object(None).as_number_of(width)?;
         let right = rhs.with_object(None).as_number_of(width)?;
         if lhs.object() == rhs.object() {
-            return (sign_extend(width, left | right) >= 0).then(|| compare(op, width, left, right));
+            return (sign_extend(width, left | right) >= 0)
+                .then(|| compare(op, width, left, right));
         }
         let differ = match (lhs.object(), rhs.object()) {
-            (Some(one), Some(other)) => self.is_distinctive(one, left) && self.is_distinctive(other, right),
+            (Some(one), Some(other)) => {
+                self.is_distinctive(one, left) && self.is_distinctive(other, right)
+            }
             // No object lies at 0 or at -1.
             (None, _) => matches!(sign_extend(width, left), 0 | -1),
             (_, None) => matches!(sign_extend(width, right), 0 | -1),
@@ -147,7 +175,10 @@ pub(super) fn widened(width: Width, signed: bool, element: Value) -> Option<Valu
 
 #[inline(always)]
 fn fits(block: &Object, offset: u64, width: Width) -> bool {
-    block.length.as_number().is_some_and(|size| offset < size && u64::from(width.bytes()) <= size - offset)
+    block
+        .length
+        .as_number()
+        .is_some_and(|size| offset < size && u64::from(width.bytes()) <= size - offset)
 }
 
 #[inline(always)]

@@ -1,7 +1,9 @@
-//! The operators on concrete values. Each gives `None` for any other value, and wherever a check could fail.
+//! The operators on concrete values. Each gives `None` for any other value, and wherever a check
+//! could fail.
 
 use allpaths_ir::{
-    BinaryOp, Checks, CompareOp, Conversion, FloatBinaryOp, FloatCompareOp, FloatUnaryOp, Format, Kind, Value, Width,
+    BinaryOp, Checks, CompareOp, Conversion, FloatBinaryOp, FloatCompareOp, FloatUnaryOp, Format,
+    Kind, Value, Width,
 };
 use allpaths_smt::concrete;
 
@@ -17,7 +19,10 @@ pub fn binary(op: BinaryOp, width: Width, checks: Checks, lhs: Value, rhs: Value
 #[inline(always)]
 pub fn float_binary(op: FloatBinaryOp, format: Format, lhs: Value, rhs: Value) -> Option<Value> {
     let (lhs, rhs) = (lhs.as_number_of(format.width())?, rhs.as_number_of(format.width())?);
-    Some(Value::int(format.width(), concrete::float_binary(op, format, lhs.into(), rhs.into()) as u64))
+    Some(Value::int(
+        format.width(),
+        concrete::float_binary(op, format, lhs.into(), rhs.into()) as u64,
+    ))
 }
 
 #[inline(always)]
@@ -40,11 +45,18 @@ pub fn select(condition: Value, then: Value, otherwise: Value) -> Option<Value> 
 /// Moves a pointer, or gives the distance of two in one object.
 #[inline(always)]
 fn pointer_arithmetic(op: BinaryOp, width: Width, lhs: Value, rhs: Value) -> Option<Value> {
-    let (left, right) = (lhs.with_object(None).as_number_of(width)?, rhs.with_object(None).as_number_of(width)?);
+    let (left, right) =
+        (lhs.with_object(None).as_number_of(width)?, rhs.with_object(None).as_number_of(width)?);
     match (op, rhs.object()) {
-        (BinaryOp::Add, None) => Some(Value::int(width, left.wrapping_add(right)).pointing_like(lhs)),
-        (BinaryOp::Sub, None) => Some(Value::int(width, left.wrapping_sub(right)).pointing_like(lhs)),
-        (BinaryOp::Sub, object) if object == lhs.object() => Some(Value::int(width, left.wrapping_sub(right))),
+        (BinaryOp::Add, None) => {
+            Some(Value::int(width, left.wrapping_add(right)).pointing_like(lhs))
+        }
+        (BinaryOp::Sub, None) => {
+            Some(Value::int(width, left.wrapping_sub(right)).pointing_like(lhs))
+        }
+        (BinaryOp::Sub, object) if object == lhs.object() => {
+            Some(Value::int(width, left.wrapping_sub(right)))
+        }
         _ => None,
     }
 }
@@ -93,7 +105,8 @@ fn on_numbers(op: BinaryOp, width: Width, checks: Checks, lhs: u64, rhs: u64) ->
         BinaryOp::And => Some(lhs & rhs),
         BinaryOp::Or => Some(lhs | rhs),
         BinaryOp::Xor => Some(lhs ^ rhs),
-        BinaryOp::Shl => count().and_then(|count| signed((left << count, left < 0 || left << count >> count != left))),
+        BinaryOp::Shl => count()
+            .and_then(|count| signed((left << count, left < 0 || left << count >> count != left))),
         BinaryOp::LShr => count().map(|count| lhs >> count),
         BinaryOp::AShr => count().map(|count| (left >> count) as u64),
     }
@@ -103,14 +116,18 @@ fn on_numbers(op: BinaryOp, width: Width, checks: Checks, lhs: u64, rhs: u64) ->
 pub fn convert(conversion: Conversion, value: Value) -> Option<Value> {
     let bits = value.as_number_of(conversion.source_width())?;
     let (width, result) = match conversion {
-        Conversion::Resize { from, to, signed } => (to, if signed { sign_extend(from, bits) as u64 } else { bits }),
+        Conversion::Resize { from, to, signed } => {
+            (to, if signed { sign_extend(from, bits) as u64 } else { bits })
+        }
         Conversion::IntToFloat { from, to, signed } => {
             (to.width(), concrete::int_to_float(signed, from, to, bits.into()) as u64)
         }
         Conversion::FloatToInt { from, to, signed } => {
             (to, concrete::float_to_int(signed, from, to, bits.into()) as u64)
         }
-        Conversion::FloatToFloat { from, to } => (to.width(), concrete::float_to_float(from, to, bits.into()) as u64),
+        Conversion::FloatToFloat { from, to } => {
+            (to.width(), concrete::float_to_float(from, to, bits.into()) as u64)
+        }
     };
     (width <= Width::W64).then(|| Value::int(width, result))
 }

@@ -1,6 +1,8 @@
-//! Leads from a small block's id straight to its one page, where the heap takes five steps to get there.
+//! Leads from a small block's id straight to its one page, where the heap takes five steps to get
+//! there.
 //!
-//! An entry shares the page, so it must go before the block is written, and before anything else runs.
+//! An entry shares the page, so it must go before the block is written, and before anything else
+//! runs.
 
 use super::objects::Objects;
 use crate::memory::Page;
@@ -24,7 +26,10 @@ pub(super) struct PageCache {
 
 impl Default for PageCache {
     fn default() -> PageCache {
-        PageCache { entries: std::array::from_fn(|_| Entry::default()), occupied: Vec::with_capacity(ENTRIES) }
+        PageCache {
+            entries: std::array::from_fn(|_| Entry::default()),
+            occupied: Vec::with_capacity(ENTRIES),
+        }
     }
 }
 
@@ -43,7 +48,10 @@ impl PageCache {
     #[inline(always)]
     pub fn page(&self, block: Value, element_shift: u8) -> Option<&Page> {
         let entry = &self.entries[position(block.object()?)];
-        entry.page.as_deref().filter(|_| entry.key == key(block.object().expect("it has a position"), element_shift))
+        entry
+            .page
+            .as_deref()
+            .filter(|_| entry.key == key(block.object().expect("it has a position"), element_shift))
     }
 
     /// Looks the block up, unless its entry is taken.
@@ -58,8 +66,12 @@ impl PageCache {
     fn fill(&mut self, objects: &Objects, id: ObjectId) {
         let Some(block) = objects.get(id) else { return };
         let size = block.length.as_number().map(|length| length << block.element_shift);
-        let page = block.bytes().and_then(|bytes| bytes.first_page()).filter(|page| Some(page.len() as u64) == size);
-        self.entries[position(id)] = Entry { key: key(id, block.element_shift), page: page.cloned() };
+        let page = block
+            .bytes()
+            .and_then(|bytes| bytes.first_page())
+            .filter(|page| Some(page.len() as u64) == size);
+        self.entries[position(id)] =
+            Entry { key: key(id, block.element_shift), page: page.cloned() };
         self.occupied.push(position(id) as u16);
     }
 
@@ -72,6 +84,8 @@ impl PageCache {
     }
 
     pub fn clear(&mut self) {
-        self.occupied.drain(..).for_each(|position| self.entries[usize::from(position)] = Entry::default());
+        self.occupied
+            .drain(..)
+            .for_each(|position| self.entries[usize::from(position)] = Entry::default());
     }
 }

@@ -17,7 +17,13 @@ macro_rules! specialise {
     };
 }
 
-pub(super) fn binary(link: Link, op: BinaryOp, width: Width, checks: Checks, slots: [Slot; 3]) -> Option<Chain> {
+pub(super) fn binary(
+    link: Link,
+    op: BinaryOp,
+    width: Width,
+    checks: Checks,
+    slots: [Slot; 3],
+) -> Option<Chain> {
     let [dst, lhs, rhs] = slots;
     specialise!(width as WIDTH: Width in [W32, W64] => {
         if matches!(checks, Checks::Overflow | Checks::Scaling) {
@@ -35,7 +41,12 @@ pub(super) fn binary(link: Link, op: BinaryOp, width: Width, checks: Checks, slo
     link.does(move |c| c.set(dst, operators::binary(op, width, checks, c.get(lhs), c.get(rhs))?))
 }
 
-pub(super) fn float_binary(link: Link, op: FloatBinaryOp, format: Format, slots: [Slot; 3]) -> Option<Chain> {
+pub(super) fn float_binary(
+    link: Link,
+    op: FloatBinaryOp,
+    format: Format,
+    slots: [Slot; 3],
+) -> Option<Chain> {
     let [dst, lhs, rhs] = slots;
     specialise!(format as FORMAT: Format in [Single, Double] => {
         specialise!(op as OP: FloatBinaryOp in [Add, Sub, Mul, Div, Rem] => {
@@ -45,7 +56,13 @@ pub(super) fn float_binary(link: Link, op: FloatBinaryOp, format: Format, slots:
     None
 }
 
-pub(super) fn branch(link: Link, op: CompareOp, width: Width, [lhs, rhs]: [Slot; 2], target: Pc) -> Option<Chain> {
+pub(super) fn branch(
+    link: Link,
+    op: CompareOp,
+    width: Width,
+    [lhs, rhs]: [Slot; 2],
+    target: Pc,
+) -> Option<Chain> {
     specialise!(width as WIDTH: Width in [W32, W64] => {
         specialise!(op as OP: CompareOp in [Eq, Ne, ULt, ULe, SLt, SLe] => {
             return link.branches(target, move |c| c.objects.compare(OP, WIDTH, c.get(lhs), c.get(rhs)))
@@ -67,7 +84,13 @@ pub(super) fn convert(link: Link, conversion: Conversion, dst: Slot, src: Slot) 
     link.does(move |c| c.set(dst, operators::convert(conversion, c.get(src))?))
 }
 
-pub(super) fn load(link: Link, width: Width, dst: Slot, pointer: Slot, offset: u32) -> Option<Chain> {
+pub(super) fn load(
+    link: Link,
+    width: Width,
+    dst: Slot,
+    pointer: Slot,
+    offset: u32,
+) -> Option<Chain> {
     specialise!(width as WIDTH: Width in [W8, W16, W32, W64] => return link.tries(
         move |c| {
             let (page, (_, at)) = (c.pages.page(c.get(pointer), 0)?, c.objects.place(WIDTH, c.get(pointer), offset)?);
@@ -81,7 +104,13 @@ pub(super) fn load(link: Link, width: Width, dst: Slot, pointer: Slot, offset: u
     None
 }
 
-pub(super) fn store(link: Link, width: Width, pointer: Slot, offset: u32, value: Slot) -> Option<Chain> {
+pub(super) fn store(
+    link: Link,
+    width: Width,
+    pointer: Slot,
+    offset: u32,
+    value: Slot,
+) -> Option<Chain> {
     specialise!(width as WIDTH: Width in [W8, W16, W32, W64] => return link.does(move |c| {
         c.pages.release(c.get(pointer));
         c.objects.store(WIDTH, c.get(pointer), offset, c.get(value))
@@ -89,7 +118,12 @@ pub(super) fn store(link: Link, width: Width, pointer: Slot, offset: u32, value:
     None
 }
 
-pub(super) fn get_element(link: Link, width: Width, signed: bool, [dst, array, index]: [Slot; 3]) -> Option<Chain> {
+pub(super) fn get_element(
+    link: Link,
+    width: Width,
+    signed: bool,
+    [dst, array, index]: [Slot; 3],
+) -> Option<Chain> {
     specialise!(width as WIDTH: Width in [W8, W16, W32, W64] => return link.tries(
         move |c| {
             let shift = WIDTH.bytes().trailing_zeros() as u8;
@@ -105,7 +139,11 @@ pub(super) fn get_element(link: Link, width: Width, signed: bool, [dst, array, i
     None
 }
 
-pub(super) fn set_element(link: Link, width: Width, [array, index, value]: [Slot; 3]) -> Option<Chain> {
+pub(super) fn set_element(
+    link: Link,
+    width: Width,
+    [array, index, value]: [Slot; 3],
+) -> Option<Chain> {
     specialise!(width as WIDTH: Width in [W8, W16, W32, W64] => return link.does(move |c| {
         c.pages.release(c.get(array));
         c.objects.set_element(WIDTH, c.get(array), c.get(index), c.get(value))

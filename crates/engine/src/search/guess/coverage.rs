@@ -31,14 +31,20 @@ pub(super) struct Coverage {
 impl Default for Coverage {
     fn default() -> Coverage {
         let distances = vec![NEVER_SEEN; 2 << SITE_BITS];
-        Coverage { distances, news: FxHashMap::default(), targets: FxHashMap::default(), listed: Vec::new() }
+        Coverage {
+            distances,
+            news: FxHashMap::default(),
+            targets: FxHashMap::default(),
+            listed: Vec::new(),
+        }
     }
 }
 
 impl BranchObserver for Coverage {
     #[inline]
     fn observe(&mut self, site: Site, outcome: bool, operands: Operands) {
-        let hash = (site.function.0.wrapping_mul(0x9e37) ^ site.pc.0).wrapping_mul(0x9e37_79b9) >> (32 - SITE_BITS);
+        let hash = (site.function.0.wrapping_mul(0x9e37) ^ site.pc.0).wrapping_mul(0x9e37_79b9)
+            >> (32 - SITE_BITS);
         let reached = 2 * hash as usize + usize::from(outcome);
         self.note(reached, REACHED, operands);
         if self.distances[reached ^ 1] != REACHED {
@@ -50,7 +56,9 @@ impl BranchObserver for Coverage {
 /// How far apart the two sides are: in units in the last place, for floats.
 fn gap(operands: Operands) -> u64 {
     match operands {
-        Operands::Int(width, lhs, rhs) => width.signed(lhs.into()).abs_diff(width.signed(rhs.into())) as u64,
+        Operands::Int(width, lhs, rhs) => {
+            width.signed(lhs.into()).abs_diff(width.signed(rhs.into())) as u64
+        }
         Operands::Float(format, lhs, rhs) => ordered(format, lhs).abs_diff(ordered(format, rhs)),
     }
 }
@@ -82,9 +90,13 @@ impl Coverage {
                 values.remember(operands);
             }
             // A reached outcome stays a starting point for mutations, but a less urgent one.
-            let tries =
-                self.targets.get(&outcome).map_or(0, |target| target.tries / 2) + if is_reached { 256 } else { 0 };
-            if self.targets.insert(outcome, Target { inputs: inputs.clone(), operands, tries }).is_none() {
+            let tries = self.targets.get(&outcome).map_or(0, |target| target.tries / 2)
+                + if is_reached { 256 } else { 0 };
+            if self
+                .targets
+                .insert(outcome, Target { inputs: inputs.clone(), operands, tries })
+                .is_none()
+            {
                 self.listed.push(outcome);
             }
         }
@@ -93,7 +105,8 @@ impl Coverage {
 
     /// Prefers the targets that have been tried least.
     pub fn pick(&mut self, random: &mut fastrand::Rng) -> Option<usize> {
-        let candidates = std::iter::repeat_with(|| random.choice(&self.listed).copied()).take(3).flatten();
+        let candidates =
+            std::iter::repeat_with(|| random.choice(&self.listed).copied()).take(3).flatten();
         let picked = candidates.min_by_key(|outcome| self.targets[outcome].tries)?;
         self.targets.get_mut(&picked)?.tries += 1;
         Some(picked)

@@ -1,7 +1,9 @@
-//! Looks for violations by running the program on guessed inputs. It proves nothing, so it may guess freely.
+//! Looks for violations by running the program on guessed inputs. It proves nothing, so it may
+//! guess freely.
 //!
-//! Each comparison with an outcome that no run has had is a target, owned by the run that came closest. Mutating that
-//! run and keeping what comes closer finds deep, string and floating-point bugs that no solver will.
+//! Each comparison with an outcome that no run has had is a target, owned by the run that came
+//! closest. Mutating that run and keeping what comes closer finds deep, string and floating-point
+//! bugs that no solver will.
 
 mod coverage;
 mod mutate;
@@ -75,7 +77,8 @@ impl Guesser {
         }
     }
 
-    /// Gives a run that was still going deeper the fuel that it needs to fill the stack at that rate.
+    /// Gives a run that was still going deeper the fuel that it needs to fill the stack at that
+    /// rate.
     fn follow_recursion(&mut self, machine: &mut Machine, run: &mut Run) {
         let stack = &run.state.stack;
         if let (None, Some(limit)) = (&run.stop, machine.stack_limit)
@@ -92,7 +95,8 @@ impl Guesser {
         }
     }
 
-    /// Probes each loop that a run is found in once for each amount of fuel, which keeps that a small share of the work.
+    /// Probes each loop that a run is found in once for each amount of fuel, which keeps that a
+    /// small share of the work.
     fn look_for_hang(&mut self, machine: &mut Machine, run: &mut Run) {
         if run.stop.is_none()
             && machine.rules.reports_hangs
@@ -106,7 +110,9 @@ impl Guesser {
     fn plan(&mut self) -> (Option<usize>, Option<Mutation>, Guesses) {
         let repeated = self.momentum.take();
         let is_fresh = repeated.is_none() && self.values.random.u8(..4) == 0;
-        let target = repeated.map(|(target, _)| target).or_else(|| self.coverage.pick(&mut self.values.random));
+        let target = repeated
+            .map(|(target, _)| target)
+            .or_else(|| self.coverage.pick(&mut self.values.random));
         let Some(target) = target.filter(|_| !is_fresh) else {
             return (None, None, Guesses::new(&[], &mut self.values));
         };

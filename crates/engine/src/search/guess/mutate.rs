@@ -30,9 +30,16 @@ pub(super) struct Guesses {
 impl Guesses {
     pub fn new(inputs: &[Input], values: &mut Values) -> Guesses {
         let mut values = values.fork();
-        let (style, bias) =
-            (values.random.u8(..STYLES), [0.5, 0.5, 0.8, 0.97, 1.0, 0.2, 0.03][values.random.usize(..7)]);
-        Guesses { planned: inputs.iter().rev().map(|input| input.given.clone()).collect(), values, style, bias }
+        let (style, bias) = (
+            values.random.u8(..STYLES),
+            [0.5, 0.5, 0.8, 0.97, 1.0, 0.2, 0.03][values.random.usize(..7)],
+        );
+        Guesses {
+            planned: inputs.iter().rev().map(|input| input.given.clone()).collect(),
+            values,
+            style,
+            bias,
+        }
     }
 
     /// Changes the plan, which is still `inputs`. Gives the change if it can be repeated.
@@ -42,7 +49,11 @@ impl Guesses {
             return None;
         }
         // A comparison mostly depends on what was read just before it.
-        let input = if random.bool() { random.usize(..count) } else { count - 1 - random.usize(..count.min(4)) };
+        let input = if random.bool() {
+            random.usize(..count)
+        } else {
+            count - 1 - random.usize(..count.min(4))
+        };
         let (at, info, kind) = (count - 1 - input, &inputs[input].info, random.u8(..16));
         let span = at..(at + 1 + random.usize(..8)).min(count);
         match (&inputs[input].given, kind) {
@@ -52,7 +63,9 @@ impl Guesses {
             (Given::Elements { length, nonzero }, _) => {
                 self.planned[at] = self.mutated_elements(info, *length, nonzero, operands)
             }
-            (&Given::Scalar(bits), _) if info.scalar == Scalar::Bool => self.planned[at] = Given::Scalar(bits ^ 1),
+            (&Given::Scalar(bits), _) if info.scalar == Scalar::Bool => {
+                self.planned[at] = Given::Scalar(bits ^ 1)
+            }
             (_, 3..=5) => self.planned[at] = Given::Scalar(self.draw(info)),
             (&Given::Scalar(bits), 6..=8) => {
                 self.planned[at] = Given::Scalar(self.towards(info.scalar, bits, operands))
@@ -72,33 +85,42 @@ impl Guesses {
     }
 
     fn apply(&mut self, inputs: &[Input], mutation: Mutation) -> Option<Mutation> {
-        let Input { info, given: Given::Scalar(bits), .. } = inputs.get(mutation.input)? else { return None };
+        let Input { info, given: Given::Scalar(bits), .. } = inputs.get(mutation.input)? else {
+            return None;
+        };
         self.planned[inputs.len() - 1 - mutation.input] = Given::Scalar(match info.scalar {
             Scalar::Float(format) => {
-                from_ordered(format, ordered(format, *bits as u64).saturating_add(mutation.step)).into()
+                from_ordered(format, ordered(format, *bits as u64).saturating_add(mutation.step))
+                    .into()
             }
             _ => bits.wrapping_add_signed(mutation.step.into()),
         });
         Some(mutation)
     }
 
-    /// Supposes that the input is one side of the comparison, or a summand of one, and makes the sides equal.
+    /// Supposes that the input is one side of the comparison, or a summand of one, and makes the
+    /// sides equal.
     fn towards(&mut self, scalar: Scalar, bits: u128, operands: Operands) -> u128 {
         let random = &mut self.values.random;
         match (scalar, operands) {
             (Scalar::Float(format), Operands::Float(compared, lhs, rhs)) => {
-                let (mut lhs, mut rhs) = (to_f64(compared, lhs.into()), to_f64(compared, rhs.into()));
+                let (mut lhs, mut rhs) =
+                    (to_f64(compared, lhs.into()), to_f64(compared, rhs.into()));
                 if random.bool() {
                     std::mem::swap(&mut lhs, &mut rhs);
                 }
                 let old = to_f64(format, bits);
                 from_f64(format, [rhs, old + (rhs - lhs), old * (rhs / lhs)][random.usize(..3)])
             }
-            (Scalar::Float(format), Operands::Int(width, _, rhs)) => from_f64(format, width.signed(rhs.into()) as f64),
+            (Scalar::Float(format), Operands::Int(width, _, rhs)) => {
+                from_f64(format, width.signed(rhs.into()) as f64)
+            }
             (_, Operands::Float(compared, _, rhs)) => to_f64(compared, rhs.into()) as i128 as u128,
             (_, Operands::Int(width, lhs, rhs)) => {
                 let gap = width.signed(rhs.into()) - width.signed(lhs.into());
-                bits.wrapping_add_signed(if random.bool() { gap } else { -gap } + [0, 0, 1, -1][random.usize(..4)])
+                bits.wrapping_add_signed(
+                    if random.bool() { gap } else { -gap } + [0, 0, 1, -1][random.usize(..4)],
+                )
             }
         }
     }
@@ -111,8 +133,13 @@ impl Guesses {
         operands: Operands,
     ) -> Given {
         let (random, mut nonzero) = (&mut self.values.random, nonzero.to_vec());
-        let compared = if let Operands::Int(_, lhs, rhs) = operands { [lhs, rhs].map(u128::from) } else { [0; 2] };
-        let matching = nonzero.iter().filter(|entry| compared.contains(&entry.1)).collect::<Vec<_>>();
+        let compared = if let Operands::Int(_, lhs, rhs) = operands {
+            [lhs, rhs].map(u128::from)
+        } else {
+            [0; 2]
+        };
+        let matching =
+            nonzero.iter().filter(|entry| compared.contains(&entry.1)).collect::<Vec<_>>();
         let anywhere = random.u64(..length.clamp(1, MOST_ELEMENTS));
         let (index, bits) = match (random.choice(matching), random.u8(..8)) {
             (Some(&(index, bits)), 2..) => (index, compared[0] ^ compared[1] ^ bits),
@@ -125,7 +152,11 @@ impl Guesses {
     }
 
     fn draw(&mut self, info: &InputInfo) -> u128 {
-        let style = if self.values.random.u8(..4) == 0 { self.values.random.u8(..STYLES) } else { self.style };
+        let style = if self.values.random.u8(..4) == 0 {
+            self.values.random.u8(..STYLES)
+        } else {
+            self.style
+        };
         self.values.draw(info.scalar, style)
     }
 }
@@ -133,7 +164,9 @@ impl Guesses {
 impl Oracle for Guesses {
     fn scalar(&mut self, info: &InputInfo) -> u128 {
         match self.planned.pop() {
-            Some(Given::Scalar(bits)) if info.scalar != LENGTH || bits <= MOST_ELEMENTS.into() => bits,
+            Some(Given::Scalar(bits)) if info.scalar != LENGTH || bits <= MOST_ELEMENTS.into() => {
+                bits
+            }
             _ if info.scalar == LENGTH => {
                 let longest = MOST_ELEMENTS >> self.values.random.u32(..5);
                 self.values.random.u64(..=longest).into()
@@ -144,7 +177,11 @@ impl Oracle for Guesses {
 
     fn choice(&mut self, info: &InputInfo) -> u128 {
         let bias = if info.source == InputSource::AllocationFailure { 0.02 } else { self.bias };
-        if let Some(Given::Scalar(bits)) = self.planned.pop() { bits } else { (self.values.random.f32() < bias).into() }
+        if let Some(Given::Scalar(bits)) = self.planned.pop() {
+            bits
+        } else {
+            (self.values.random.f32() < bias).into()
+        }
     }
 
     fn elements(&mut self, info: &InputInfo, length: u64) -> Vec<(u64, u128)> {

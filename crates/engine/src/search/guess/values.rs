@@ -1,4 +1,5 @@
-//! Values worth guessing: small ones, the ends of a type, those that the program compares with, and any at all.
+//! Values worth guessing: small ones, the ends of a type, those that the program compares with, and
+//! any at all.
 
 use crate::{
     floats::{from_f64, to_f64},
@@ -16,13 +17,27 @@ pub(super) struct Values {
     floats: Rc<Vec<f64>>,
 }
 
-/// The ways to draw a number. A run mostly keeps to one, since inputs that are alike often belong together.
+/// The ways to draw a number. A run mostly keeps to one, since inputs that are alike often belong
+/// together.
 pub(super) const STYLES: u8 = 8;
 
 impl Values {
     pub fn new() -> Values {
-        let floats = vec![0.0, -0.0, 1.0, f64::NAN, f64::INFINITY, f64::NEG_INFINITY, f64::MAX, f64::MIN_POSITIVE];
-        Values { random: fastrand::Rng::with_seed(1), integers: vec![0, 1, -1].into(), floats: floats.into() }
+        let floats = vec![
+            0.0,
+            -0.0,
+            1.0,
+            f64::NAN,
+            f64::INFINITY,
+            f64::NEG_INFINITY,
+            f64::MAX,
+            f64::MIN_POSITIVE,
+        ];
+        Values {
+            random: fastrand::Rng::with_seed(1),
+            integers: vec![0, 1, -1].into(),
+            floats: floats.into(),
+        }
     }
 
     /// A copy that draws other values.
@@ -40,7 +55,8 @@ impl Values {
                 }
             }
             Operands::Float(format, lhs, rhs) if self.floats.len() < MOST_REMEMBERED => {
-                Rc::make_mut(&mut self.floats).extend([lhs, rhs].map(|bits| to_f64(format, bits.into())));
+                Rc::make_mut(&mut self.floats)
+                    .extend([lhs, rhs].map(|bits| to_f64(format, bits.into())));
             }
             Operands::Float(..) => {}
         }
@@ -62,7 +78,9 @@ impl Values {
             1 => random.i128(0..8),
             2 => random.i128(-8..32),
             3 | 4 => self.integers[random.usize(..self.integers.len())].into(),
-            5 => i128::from(self.integers[random.usize(..self.integers.len())]) + random.i128(-2..=2),
+            5 => {
+                i128::from(self.integers[random.usize(..self.integers.len())]) + random.i128(-2..=2)
+            }
             6 => (random.i128(0..2) << (width.bits() - 1)).wrapping_add(random.i128(-2..2)),
             _ => random.i128(..) >> (128 - random.u32(1..=width.bits())),
         }

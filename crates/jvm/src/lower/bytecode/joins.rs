@@ -21,7 +21,9 @@ pub(super) fn jumps(opcode: &Opcode<'_>) -> Vec<i32> {
     match opcode {
         Opcode::Goto(by) | Opcode::Jsr(by) => vec![*by],
         Opcode::Tableswitch(table) => table.jumps.iter().copied().chain([table.default]).collect(),
-        Opcode::Lookupswitch(table) => table.match_offsets.iter().map(|case| case.1).chain([table.default]).collect(),
+        Opcode::Lookupswitch(table) => {
+            table.match_offsets.iter().map(|case| case.1).chain([table.default]).collect()
+        }
         _ => Test::of(opcode).map(|(_, by)| by).into_iter().collect(),
     }
 }
@@ -29,22 +31,33 @@ pub(super) fn jumps(opcode: &Opcode<'_>) -> Vec<i32> {
 impl Walk<'_> {
     pub(super) fn find_joins(&mut self, code: &'static CodeData<'static>) -> Linked<()> {
         for (offset, opcode) in self.opcodes {
-            jumps(opcode).into_iter().try_for_each(|by| self.add_join(moved(*offset, by)).map(drop))?;
+            jumps(opcode)
+                .into_iter()
+                .try_for_each(|by| self.add_join(moved(*offset, by)).map(drop))?;
         }
-        self.subroutine_returns().into_iter().try_for_each(|offset| self.add_join(offset).map(drop))?;
+        self.subroutine_returns()
+            .into_iter()
+            .try_for_each(|offset| self.add_join(offset).map(drop))?;
         for entry in &code.exception_table {
             let join = self.add_join(entry.handler_pc.into())?;
             join.shape = Some(vec![REFERENCE]);
             let target = join.label;
             let [start, end] = [entry.start_pc, entry.end_pc].map(usize::from);
-            if !self.is_instruction(start) || !(self.is_instruction(end) || end == code.code.len()) {
+            if !self.is_instruction(start) || !(self.is_instruction(end) || end == code.code.len())
+            {
                 return Err(self.lowering.malformed("a handler covers part of an instruction"));
             }
             let builder = &mut self.lowering.builder;
-            let [start, end] = [start, end].map(|at| *self.boundaries.entry(at).or_insert_with(|| builder.label()));
+            let [start, end] = [start, end]
+                .map(|at| *self.boundaries.entry(at).or_insert_with(|| builder.label()));
             let catches = entry.catch_type.as_deref().map(|class| self.lowering.class_id(class));
             let exception = self.lowering.temporary(0);
-            self.lowering.builder.handler(Handler { covers: start..end, catches, exception, target });
+            self.lowering.builder.handler(Handler {
+                covers: start..end,
+                catches,
+                exception,
+                target,
+            });
         }
         Ok(())
     }
@@ -58,15 +71,22 @@ impl Walk<'_> {
             return Err(self.lowering.malformed("a jump leads to no instruction"));
         }
         let builder = &mut self.lowering.builder;
-        let join =
-            self.joins.entry(offset).or_insert_with(|| Join { label: builder.label(), arrivals: 0, shape: None });
+        let join = self.joins.entry(offset).or_insert_with(|| Join {
+            label: builder.label(),
+            arrivals: 0,
+            shape: None,
+        });
         join.arrivals += 1;
         Ok(join)
     }
 
     /// The instructions that follow a `jsr`.
     pub(super) fn subroutine_returns(&self) -> Vec<usize> {
-        self.opcodes.windows(2).filter(|pair| matches!(pair[0].1, Opcode::Jsr(_))).map(|pair| pair[1].0).collect()
+        self.opcodes
+            .windows(2)
+            .filter(|pair| matches!(pair[0].1, Opcode::Jsr(_)))
+            .map(|pair| pair[1].0)
+            .collect()
     }
 
     /// Gives the shape at joins that only a later jump leads to (JVMS 4.7.4).
@@ -87,7 +107,9 @@ impl Walk<'_> {
                 _ => Width::W32,
             };
             let offset = least + usize::from(*delta);
-            self.joins.entry(offset).and_modify(|join| join.shape = Some(stack.iter().map(width).collect()));
+            self.joins
+                .entry(offset)
+                .and_modify(|join| join.shape = Some(stack.iter().map(width).collect()));
             least = offset + 1;
         }
     }
@@ -123,11 +145,17 @@ impl Walk<'_> {
         let shape: Vec<_> = self.lowering.stack.iter().map(|entry| entry.width).collect();
         let join = self.joins.get_mut(&offset).expect("every jump's target is a join");
         if *join.shape.get_or_insert_with(|| shape.clone()) != shape {
-            return Err(self.lowering.malformed("the operand stack differs between two ways to one place"));
+            return Err(self
+                .lowering
+                .malformed("the operand stack differs between two ways to one place"));
         }
         let from = self.opcodes[self.next.saturating_sub(1)].0;
-        let inner =
-            self.inner_heads.get(&offset).into_iter().flatten().find(|(end, _)| (offset..=*end).contains(&from));
+        let inner = self
+            .inner_heads
+            .get(&offset)
+            .into_iter()
+            .flatten()
+            .find(|(end, _)| (offset..=*end).contains(&from));
         Ok(inner.map_or(join.label, |(_, head)| *head))
     }
 }

@@ -30,7 +30,8 @@ struct Walk<'p> {
     next: usize,
     /// All by offset.
     joins: FxHashMap<usize, Join>,
-    /// The loops that start at a join besides the outermost: each one's last jump back, and its head. Innermost first.
+    /// The loops that start at a join besides the outermost: each one's last jump back, and its
+    /// head. Innermost first.
     inner_heads: FxHashMap<usize, Vec<(usize, Pc)>>,
     boundaries: FxHashMap<usize, Pc>,
     lines: FxHashMap<usize, u32>,
@@ -50,11 +51,17 @@ pub(super) fn lower<'p>(
 ) -> Linked<Lowering<'p>> {
     let receiver = (!method.is_static()).then_some(descriptor::OBJECT);
     let (mut locals, mut slot) = (FxHashMap::default(), 0);
-    for (index, parameter) in receiver.into_iter().chain(descriptor::parameters(method.member.descriptor)).enumerate() {
+    for (index, parameter) in
+        receiver.into_iter().chain(descriptor::parameters(method.member.descriptor)).enumerate()
+    {
         locals.insert(slot, Reg::at(index));
         slot += descriptor::width(parameter).bits() as u16 / 32;
     }
-    let location = Location { file: source_file(program, method.member.class, Some(file)), line: 0, column: 0 };
+    let location = Location {
+        file: source_file(program, method.member.class, Some(file)),
+        line: 0,
+        column: 0,
+    };
     let mut walk = Walk {
         lowering: Lowering::new(program, method.member, method.origin, locals.len(), location),
         file,
@@ -76,16 +83,19 @@ pub(super) fn lower<'p>(
         walk.lowering.builder.mark_library();
     }
     walk.lowering.is_bytecode = true;
-    walk.lowering.has_loop = walk.opcodes.iter().any(|(_, opcode)| joins::jumps(opcode).iter().any(|by| *by < 0));
+    walk.lowering.has_loop =
+        walk.opcodes.iter().any(|(_, opcode)| joins::jumps(opcode).iter().any(|by| *by < 0));
     walk.find_joins(code)?;
     walk.read_attributes(code);
     walk.find_inner_loops();
     walk.name_parameters(method);
     walk.track_monitor(method);
     walk.lowering.note_traversal()?;
-    // An instance can outlive the failure of its class's initialiser, and so can a subclass, which calls a constructor.
+    // An instance can outlive the failure of its class's initialiser, and so can a subclass, which
+    // calls a constructor.
     let is_initialised = method.origin != Origin::User || method.is_static();
-    let own = (is_initialised && (method.origin == Origin::User || method.member.name == "<clinit>"))
+    let own = (is_initialised
+        && (method.origin == Origin::User || method.member.name == "<clinit>"))
         .then(|| program.classes.id(method.member.class));
     walk.lowering.initialised.extend(own);
     while let Some((offset, opcode)) = walk.opcodes.get(walk.next) {
@@ -108,7 +118,8 @@ fn moved(offset: usize, by: i32) -> usize {
 
 impl Walk<'_> {
     fn track_monitor(&mut self, method: &Method) {
-        let holds_receiver = method.flags.contains(MethodAccessFlags::SYNCHRONIZED) && !method.is_static();
+        let holds_receiver =
+            method.flags.contains(MethodAccessFlags::SYNCHRONIZED) && !method.is_static();
         let receiver = holds_receiver.then(|| Reg::at(0).into());
         self.lowering.monitor = receiver;
         if self.opcodes.iter().any(|(_, opcode)| matches!(opcode, Opcode::Monitorenter)) {
@@ -138,7 +149,8 @@ impl Walk<'_> {
         if let Some((test, by)) = Test::of(opcode) {
             return self.branch(test, moved(offset, by));
         }
-        if let Some((at, next)) = self.opcodes.get(self.next).filter(|(at, _)| !self.joins.contains_key(at))
+        if let Some((at, next)) =
+            self.opcodes.get(self.next).filter(|(at, _)| !self.joins.contains_key(at))
             && let Some((test, by)) = Test::fused(opcode, next)
         {
             self.skip(1);
@@ -153,28 +165,46 @@ impl Walk<'_> {
                 self.lowering.builder.emit(Instr::Move { dst, src });
             }
             Iinc(slot, step) => {
-                let (dst, rhs) = (self.local(slot), self.lowering.builder.int(Width::W32, step as u64));
+                let (dst, rhs) =
+                    (self.local(slot), self.lowering.builder.int(Width::W32, step as u64));
                 self.lowering.preserve(dst);
                 let (op, width, checks) = (BinaryOp::Add, Width::W32, Checks::None);
-                self.lowering.builder.emit(Instr::Binary { op, width, checks, dst, lhs: dst.into(), rhs });
+                self.lowering.builder.emit(Instr::Binary {
+                    op,
+                    width,
+                    checks,
+                    dst,
+                    lhs: dst.into(),
+                    rhs,
+                });
             }
             Goto(by) => self.go_to(moved(offset, by))?,
             Tableswitch(ref table) => {
                 let cases = (table.low..=table.high).zip(table.jumps.iter().copied());
                 self.switch(offset, cases, table.default)?;
             }
-            Lookupswitch(ref table) => self.switch(offset, table.match_offsets.iter().copied(), table.default)?,
+            Lookupswitch(ref table) => {
+                self.switch(offset, table.match_offsets.iter().copied(), table.default)?
+            }
             Jsr(by) => {
-                let back = self.opcodes.get(self.next).ok_or_else(|| self.lowering.malformed("`jsr` comes last"))?.0;
+                let back = self
+                    .opcodes
+                    .get(self.next)
+                    .ok_or_else(|| self.lowering.malformed("`jsr` comes last"))?
+                    .0;
                 self.lowering.settle(0)?;
                 self.label(back)?;
                 self.lowering.push_int(back as i32);
                 self.go_to(moved(offset, by))?;
             }
             Ret(slot) => {
-                let backs: Vec<_> =
-                    self.subroutine_returns().iter().map(|at| (*at as u64, self.joins[at].label)).collect();
-                let (_, any) = *backs.first().ok_or_else(|| self.lowering.malformed("`ret` without `jsr`"))?;
+                let backs: Vec<_> = self
+                    .subroutine_returns()
+                    .iter()
+                    .map(|at| (*at as u64, self.joins[at].label))
+                    .collect();
+                let (_, any) =
+                    *backs.first().ok_or_else(|| self.lowering.malformed("`ret` without `jsr`"))?;
                 let address = self.local(slot).into();
                 self.lowering.settle(0)?;
                 self.lowering.builder.switch(Width::W32, address, backs, any);
@@ -191,7 +221,8 @@ impl Walk<'_> {
             }
             Invokedynamic(ref site) => self.lowering.invoke_dynamic(site, self.file, offset)?,
             _ => {
-                self.lowering.destination = matches!(opcode, Invokestatic(_)).then(|| self.destination()).flatten();
+                self.lowering.destination =
+                    matches!(opcode, Invokestatic(_)).then(|| self.destination()).flatten();
                 self.lowering.straight_line(opcode)?;
             }
         }
@@ -215,12 +246,18 @@ impl Walk<'_> {
         Ok(())
     }
 
-    fn switch(&mut self, offset: usize, cases: impl Iterator<Item = (i32, i32)>, default: i32) -> Linked<()> {
+    fn switch(
+        &mut self,
+        offset: usize,
+        cases: impl Iterator<Item = (i32, i32)>,
+        default: i32,
+    ) -> Linked<()> {
         self.lowering.settle(1)?;
         let [value] = self.lowering.pop()?;
         let key = |number: i32| Value::int(Width::W32, number as u64).bits();
-        let cases =
-            cases.map(|(number, by)| Ok((key(number), self.label(moved(offset, by))?))).collect::<Linked<_>>()?;
+        let cases = cases
+            .map(|(number, by)| Ok((key(number), self.label(moved(offset, by))?)))
+            .collect::<Linked<_>>()?;
         let default = self.label(moved(offset, default))?;
         self.lowering.builder.switch(Width::W32, value, cases, default);
         self.falls_through = false;
@@ -228,10 +265,16 @@ impl Walk<'_> {
     }
 
     fn branch(&mut self, test: Test, target: usize) -> Linked<()> {
-        // A model's comparison that is used as a value: javac jumps to a 0, or else pushes a 1 and jumps over it.
+        // A model's comparison that is used as a value: javac jumps to a 0, or else pushes a 1 and
+        // jumps over it.
         if self.lowering.origin == Origin::Model
-            && let [(one, Opcode::Iconst1), (jump, Opcode::Goto(by)), (zero, Opcode::Iconst0), (after, _), ..] =
-                self.opcodes[self.next..]
+            && let [
+                (one, Opcode::Iconst1),
+                (jump, Opcode::Goto(by)),
+                (zero, Opcode::Iconst0),
+                (after, _),
+                ..,
+            ] = self.opcodes[self.next..]
             && (zero, after) == (target, moved(jump, by))
             && !self.joins.contains_key(&one)
             && self.joins[&zero].arrivals == 1

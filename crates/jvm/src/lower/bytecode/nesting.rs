@@ -1,7 +1,9 @@
-//! Gives a loop its own head where it is the first statement of another, so that a hang in it can be told.
+//! Gives a loop its own head where it is the first statement of another, so that a hang in it can
+//! be told.
 //!
-//! Both loops then jump back to one instruction, just as the two arms of an `if` do in a single loop. Only the source
-//! can tell these apart. Without it, the first part is taken for a loop if it calls nothing.
+//! Both loops then jump back to one instruction, just as the two arms of an `if` do in a single
+//! loop. Only the source can tell these apart. Without it, the first part is taken for a loop if it
+//! calls nothing.
 
 use super::{Walk, joins::jumps, moved};
 use crate::{classes::callee, load::Origin};
@@ -36,32 +38,53 @@ impl Walk<'_> {
             return;
         }
         let path = program.file(self.lowering.builder.location().file);
-        let has_source = !self.lines.is_empty() && path.extension().is_some_and(|extension| extension == "java");
+        let has_source =
+            !self.lines.is_empty() && path.extension().is_some_and(|extension| extension == "java");
         let source = if has_source { std::fs::read(path).ok() } else { None };
         let loops = source.map(|source| inner_loops(&tokens(&String::from_utf8_lossy(&source))));
         for (head, from) in jumps_back {
             let inner = &from[..from.len() - 1];
             let mut ends: Vec<usize> = match &loops {
-                Some(loops) => loops.iter().filter_map(|found| self.last_jump_in(found, head, inner)).collect(),
-                None => inner.iter().copied().rfind(|end| !self.has_call(head..=*end)).into_iter().collect(),
+                Some(loops) => {
+                    loops.iter().filter_map(|found| self.last_jump_in(found, head, inner)).collect()
+                }
+                None => inner
+                    .iter()
+                    .copied()
+                    .rfind(|end| !self.has_call(head..=*end))
+                    .into_iter()
+                    .collect(),
             };
             ends.sort_unstable();
             ends.dedup();
-            self.inner_heads.insert(head, ends.into_iter().map(|end| (end, self.lowering.builder.label())).collect());
+            self.inner_heads.insert(
+                head,
+                ends.into_iter().map(|end| (end, self.lowering.builder.label())).collect(),
+            );
         }
     }
 
     fn has_call(&self, offsets: RangeInclusive<usize>) -> bool {
-        self.opcodes.iter().any(|(offset, opcode)| offsets.contains(offset) && callee(opcode).is_some())
+        self.opcodes
+            .iter()
+            .any(|(offset, opcode)| offsets.contains(offset) && callee(opcode).is_some())
     }
 
     fn last_jump_in(&self, found: &InnerLoop, head: usize, jumps: &[usize]) -> Option<usize> {
-        let line = |offset| self.lines.iter().filter(|(start, _)| **start <= offset).max().map_or(0, |(_, line)| *line);
+        let line = |offset| {
+            self.lines
+                .iter()
+                .filter(|(start, _)| **start <= offset)
+                .max()
+                .map_or(0, |(_, line)| *line)
+        };
         if !found.lines.contains(&line(head)) {
             return None;
         }
-        let mut within = jumps.iter().copied().filter(|offset| found.lines.contains(&line(*offset)));
-        let is_doubtful = |offset: &usize| found.shares_last_line && line(*offset) == *found.lines.end();
+        let mut within =
+            jumps.iter().copied().filter(|offset| found.lines.contains(&line(*offset)));
+        let is_doubtful =
+            |offset: &usize| found.shares_last_line && line(*offset) == *found.lines.end();
         within.clone().find(is_doubtful).or(within.next_back())
     }
 }
@@ -132,7 +155,8 @@ fn end_of(tokens: &[Token<'_>], start: usize) -> Option<usize> {
     (start..tokens.len()).find(|&at| {
         let word = tokens[at].0;
         depth += i32::from(matches!(word, "(" | "{")) - i32::from(matches!(word, ")" | "}"));
-        let goes_on = tokens.get(at + 1).is_some_and(|next| matches!(next.0, "else" | "catch" | "finally"));
+        let goes_on =
+            tokens.get(at + 1).is_some_and(|next| matches!(next.0, "else" | "catch" | "finally"));
         depth == 0 && (is_group || (matches!(word, ";" | "}") && !goes_on))
     })
 }
@@ -151,8 +175,8 @@ mod tests {
             while (y) { while (z) {} }
             for (;;) { if (z) { while (z) {} } }
         }";
-        let found =
-            [(2..=4, false), (5..=5, true)].map(|(lines, shares_last_line)| InnerLoop { lines, shares_last_line });
+        let found = [(2..=4, false), (5..=5, true)]
+            .map(|(lines, shares_last_line)| InnerLoop { lines, shares_last_line });
         assert_eq!(inner_loops(&tokens(source)), found);
     }
 }

@@ -20,10 +20,15 @@ impl Walk<'_> {
             match &attribute.data {
                 // A report shows no frame that has no line.
                 AttributeData::LineNumberTable(lines) if self.lowering.origin != Origin::Model => {
-                    self.lines
-                        .extend(lines.iter().map(|entry| (usize::from(entry.start_pc), u32::from(entry.line_number))));
+                    self.lines.extend(
+                        lines.iter().map(|entry| {
+                            (usize::from(entry.start_pc), u32::from(entry.line_number))
+                        }),
+                    );
                 }
-                AttributeData::LocalVariableTable(variables) if self.lowering.origin == Origin::User => {
+                AttributeData::LocalVariableTable(variables)
+                    if self.lowering.origin == Origin::User =>
+                {
                     self.variables.extend(variables.iter().map(|variable| (variable, None)));
                     self.variables.sort_by_key(|(variable, _)| (variable.start_pc, variable.index));
                 }
@@ -33,19 +38,27 @@ impl Walk<'_> {
         }
     }
 
-    /// Lets the debugger show the parameters of a method that was compiled without the names of its variables.
+    /// Lets the debugger show the parameters of a method that was compiled without the names of its
+    /// variables.
     pub(super) fn name_parameters(&mut self, method: &Method) {
         let Lowering { program, builder, origin, .. } = &mut self.lowering;
-        if !self.variables.is_empty() || program.optimise == Optimise::Yes || *origin != Origin::User {
+        if !self.variables.is_empty()
+            || program.optimise == Optimise::Yes
+            || *origin != Origin::User
+        {
             return;
         }
-        let this =
-            (!method.is_static()).then(|| ("this".to_owned(), &*descriptor::of_class(method.member.class).leak()));
-        let others =
-            descriptor::parameters(method.member.descriptor).enumerate().map(|(n, ty)| (format!("arg{n}"), ty));
+        let this = (!method.is_static())
+            .then(|| ("this".to_owned(), &*descriptor::of_class(method.member.class).leak()));
+        let others = descriptor::parameters(method.member.descriptor)
+            .enumerate()
+            .map(|(n, ty)| (format!("arg{n}"), ty));
         for (index, (name, ty)) in this.into_iter().chain(others).enumerate() {
-            let declared =
-                builder.declare(name, program.type_id(TypeKey::Variable(ty)), Place::Register(Reg::at(index)));
+            let declared = builder.declare(
+                name,
+                program.type_id(TypeKey::Variable(ty)),
+                Place::Register(Reg::at(index)),
+            );
             builder.variable_mut(declared).is_parameter = true;
         }
     }
@@ -66,9 +79,14 @@ impl Walk<'_> {
             let (start, builder) = (usize::from(variable.start_pc), &mut self.lowering.builder);
             if start == offset {
                 let reg = *self.locals.entry(variable.index).or_insert_with(|| builder.reg());
-                let ty = self.lowering.program.type_id(TypeKey::Variable(variable.descriptor.to_string().leak()));
-                let declared = *id.insert(builder.declare(&*variable.name, ty, Place::Register(reg)));
-                builder.variable_mut(declared).is_parameter = offset == 0 && reg.index() < self.parameters;
+                let ty = self
+                    .lowering
+                    .program
+                    .type_id(TypeKey::Variable(variable.descriptor.to_string().leak()));
+                let declared =
+                    *id.insert(builder.declare(&*variable.name, ty, Place::Register(reg)));
+                builder.variable_mut(declared).is_parameter =
+                    offset == 0 && reg.index() < self.parameters;
             }
             if let Some(id) = id.filter(|_| start + usize::from(variable.length) == offset) {
                 builder.end_scope(id);
@@ -81,11 +99,17 @@ impl Walk<'_> {
         use Opcode::*;
         match self.opcodes.get(self.next..)? {
             [(_, Putfield(field) | Putstatic(field)), ..] => Some(&field.name_and_type.name),
-            [(at, Istore(slot) | Lstore(slot) | Fstore(slot) | Dstore(slot) | Astore(slot)), (after, _), ..] => {
+            [
+                (at, Istore(slot) | Lstore(slot) | Fstore(slot) | Dstore(slot) | Astore(slot)),
+                (after, _),
+                ..,
+            ] => {
                 let mut variables = self.variables.iter().map(|(variable, _)| *variable);
                 let found = variables.find(|variable| {
                     let start = usize::from(variable.start_pc);
-                    variable.index == *slot && start <= *after && *at < start + usize::from(variable.length)
+                    variable.index == *slot
+                        && start <= *after
+                        && *at < start + usize::from(variable.length)
                 });
                 found.map(|variable| &*variable.name)
             }

@@ -11,7 +11,9 @@ use std::cell::RefCell;
 use expr::Expr;
 use number::{Float, Number, infinite};
 
-use crate::{CompareOp, FloatBinaryOp, FloatCompareOp, FloatUnaryOp, Format, Node, Term, Terms, Width};
+use crate::{
+    CompareOp, FloatBinaryOp, FloatCompareOp, FloatUnaryOp, Format, Node, Term, Terms, Width,
+};
 
 impl Terms {
     /// What SAT is told about the term's float operator: a condition that must always hold.
@@ -57,7 +59,9 @@ pub(super) fn lower(terms: &mut Terms, term: Term) -> Option<Term> {
             let sign = integer.top(1) & u128::from(signed);
             Number::of_integer(to, integer.negated_if(sign)).round(to, sign).encode()
         }
-        Node::FloatToInt { signed, from, operand } => to_integer(signed, float(from, operand), width),
+        Node::FloatToInt { signed, from, operand } => {
+            to_integer(signed, float(from, operand), width)
+        }
         Node::FloatToFloat { from, to, operand } => convert(float(from, operand), to).encode(),
         _ => return None,
     };
@@ -66,13 +70,19 @@ pub(super) fn lower(terms: &mut Terms, term: Term) -> Option<Term> {
 
 /// For a float remainder, a truth about it that settles the special cases and bounds the others.
 pub(super) fn remainder_bounds(terms: &mut Terms, term: Term) -> Option<Term> {
-    let Node::FloatBinary(FloatBinaryOp::Rem, format, a, b) = *terms.node(term) else { return None };
+    let Node::FloatBinary(FloatBinaryOp::Rem, format, a, b) = *terms.node(term) else {
+        return None;
+    };
     let terms = RefCell::new(terms);
     let [a, b, result] = [a, b, term].map(|term| Float::decode(format, Expr::new(&terms, term)));
     let invalid = a.is_infinite() | b.is_zero();
     let is_plain = a.is_nan() | b.is_nan() | invalid | a.magnitude.below(b.magnitude);
     let plain = a.invalid_if(invalid).or_nan_of(&[a, b]).encode().equals(Expr::new(&terms, term));
-    Some(is_plain.choose(plain, result.sign.equals(a.sign) & result.magnitude.below(b.magnitude)).term)
+    Some(
+        is_plain
+            .choose(plain, result.sign.equals(a.sign) & result.magnitude.below(b.magnitude))
+            .term,
+    )
 }
 
 fn compare<'a>(op: FloatCompareOp, a: Float<'a>, b: Float<'a>) -> Expr<'a> {
@@ -84,7 +94,9 @@ fn compare<'a>(op: FloatCompareOp, a: Float<'a>, b: Float<'a>) -> Expr<'a> {
     };
     match op {
         FloatCompareOp::Unordered => unordered,
-        FloatCompareOp::Eq => !unordered & (both_zero | a.sign.equals(b.sign) & a.magnitude.equals(b.magnitude)),
+        FloatCompareOp::Eq => {
+            !unordered & (both_zero | a.sign.equals(b.sign) & a.magnitude.equals(b.magnitude))
+        }
         FloatCompareOp::Lt => !unordered & less(a, b),
         FloatCompareOp::Le => !unordered & !less(b, a),
     }
@@ -93,11 +105,13 @@ fn compare<'a>(op: FloatCompareOp, a: Float<'a>, b: Float<'a>) -> Expr<'a> {
 fn to_integer(signed: bool, a: Float<'_>, to: Width) -> Expr<'_> {
     let Number { exponent, significand } = a.number();
     let (power, significand) = (exponent - a.format.bias(), significand.padded(to.bits()));
-    let distance = (!power + u128::from(significand.width())).resized(8).resized(significand.width());
+    let distance =
+        (!power + u128::from(significand.width())).resized(8).resized(significand.width());
     let magnitude = (significand >> distance).resized(to.bits());
     let too_large = !power.below_signed(u128::from(to.bits() - u32::from(signed))) | !a.is_finite();
     let result = if signed {
-        let extreme = a.sign.choose(to.sign_bit(), magnitude.constant(to.bits(), to.sign_bit() - 1));
+        let extreme =
+            a.sign.choose(to.sign_bit(), magnitude.constant(to.bits(), to.sign_bit() - 1));
         too_large.choose(extreme, magnitude.negated_if(a.sign))
     } else {
         a.sign.choose(0, too_large.choose(to.mask(), magnitude))
@@ -107,8 +121,13 @@ fn to_integer(signed: bool, a: Float<'_>, to: Width) -> Expr<'_> {
 
 fn convert(a: Float<'_>, to: Format) -> Float<'_> {
     let number = a.number();
-    let rounded = Number { exponent: number.exponent - a.format.bias() + to.bias(), ..number }.round(to, a.sign);
-    let payload = a.fraction().padded(to.precision() - 1).top(to.precision() - 1).resized(rounded.magnitude.width());
+    let rounded = Number { exponent: number.exponent - a.format.bias() + to.bias(), ..number }
+        .round(to, a.sign);
+    let payload = a
+        .fraction()
+        .padded(to.precision() - 1)
+        .top(to.precision() - 1)
+        .resized(rounded.magnitude.width());
     let nan = Float { magnitude: payload | (infinite(to) | to.quiet_bit()), ..rounded };
     rounded.infinite_if(a.is_infinite()).unless(a.is_nan(), nan)
 }

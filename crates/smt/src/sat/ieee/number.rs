@@ -11,7 +11,8 @@ const EXPONENT_WIDTH: u32 = 18;
 pub(super) struct Float<'a> {
     pub format: Format,
     pub sign: Expr<'a>,
-    /// Exponent and fraction, without the extended format's leading bit. Magnitudes sort as the numbers do.
+    /// Exponent and fraction, without the extended format's leading bit. Magnitudes sort as the
+    /// numbers do.
     pub magnitude: Expr<'a>,
 }
 
@@ -35,7 +36,8 @@ impl<'a> Float<'a> {
         let (exponent, leading) = (bits.slice(64, 15), bits.slice(63, 1));
         let invalid = exponent.any() & !leading;
         let exponent = (!exponent.any() & leading).choose(1, exponent);
-        let magnitude = invalid.choose(infinite(format) | format.quiet_bit(), exponent.join(bits.slice(0, 63)));
+        let magnitude =
+            invalid.choose(infinite(format) | format.quiet_bit(), exponent.join(bits.slice(0, 63)));
         Float { format, sign: bits.top(1) | invalid, magnitude }
     }
 
@@ -73,14 +75,17 @@ impl<'a> Float<'a> {
 
     pub fn number(self) -> Number<'a> {
         let field = self.exponent_field();
-        let exponent = field.any().choose(field, field.constant(field.width(), 1)).resized(EXPONENT_WIDTH);
+        let exponent =
+            field.any().choose(field, field.constant(field.width(), 1)).resized(EXPONENT_WIDTH);
         Number { exponent, significand: field.any().join(self.fraction()) }
     }
 
     /// `other` where the condition holds.
     pub fn unless(self, condition: Expr<'a>, other: Self) -> Self {
-        let (sign, magnitude) =
-            (condition.choose(other.sign, self.sign), condition.choose(other.magnitude, self.magnitude));
+        let (sign, magnitude) = (
+            condition.choose(other.sign, self.sign),
+            condition.choose(other.magnitude, self.magnitude),
+        );
         Float { sign, magnitude, ..self }
     }
 
@@ -94,14 +99,18 @@ impl<'a> Float<'a> {
 
     /// The default NaN where the operation is invalid.
     pub fn invalid_if(self, invalid: Expr<'a>) -> Self {
-        let magnitude = invalid.choose(infinite(self.format) | self.format.quiet_bit(), self.magnitude);
+        let magnitude =
+            invalid.choose(infinite(self.format) | self.format.quiet_bit(), self.magnitude);
         Float { sign: self.sign | invalid, magnitude, ..self }
     }
 
     /// The first operand that is a NaN, made quiet, if there is one.
     pub fn or_nan_of(self, operands: &[Self]) -> Self {
         operands.iter().rev().fold(self, |result, &operand| {
-            result.unless(operand.is_nan(), Float { magnitude: operand.magnitude | self.format.quiet_bit(), ..operand })
+            result.unless(
+                operand.is_nan(),
+                Float { magnitude: operand.magnitude | self.format.quiet_bit(), ..operand },
+            )
         })
     }
 }
@@ -122,7 +131,8 @@ pub(super) fn shift_sticky<'a>(value: Expr<'a>, distance: Expr<'a>) -> Expr<'a> 
 
 impl<'a> Number<'a> {
     pub fn of_integer(format: Format, magnitude: Expr<'a>) -> Self {
-        let exponent = magnitude.constant(EXPONENT_WIDTH, format.bias() + u128::from(magnitude.width() - 1));
+        let exponent =
+            magnitude.constant(EXPONENT_WIDTH, format.bias() + u128::from(magnitude.width() - 1));
         Number { exponent, significand: magnitude }
     }
 
@@ -133,13 +143,15 @@ impl<'a> Number<'a> {
         let mut count = exponent.constant(1, 0);
         for step in (0..width.next_power_of_two().ilog2()).rev().map(|stage| 1 << stage) {
             let shifts = !significand.top(step).any();
-            significand = shifts.choose(significand.slice(0, width - step).padded(width), significand);
+            significand =
+                shifts.choose(significand.slice(0, width - step).padded(width), significand);
             count = count.join(shifts);
         }
         Number { exponent: exponent - count.resized(EXPONENT_WIDTH), significand }
     }
 
-    /// The nearest float, ties to even. An inexact significand has two bits more than the format, the last sticky.
+    /// The nearest float, ties to even. An inexact significand has two bits more than the format,
+    /// the last sticky.
     pub fn round(self, format: Format, sign: Expr<'a>) -> Float<'a> {
         let precision = format.precision();
         let Number { exponent, significand } = self.normalized();
@@ -151,7 +163,8 @@ impl<'a> Number<'a> {
         let short = denormal.choose(shift_sticky(short, !exponent + 2), short);
         let field = denormal.choose(0, exponent.resized(format.exponent_bits()));
         let up = short.slice(1, 1) & (short.slice(0, 1) | short.slice(2, 1));
-        // A carry out of the fraction goes where it should: into the exponent, and at last to infinity.
+        // A carry out of the fraction goes where it should: into the exponent, and at last to
+        // infinity.
         let truncated = field.join(short.slice(2, precision - 1));
         let magnitude = truncated + up.resized(truncated.width());
         let too_large = !exponent.below_signed(2 * format.bias() + 1);

@@ -13,7 +13,12 @@ impl Simplex {
         Ok(self.require(formula, 0, &mut open)?.is_none() && self.search(&mut open, 0)?.is_none())
     }
 
-    fn require<'a>(&mut self, formula: &'a Formula, why: Reasons, open: &mut Open<'a>) -> Attempt<Option<Reasons>> {
+    fn require<'a>(
+        &mut self,
+        formula: &'a Formula,
+        why: Reasons,
+        open: &mut Open<'a>,
+    ) -> Attempt<Option<Reasons>> {
         match formula {
             Formula::Within(variable, span) => return self.bound(*variable, *span, why),
             Formula::Any(cases) if cases.len() != 1 => open.push((cases, why)),
@@ -46,16 +51,24 @@ impl Simplex {
             return Ok(Some(conflict));
         }
         self.spend(10 + 4 * open.len())?;
-        let failing = open.iter().rev().find(|(cases, _)| cases.iter().all(|case| self.distance(case) > 0)).copied();
+        let failing = open
+            .iter()
+            .rev()
+            .find(|(cases, _)| cases.iter().all(|case| self.distance(case) > 0))
+            .copied();
         if let Some((cases, why)) = failing {
             let mut cases: Vec<&Formula> = cases.iter().collect();
             cases.sort_by_key(|case| self.distance(case));
-            return self.try_each(cases, why, open, level, |simplex, case, why, open| simplex.require(case, why, open));
+            return self.try_each(cases, why, open, level, |simplex, case, why, open| {
+                simplex.require(case, why, open)
+            });
         }
         let Some(variable) = self.fractional() else { return Ok(None) };
         let (floor, ceiling) = self.value(variable);
         let sides = [at_most(floor), at_least(ceiling)];
-        self.try_each(sides, 0, open, level, |simplex, side, why, _| simplex.bound(variable, side, why))
+        self.try_each(sides, 0, open, level, |simplex, side, why, _| {
+            simplex.bound(variable, side, why)
+        })
     }
 
     fn try_each<'a, Case>(

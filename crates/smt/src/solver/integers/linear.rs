@@ -19,7 +19,10 @@ pub(super) fn multiply_add(a: i128, b: i128, c: i128) -> Attempt<i128> {
     // Checked multiplication of 128 bits is slow, and seldom needed.
     let fits = |value: i128| i64::try_from(value).is_ok();
     let product = if fits(a) && fits(b) { Some(a.wrapping_mul(b)) } else { a.checked_mul(b) };
-    product.and_then(|product| product.checked_add(c)).filter(|sum| sum.unsigned_abs() < 1 << 125).ok_or(Undecided)
+    product
+        .and_then(|product| product.checked_add(c))
+        .filter(|sum| sum.unsigned_abs() < 1 << 125)
+        .ok_or(Undecided)
 }
 
 /// The greatest common divisor of `first` and the coefficients.

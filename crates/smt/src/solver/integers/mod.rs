@@ -1,7 +1,8 @@
 //! Decides the linear part of a query over the integers.
 //!
-//! That `lo + (hi - lo) / 2` lies between its ends takes SAT seconds, bit by bit, and the simplex method a few steps.
-//! The translation only ever loosens the facts, so a refutation stands; a solution is checked by evaluation.
+//! That `lo + (hi - lo) / 2` lies between its ends takes SAT seconds, bit by bit, and the simplex
+//! method a few steps. The translation only ever loosens the facts, so a refutation stands; a
+//! solution is checked by evaluation.
 
 mod branch;
 mod linear;
@@ -58,7 +59,11 @@ pub(super) fn decide(
     None
 }
 
-fn solve(translation: &mut Translation, facts: &[&Fact], congruent: &[(Term, Term)]) -> Attempt<bool> {
+fn solve(
+    translation: &mut Translation,
+    facts: &[&Fact],
+    congruent: &[(Term, Term)],
+) -> Attempt<bool> {
     facts.iter().try_for_each(|fact| translation.require(fact))?;
     congruent.iter().try_for_each(|&(a, b)| translation.require_congruence(a, b))?;
     translation.problem.is_satisfiable()
@@ -75,10 +80,12 @@ fn read(terms: &Terms, translation: &Translation, mut model: Model) -> (Model, V
     residues.sort_unstable_by_key(|&(&term, _)| (terms.depth(term), term));
     let (mut assigned, mut collisions) = (FxHashMap::default(), Vec::new());
     for (&term, residue) in residues {
-        if let Some(Source::Model(unknown)) = terms.source(term, |operand| terms.evaluate(operand, &model)) {
+        if let Some(Source::Model(unknown)) =
+            terms.source(term, |operand| terms.evaluate(operand, &model))
+        {
             let solved = |entry: &(_, _)| translation.problem.simplex.value(entry.0).0;
-            let value =
-                residue.coefficients.first().map_or(residue.constant, solved) as u128 & terms.width(term).mask();
+            let value = residue.coefficients.first().map_or(residue.constant, solved) as u128
+                & terms.width(term).mask();
             let (first, first_value) = *assigned.entry(unknown.clone()).or_insert((term, value));
             if first_value == value {
                 model.set(unknown, value);

@@ -1,8 +1,11 @@
-//! A problem under construction: bounds on linear expressions, each distinct sum a variable of the simplex.
+//! A problem under construction: bounds on linear expressions, each distinct sum a variable of the
+//! simplex.
 
 use rustc_hash::FxHashMap;
 
-use super::linear::{Attempt, Coefficients, Formula, Linear, Span, UNBOUNDED, Variable, common_divisor, multiply_add};
+use super::linear::{
+    Attempt, Coefficients, Formula, Linear, Span, UNBOUNDED, Variable, common_divisor, multiply_add,
+};
 use super::products::Product;
 use super::simplex::Simplex;
 
@@ -17,15 +20,20 @@ pub(super) struct Problem {
 /// The sum without its common factor and with a positive start, and that factor.
 fn normalize(sum: &Coefficients) -> (Coefficients, i128) {
     let factor = common_divisor(0, sum) * sum[0].1.signum();
-    let divide = |coefficient: i128| if factor.abs() == 1 { coefficient * factor } else { coefficient / factor };
+    let divide = |coefficient: i128| {
+        if factor.abs() == 1 { coefficient * factor } else { coefficient / factor }
+    };
     (sum.iter().map(|&(variable, coefficient)| (variable, divide(coefficient))).collect(), factor)
 }
 
 /// The whole numbers `x` for which `factor * x + constant` is within the span.
 pub(super) fn solve((low, high): Span, factor: i128, constant: i128) -> Span {
-    let [low, high] = [low, high].map(|end| (end != i128::MIN && end != i128::MAX).then(|| end - constant));
-    let (low, high) = if factor > 0 { (low, high) } else { (high.map(|end| -end), low.map(|end| -end)) };
-    let floor = |value: i128| if factor.abs() == 1 { value } else { value.div_euclid(factor.abs()) };
+    let [low, high] =
+        [low, high].map(|end| (end != i128::MIN && end != i128::MAX).then(|| end - constant));
+    let (low, high) =
+        if factor > 0 { (low, high) } else { (high.map(|end| -end), low.map(|end| -end)) };
+    let floor =
+        |value: i128| if factor.abs() == 1 { value } else { value.div_euclid(factor.abs()) };
     (low.map_or(i128::MIN, |low| -floor(-low)), high.map_or(i128::MAX, floor))
 }
 
@@ -70,7 +78,8 @@ impl Problem {
     /// Plain bounds take effect at once, so that `span` can use them.
     pub fn require(&mut self, formula: Formula) -> Attempt<()> {
         match formula {
-            Formula::Within(variable, span) if self.simplex.bound(variable, span, 0)?.is_none() => {}
+            Formula::Within(variable, span) if self.simplex.bound(variable, span, 0)?.is_none() => {
+            }
             Formula::All(parts) => parts.into_iter().try_for_each(|part| self.require(part))?,
             other => self.required.push(other),
         }
@@ -93,10 +102,15 @@ impl Problem {
         }
         if linear.coefficients.len() > 1 {
             let (sum, factor) = normalize(&linear.coefficients);
-            let (low, high) = self.sums.get(&sum).map_or(UNBOUNDED, |&variable| self.simplex.bounds(variable));
+            let (low, high) =
+                self.sums.get(&sum).map_or(UNBOUNDED, |&variable| self.simplex.bounds(variable));
             let (low, high) = if factor > 0 { (low, high) } else { (high, low) };
-            let [low, high] = [low, high].map(|end| multiply_add(factor, end, linear.constant).ok());
-            span = (low.map_or(span.0, |low| low.max(span.0)), high.map_or(span.1, |high| high.min(span.1)));
+            let [low, high] =
+                [low, high].map(|end| multiply_add(factor, end, linear.constant).ok());
+            span = (
+                low.map_or(span.0, |low| low.max(span.0)),
+                high.map_or(span.1, |high| high.min(span.1)),
+            );
         }
         Ok(span)
     }

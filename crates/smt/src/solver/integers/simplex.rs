@@ -1,10 +1,12 @@
-//! The simplex method in the form of Dutertre and de Moura: fixed equations, and bounds that come and go.
+//! The simplex method in the form of Dutertre and de Moura: fixed equations, and bounds that come
+//! and go.
 //!
-//! A row gives a multiple of one *basic* variable as a sum of the others. Those others only ever sit at whole numbers,
-//! so all arithmetic is exact, in integers.
+//! A row gives a multiple of one *basic* variable as a sum of the others. Those others only ever
+//! sit at whole numbers, so all arithmetic is exact, in integers.
 
 use super::linear::{
-    Attempt, Coefficients, Span, UNBOUNDED, Undecided, Variable, combine, common_divisor, multiply_add,
+    Attempt, Coefficients, Span, UNBOUNDED, Undecided, Variable, combine, common_divisor,
+    multiply_add,
 };
 
 /// After this many pivots Bland's rule, which is slower but cannot cycle, picks them.
@@ -81,7 +83,9 @@ impl Simplex {
     }
 
     pub fn total(&self, sum: &Coefficients) -> Attempt<i128> {
-        sum.iter().try_fold(0, |total, &(variable, factor)| multiply_add(factor, self.columns[variable].value, total))
+        sum.iter().try_fold(0, |total, &(variable, factor)| {
+            multiply_add(factor, self.columns[variable].value, total)
+        })
     }
 
     pub fn bounds(&self, variable: Variable) -> Span {
@@ -96,8 +100,11 @@ impl Simplex {
 
     /// A variable whose value is not whole. One with few values is the quickest to settle.
     pub fn fractional(&self) -> Option<Variable> {
-        let fractional = self.rows.iter().filter(|row| row.value().0 != row.value().1).map(|row| row.basic);
-        fractional.min_by_key(|&variable| (self.bounds(variable).1.abs_diff(self.bounds(variable).0), variable))
+        let fractional =
+            self.rows.iter().filter(|row| row.value().0 != row.value().1).map(|row| row.basic);
+        fractional.min_by_key(|&variable| {
+            (self.bounds(variable).1.abs_diff(self.bounds(variable).0), variable)
+        })
     }
 
     pub fn mark(&self) -> usize {
@@ -111,9 +118,16 @@ impl Simplex {
     }
 
     /// Tightens the variable's bounds, or returns why they would cross.
-    pub fn bound(&mut self, variable: Variable, (low, high): Span, why: Reasons) -> Attempt<Option<Reasons>> {
+    pub fn bound(
+        &mut self,
+        variable: Variable,
+        (low, high): Span,
+        why: Reasons,
+    ) -> Attempt<Option<Reasons>> {
         let column = &mut self.columns[variable];
-        if let Some(crossed) = [high < column.bounds.0, low > column.bounds.1].iter().position(|&crosses| crosses) {
+        if let Some(crossed) =
+            [high < column.bounds.0, low > column.bounds.1].iter().position(|&crosses| crosses)
+        {
             return Ok(Some(why | column.reasons[crossed]));
         }
         self.trail.push((variable, column.bounds, column.reasons));
@@ -140,11 +154,15 @@ impl Simplex {
     pub fn check(&mut self) -> Attempt<Option<Reasons>> {
         for pivots in 0.. {
             self.spend(2 * self.rows.len())?;
-            let is_outside =
-                |row: &&Row| row.value().0 < self.bounds(row.basic).0 || row.value().1 > self.bounds(row.basic).1;
+            let is_outside = |row: &&Row| {
+                row.value().0 < self.bounds(row.basic).0 || row.value().1 > self.bounds(row.basic).1
+            };
             let cost = |greedy: u128| if pivots < GREEDY_PIVOTS { greedy } else { 0 };
-            let Some(row) =
-                self.rows.iter().filter(is_outside).min_by_key(|row| (cost(row.sum.len() as u128), row.basic))
+            let Some(row) = self
+                .rows
+                .iter()
+                .filter(is_outside)
+                .min_by_key(|row| (cost(row.sum.len() as u128), row.basic))
             else {
                 break;
             };
@@ -156,14 +174,25 @@ impl Simplex {
                 let column = &self.columns[variable];
                 column.value != <[i128; 2]>::from(column.bounds)[side(coefficient)]
             };
-            let Some(&(entering, _)) =
-                row.sum.iter().filter(can_move).min_by_key(|entry| (cost(entry.1.unsigned_abs()), entry.0))
+            let Some(&(entering, _)) = row
+                .sum
+                .iter()
+                .filter(can_move)
+                .min_by_key(|entry| (cost(entry.1.unsigned_abs()), entry.0))
             else {
-                let blocked =
-                    row.sum.iter().map(|&(variable, coefficient)| self.columns[variable].reasons[side(coefficient)]);
-                return Ok(Some(blocked.fold(basic.reasons[usize::from(too_high)], |all, reasons| all | reasons)));
+                let blocked = row.sum.iter().map(|&(variable, coefficient)| {
+                    self.columns[variable].reasons[side(coefficient)]
+                });
+                return Ok(Some(
+                    blocked
+                        .fold(basic.reasons[usize::from(too_high)], |all, reasons| all | reasons),
+                ));
             };
-            self.pivot(row.basic, entering, if too_high { basic.bounds.1 } else { basic.bounds.0 })?;
+            self.pivot(
+                row.basic,
+                entering,
+                if too_high { basic.bounds.1 } else { basic.bounds.0 },
+            )?;
         }
         Ok(None)
     }
@@ -181,7 +210,8 @@ impl Simplex {
             let row = &mut self.rows[other];
             let Some((at, factor)) = row.coefficient(entering) else { continue };
             row.sum.remove(at);
-            (row.scale, row.sum) = (multiply_add(row.scale, scale, 0)?, combine(scale, &row.sum, factor, &sum)?);
+            (row.scale, row.sum) =
+                (multiply_add(row.scale, scale, 0)?, combine(scale, &row.sum, factor, &sum)?);
             let divisor = common_divisor(row.scale, &row.sum);
             if divisor > 1 {
                 row.scale /= divisor;

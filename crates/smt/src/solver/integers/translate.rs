@@ -1,8 +1,9 @@
 //! Terms as linear expressions, and conditions as formulas.
 //!
-//! A term's *residue* is an expression that equals it modulo 2^width, and so follows sums without any cases. Its
-//! *value*, signed or unsigned, is the residue less some whole turns. Bounds mostly leave only one number of turns.
-//! What is not linear becomes a variable with the term's range, which allows more solutions and never fewer.
+//! A term's *residue* is an expression that equals it modulo 2^width, and so follows sums without
+//! any cases. Its *value*, signed or unsigned, is the residue less some whole turns. Bounds mostly
+//! leave only one number of turns. What is not linear becomes a variable with the term's range,
+//! which allows more solutions and never fewer.
 
 use rustc_hash::FxHashMap;
 
@@ -36,7 +37,11 @@ pub(super) struct Translation<'a> {
 fn spans(values: &Values, width: Width, signed: bool) -> Vec<Span> {
     let offset = if signed { width.sign_bit() } else { 0 };
     let integer = |key: u128| key as i128 - offset as i128;
-    values.shifted(width, offset).intervals().map(|(low, high)| (integer(low), integer(high))).collect()
+    values
+        .shifted(width, offset)
+        .intervals()
+        .map(|(low, high)| (integer(low), integer(high)))
+        .collect()
 }
 
 fn limits(width: Width, signed: bool) -> Span {
@@ -45,9 +50,23 @@ fn limits(width: Width, signed: bool) -> Span {
 }
 
 impl<'a> Translation<'a> {
-    pub fn new(terms: &'a Terms, ranges: Option<&'a Ranges>, model: &'a Model, budget: u64) -> Self {
+    pub fn new(
+        terms: &'a Terms,
+        ranges: Option<&'a Ranges>,
+        model: &'a Model,
+        budget: u64,
+    ) -> Self {
         let (residues, values, quotients) = Default::default();
-        Translation { terms, ranges, model, problem: Problem::new(budget), residues, values, quotients, depth: 0 }
+        Translation {
+            terms,
+            ranges,
+            model,
+            problem: Problem::new(budget),
+            residues,
+            values,
+            quotients,
+            depth: 0,
+        }
     }
 
     fn is_narrow(&self, term: Term) -> bool {
@@ -60,10 +79,16 @@ impl<'a> Translation<'a> {
             self.condition(*term, values.contains(1), MAX_NESTING)?
         } else if self.is_narrow(*term) {
             let [unsigned, signed] = [false, true].map(|signed| spans(values, width, signed));
-            let is_signed = (signed.len(), self.values.contains_key(&(*term, false))) <= (unsigned.len(), false);
-            let (value, spans) = (self.value(*term, is_signed)?, if is_signed { signed } else { unsigned });
+            let is_signed = (signed.len(), self.values.contains_key(&(*term, false)))
+                <= (unsigned.len(), false);
+            let (value, spans) =
+                (self.value(*term, is_signed)?, if is_signed { signed } else { unsigned });
             self.problem.require_within(&value, (spans[0].0, spans[spans.len() - 1].1))?;
-            if (2..=MAX_CASES).contains(&spans.len()) { self.within_any(&value, spans)? } else { return Ok(()) }
+            if (2..=MAX_CASES).contains(&spans.len()) {
+                self.within_any(&value, spans)?
+            } else {
+                return Ok(());
+            }
         } else {
             return Ok(());
         };
@@ -73,8 +98,14 @@ impl<'a> Translation<'a> {
     /// Two reads of one array, or calls of one function, are equal unless their operands differ.
     pub fn require_congruence(&mut self, a: Term, b: Term) -> Attempt<()> {
         let mut cases = vec![self.equal(a, b, true)?];
-        for (x, y) in self.terms.operands(a).into_iter().zip(self.terms.operands(b)).filter(|(x, y)| x != y) {
-            cases.push(if self.is_narrow(x) { self.equal(x, y, false)? } else { Formula::constant(true) });
+        for (x, y) in
+            self.terms.operands(a).into_iter().zip(self.terms.operands(b)).filter(|(x, y)| x != y)
+        {
+            cases.push(if self.is_narrow(x) {
+                self.equal(x, y, false)?
+            } else {
+                Formula::constant(true)
+            });
         }
         self.problem.require(Formula::Any(cases))
     }
@@ -89,8 +120,16 @@ impl<'a> Translation<'a> {
         self.within_if(holds, &difference, (0, 0))
     }
 
-    fn within_any(&mut self, linear: &Linear, spans: impl IntoIterator<Item = Span>) -> Attempt<Formula> {
-        spans.into_iter().map(|span| self.problem.within(linear, span)).collect::<Attempt<_>>().map(Formula::Any)
+    fn within_any(
+        &mut self,
+        linear: &Linear,
+        spans: impl IntoIterator<Item = Span>,
+    ) -> Attempt<Formula> {
+        spans
+            .into_iter()
+            .map(|span| self.problem.within(linear, span))
+            .collect::<Attempt<_>>()
+            .map(Formula::Any)
     }
 
     fn within_if(&mut self, holds: bool, linear: &Linear, (low, high): Span) -> Attempt<Formula> {
@@ -108,24 +147,41 @@ impl<'a> Translation<'a> {
         match *self.terms.node(term) {
             Node::Not(a) if nesting > 0 => return self.condition(a, !holds, inner),
             Node::Binary(op @ (BinaryOp::And | BinaryOp::Or), a, b) if nesting > 0 => {
-                let parts = vec![self.condition(a, holds, inner)?, self.condition(b, holds, inner)?];
-                return Ok(if holds == (op == BinaryOp::And) { Formula::All(parts) } else { Formula::Any(parts) });
+                let parts =
+                    vec![self.condition(a, holds, inner)?, self.condition(b, holds, inner)?];
+                return Ok(if holds == (op == BinaryOp::And) {
+                    Formula::All(parts)
+                } else {
+                    Formula::Any(parts)
+                });
             }
             Node::Binary(BinaryOp::Xor, a, b) if nesting > 0 => {
                 return self.cases(a, inner, |this, case| this.condition(b, holds != case, inner));
             }
             Node::Ite(test, a, b) if nesting > 0 => {
-                return self.cases(test, inner, |this, case| this.condition(if case { a } else { b }, holds, inner));
+                return self.cases(test, inner, |this, case| {
+                    this.condition(if case { a } else { b }, holds, inner)
+                });
             }
-            Node::Compare(CompareOp::Eq, a, b) if self.is_narrow(a) => return self.equal(a, b, holds),
+            Node::Compare(CompareOp::Eq, a, b) if self.is_narrow(a) => {
+                return self.equal(a, b, holds);
+            }
             Node::Compare(op, a, b) if self.is_narrow(a) => {
-                let difference = self.value(a, op == CompareOp::SLt)?.minus(&self.value(b, op == CompareOp::SLt)?)?;
-                return self.problem.within(&difference, if holds { at_most(-1) } else { at_least(0) });
+                let difference = self
+                    .value(a, op == CompareOp::SLt)?
+                    .minus(&self.value(b, op == CompareOp::SLt)?)?;
+                return self
+                    .problem
+                    .within(&difference, if holds { at_most(-1) } else { at_least(0) });
             }
             Node::Overflows(op, a, b) if self.is_narrow(a) => {
                 let (x, y) = (self.value(a, op.is_signed())?, self.value(b, op.is_signed())?);
                 if let Some(exact) = self.arithmetic(op.wrapping(), &x, &y)? {
-                    return self.within_if(!holds, &exact, limits(self.terms.width(a), op.is_signed()));
+                    return self.within_if(
+                        !holds,
+                        &exact,
+                        limits(self.terms.width(a), op.is_signed()),
+                    );
                 }
             }
             _ => {}
@@ -141,7 +197,9 @@ impl<'a> Translation<'a> {
         nesting: u32,
         then: impl Fn(&mut Self, bool) -> Attempt<Formula>,
     ) -> Attempt<Formula> {
-        let mut case = |outcome| Ok(Formula::All(vec![self.condition(test, outcome, nesting)?, then(self, outcome)?]));
+        let mut case = |outcome| {
+            Ok(Formula::All(vec![self.condition(test, outcome, nesting)?, then(self, outcome)?]))
+        };
         Ok(Formula::Any(vec![case(true)?, case(false)?]))
     }
 
@@ -198,13 +256,14 @@ impl<'a> Translation<'a> {
         }
         self.problem.simplex.spend(TERM_WORK)?;
         let width = self.terms.width(term);
-        let single = self
-            .terms
-            .as_constant(term)
-            .or_else(|| self.ranges?.values(term)?.as_single().filter(|_| self.terms.depth(term) == 0));
+        let single = self.terms.as_constant(term).or_else(|| {
+            self.ranges?.values(term)?.as_single().filter(|_| self.terms.depth(term) == 0)
+        });
         let residue = if let Some(value) = single {
             Some(Linear::constant(width.signed(value)))
-        } else if self.depth < MAX_DEPTH && self.terms.operands(term).iter().all(|&operand| self.is_narrow(operand)) {
+        } else if self.depth < MAX_DEPTH
+            && self.terms.operands(term).iter().all(|&operand| self.is_narrow(operand))
+        {
             self.depth += 1;
             let residue = self.operator(term, signed)?;
             self.depth -= 1;
@@ -229,15 +288,19 @@ impl<'a> Translation<'a> {
                 }
                 exact
             }
-            Node::Binary(op @ (BinaryOp::UDiv | BinaryOp::URem | BinaryOp::SDiv | BinaryOp::SRem), a, b) => {
+            Node::Binary(
+                op @ (BinaryOp::UDiv | BinaryOp::URem | BinaryOp::SDiv | BinaryOp::SRem),
+                a,
+                b,
+            ) => {
                 return self.division(term, op, a, b);
             }
             Node::Not(a) => Linear::constant(-1).minus(&self.residue(a, signed)?)?,
             Node::ZeroExtend(a) => self.value(a, false)?,
             Node::SignExtend(a) => self.value(a, true)?,
-            Node::Concat(high, low) => {
-                self.value(low, false)?.plus(1 << self.terms.width(low).bits(), &self.residue(high, signed)?)?
-            }
+            Node::Concat(high, low) => self
+                .value(low, false)?
+                .plus(1 << self.terms.width(low).bits(), &self.residue(high, signed)?)?,
             Node::Extract(a, 0) => self.residue(a, signed)?,
             Node::Extract(a, low) => {
                 let whole = self.residue(a, signed)?;
@@ -248,13 +311,21 @@ impl<'a> Translation<'a> {
         }))
     }
 
-    fn choice(&mut self, term: Term, test: Term, arms: [Term; 2], mut signed: bool) -> Attempt<Linear> {
+    fn choice(
+        &mut self,
+        term: Term,
+        test: Term,
+        arms: [Term; 2],
+        mut signed: bool,
+    ) -> Attempt<Linear> {
         if let Some(outcome) = self.ranges.and_then(|ranges| ranges.values(test)?.as_single()) {
             return self.residue(arms[usize::from(outcome == 0)], signed);
         }
         // A minimum is below both arms and a maximum above, which saves trying the cases.
         let side = match *self.terms.node(test) {
-            Node::Compare(op, a, b) if op != CompareOp::Eq && (arms == [a, b] || arms == [b, a]) => {
+            Node::Compare(op, a, b)
+                if op != CompareOp::Eq && (arms == [a, b] || arms == [b, a]) =>
+            {
                 signed = op == CompareOp::SLt;
                 Some(if arms == [a, b] { at_most(0) } else { at_least(0) })
             }
@@ -267,14 +338,18 @@ impl<'a> Translation<'a> {
             gaps.iter().try_for_each(|gap| self.problem.require_within(gap, side))?;
         }
         let nesting = MAX_NESTING.min(MAX_DEPTH - self.depth) / 4;
-        let formula = self.cases(test, nesting, |this, case| this.problem.within(&gaps[usize::from(!case)], (0, 0)))?;
+        let formula = self.cases(test, nesting, |this, case| {
+            this.problem.within(&gaps[usize::from(!case)], (0, 0))
+        })?;
         self.problem.require(formula)?;
         Ok(result)
     }
 
     fn division(&mut self, term: Term, op: BinaryOp, a: Term, b: Term) -> Attempt<Option<Linear>> {
-        let (signed, is_remainder) =
-            (matches!(op, BinaryOp::SDiv | BinaryOp::SRem), matches!(op, BinaryOp::URem | BinaryOp::SRem));
+        let (signed, is_remainder) = (
+            matches!(op, BinaryOp::SDiv | BinaryOp::SRem),
+            matches!(op, BinaryOp::URem | BinaryOp::SRem),
+        );
         let (dividend, divisor) = (self.value(a, signed)?, self.value(b, signed)?);
         let Some(constant) = divisor.as_constant().filter(|&constant| constant != 0) else {
             // Of a quotient or remainder of positive numbers, at least the bounds are linear.
@@ -295,22 +370,37 @@ impl<'a> Translation<'a> {
             self.quotients.insert(key, quotient);
         }
         let quotient = &self.quotients[&key];
-        if is_remainder { dividend.plus(-constant.abs(), quotient) } else { quotient.times(constant.signum()) }
-            .map(Some)
+        if is_remainder {
+            dividend.plus(-constant.abs(), quotient)
+        } else {
+            quotient.times(constant.signum())
+        }
+        .map(Some)
     }
 
     /// Division by a positive number, rounded down or towards zero.
-    fn quotient(&mut self, dividend: &Linear, divisor: i128, towards_zero: bool) -> Attempt<Linear> {
-        let divide = |value: i128| if towards_zero { value / divisor } else { value.div_euclid(divisor) };
+    fn quotient(
+        &mut self,
+        dividend: &Linear,
+        divisor: i128,
+        towards_zero: bool,
+    ) -> Attempt<Linear> {
+        let divide =
+            |value: i128| if towards_zero { value / divisor } else { value.div_euclid(divisor) };
         let (low, high) = self.problem.span(dividend)?;
-        let quotient =
-            self.problem.variable((divide(low), divide(high.max(low))), divide(self.problem.start(dividend)?));
+        let quotient = self
+            .problem
+            .variable((divide(low), divide(high.max(low))), divide(self.problem.start(dividend)?));
         let remainder = dividend.plus(-divisor, &quotient)?;
         let is_signed = towards_zero && low < 0;
-        self.problem.require_within(&remainder, (if is_signed { 1 - divisor } else { 0 }, divisor - 1))?;
+        self.problem
+            .require_within(&remainder, (if is_signed { 1 - divisor } else { 0 }, divisor - 1))?;
         if is_signed {
             let mut case = |side| {
-                Ok(Formula::All(vec![self.problem.within(dividend, side)?, self.problem.within(&remainder, side)?]))
+                Ok(Formula::All(vec![
+                    self.problem.within(dividend, side)?,
+                    self.problem.within(&remainder, side)?,
+                ]))
             };
             let same_sign = Formula::Any(vec![case(at_least(0))?, case(at_most(0))?]);
             self.problem.require(same_sign)?;

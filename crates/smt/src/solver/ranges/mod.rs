@@ -1,6 +1,8 @@
-//! Propagates ranges and known bits through terms: from operands to results, and from facts back to operands.
+//! Propagates ranges and known bits through terms: from operands to results, and from facts back to
+//! operands.
 //!
-//! A term that is left without a value refutes the facts. Otherwise the ranges guide the layers that follow.
+//! A term that is left without a value refutes the facts. Otherwise the ranges guide the layers
+//! that follow.
 
 mod backward;
 mod forward;
@@ -25,7 +27,8 @@ struct Cell {
     range: Range,
     /// The positions of the operands' cells, if the term was looked into.
     operands: SmallVec<[u32; 4]>,
-    /// Whether a fact or a user says more than the operands do, so that there is something to pass down.
+    /// Whether a fact or a user says more than the operands do, so that there is something to pass
+    /// down.
     is_constrained: bool,
     /// When the range last changed, and when the rules in each direction last ran.
     changed: u32,
@@ -49,8 +52,14 @@ pub(super) struct Ranges {
 }
 
 impl Ranges {
-    /// Looks into the `limit` terms that are nearest to the roots. The others keep the ranges of their summaries.
-    pub fn new(terms: &mut Terms, path: &Path, roots: impl Iterator<Item = Term>, limit: usize) -> Ranges {
+    /// Looks into the `limit` terms that are nearest to the roots. The others keep the ranges of
+    /// their summaries.
+    pub fn new(
+        terms: &mut Terms,
+        path: &Path,
+        roots: impl Iterator<Item = Term>,
+        limit: usize,
+    ) -> Ranges {
         let mut ranges = Ranges {
             cells: Vec::with_capacity(8),
             positions: FxHashMap::with_capacity_and_hasher(8, Default::default()),
@@ -152,7 +161,8 @@ impl Ranges {
         Snapshot(self.cells.clone())
     }
 
-    /// Starts again from the snapshot with these terms narrowed. False if one pass upwards finds a clash.
+    /// Starts again from the snapshot with these terms narrowed. False if one pass upwards finds a
+    /// clash.
     pub fn admits<'a>(
         &mut self,
         terms: &Terms,
@@ -161,7 +171,9 @@ impl Ranges {
     ) -> bool {
         self.cells.clone_from(&start.0);
         self.work += 3 * self.cells.len() as u64;
-        let result = narrowed.try_for_each(|(term, values)| self.constrain(terms, term, Some(values), Bits::default()));
+        let result = narrowed.try_for_each(|(term, values)| {
+            self.constrain(terms, term, Some(values), Bits::default())
+        });
         result.and_then(|()| self.sweep_up(terms)).is_ok()
     }
 
@@ -170,8 +182,16 @@ impl Ranges {
         let cell = &self.cells[position];
         let node = *terms.node(cell.term);
         let own = if backward { cell.changed } else { 1 };
-        let changed = cell.operands.iter().map(|&operand| self.cells[operand as usize].changed).fold(own, u32::max);
-        let is_due = changed > std::mem::replace(&mut self.cells[position].pushed[usize::from(backward)], self.clock);
+        let changed = cell
+            .operands
+            .iter()
+            .map(|&operand| self.cells[operand as usize].changed)
+            .fold(own, u32::max);
+        let is_due = changed
+            > std::mem::replace(
+                &mut self.cells[position].pushed[usize::from(backward)],
+                self.clock,
+            );
         self.work += if !is_due {
             1
         } else if node.operand_format().is_some() {
@@ -182,7 +202,13 @@ impl Ranges {
         is_due
     }
 
-    fn narrow(&mut self, terms: &Terms, position: usize, values: Option<&Values>, bits: Bits) -> Result<bool, Clash> {
+    fn narrow(
+        &mut self,
+        terms: &Terms,
+        position: usize,
+        values: Option<&Values>,
+        bits: Bits,
+    ) -> Result<bool, Clash> {
         let cell = &mut self.cells[position];
         let changed = cell.range.narrow(terms.width(cell.term), values, bits)?;
         if changed {
@@ -193,7 +219,13 @@ impl Ranges {
     }
 
     /// Narrows a term from above.
-    fn constrain(&mut self, terms: &Terms, term: Term, values: Option<&Values>, bits: Bits) -> Result<(), Clash> {
+    fn constrain(
+        &mut self,
+        terms: &Terms,
+        term: Term,
+        values: Option<&Values>,
+        bits: Bits,
+    ) -> Result<(), Clash> {
         let position = self.positions[&term];
         let changed = self.narrow(terms, position, values, bits)?;
         self.cells[position].is_constrained |= changed;

@@ -66,11 +66,20 @@ impl Range {
             let greatest = low_ones(terms.signed_bits(term) - 1) as i128;
             Values::between_signed(width, -greatest - 1, greatest)
         };
-        Range { values, bits: Bits::of(0, width.mask() & !greatest | low_ones(terms.trailing_zeros(term))) }
+        Range {
+            values,
+            bits: Bits::of(0, width.mask() & !greatest | low_ones(terms.trailing_zeros(term))),
+        }
     }
 
-    /// Adds what is known, lets values and bits tighten each other, and tells whether anything changed.
-    pub fn narrow(&mut self, width: Width, values: Option<&Values>, bits: Bits) -> Result<bool, Clash> {
+    /// Adds what is known, lets values and bits tighten each other, and tells whether anything
+    /// changed.
+    pub fn narrow(
+        &mut self,
+        width: Width,
+        values: Option<&Values>,
+        bits: Bits,
+    ) -> Result<bool, Clash> {
         let bits = self.bits.with(bits.map(|bits| bits & width.mask()));
         let values = values.filter(|values| !self.values.is_subset(values));
         if values.is_none() && bits == self.bits {
@@ -83,7 +92,11 @@ impl Range {
             return Err(Clash);
         }
         if self.values.intervals().any(|interval| trim(interval, bits, width) != Some(interval)) {
-            self.values = self.values.intervals().filter_map(|interval| trim(interval, bits, width)).collect();
+            self.values = self
+                .values
+                .intervals()
+                .filter_map(|interval| trim(interval, bits, width))
+                .collect();
         }
         if self.values.is_empty() {
             return Err(Clash);
@@ -95,7 +108,8 @@ impl Range {
     }
 }
 
-/// Moves the ends inwards to where the known bits allow, going by their extremes and by the lowest known bits.
+/// Moves the ends inwards to where the known bits allow, going by their extremes and by the lowest
+/// known bits.
 fn trim((low, high): (u128, u128), bits: Bits, width: Width) -> Option<(u128, u128)> {
     let (low, high) = (low.max(bits.ones), high.min(!bits.zeros & width.mask()));
     let mask = low_ones(bits.known().trailing_ones());

@@ -10,7 +10,8 @@ use serde_json::Value;
 use super::{LIMIT, RUNS};
 use crate::measure::measure;
 
-/// A phrase of Xr0's, and those of allpaths that give the same reason. The first that is in a test's `.EXPECTED` counts.
+/// A phrase of Xr0's, and those of allpaths that give the same reason. The first that is in a
+/// test's `.EXPECTED` counts.
 const REASONS: &[(&str, &[&str])] = &[
     ("garbage on heap", &["leak: "]),
     ("states differ", &["that the abstract does not mention"]),
@@ -47,7 +48,8 @@ pub fn run(allpaths: &Path, checkout: &Path) -> Result<()> {
     let mut files = Vec::new();
     for entry in walkdir::WalkDir::new(&root).sort_by_file_name() {
         let path = entry?.into_path();
-        let is_test = path.extension().is_some_and(|it| it == "x") && !path.to_string_lossy().contains("topological");
+        let is_test = path.extension().is_some_and(|it| it == "x")
+            && !path.to_string_lossy().contains("topological");
         files.extend(is_test.then_some(path));
     }
     let (mut right, mut times) = ([0; 2], [[Duration::ZERO; 2]; 2]);
@@ -55,12 +57,14 @@ pub fn run(allpaths: &Path, checkout: &Path) -> Result<()> {
         let (mut own, mut other) = (Command::new(allpaths), Command::new(checkout.join("bin/0v")));
         own.args(["verify", "--json", "--no-cache"]).arg(file);
         other.arg("-I").arg(checkout.join("libx")).arg(file);
-        let (name, must_fail) = (file.strip_prefix(&root)?.display(), file.to_string_lossy().contains("FAIL"));
+        let (name, must_fail) =
+            (file.strip_prefix(&root)?.display(), file.to_string_lossy().contains("FAIL"));
         let output = own.output()?;
         let is_right = match (must_fail, output.status.code()) {
             (false, status) => status == Some(0),
             (true, Some(1 | 2)) => {
-                let expected = std::fs::read_to_string(file.with_extension("x.EXPECTED")).unwrap_or_default();
+                let expected =
+                    std::fs::read_to_string(file.with_extension("x.EXPECTED")).unwrap_or_default();
                 gives_reason(&expected, &output.stdout, &String::from_utf8_lossy(&output.stderr))
             }
             (true, _) => false,
@@ -73,7 +77,9 @@ pub fn run(allpaths: &Path, checkout: &Path) -> Result<()> {
             if !is_right {
                 println!("- {title} differs on `{name}`");
             }
-            let runs = (0..RUNS).map(|_| measure(command.stderr(Stdio::null()), LIMIT)).collect::<Result<Vec<_>>>()?;
+            let runs = (0..RUNS)
+                .map(|_| measure(command.stderr(Stdio::null()), LIMIT))
+                .collect::<Result<Vec<_>>>()?;
             times[tool][0] += runs.iter().map(|run| run.wall).min().unwrap_or_default();
             times[tool][1] += runs.iter().map(|run| run.cpu).min().unwrap_or_default();
         }
@@ -86,21 +92,26 @@ pub fn run(allpaths: &Path, checkout: &Path) -> Result<()> {
     Ok(())
 }
 
-/// Whether the first rejection is for the expected reason, and in the function that is named with it.
+/// Whether the first rejection is for the expected reason, and in the function that is named with
+/// it.
 fn gives_reason(expected: &str, report: &[u8], error: &str) -> bool {
     // Some tests expect no reason in particular.
     if matches!(expected.trim(), "" | "TODO") {
         return true;
     }
-    let Some((_, phrases)) = REASONS.iter().find(|(phrase, _)| expected.contains(phrase)) else { return false };
+    let Some((_, phrases)) = REASONS.iter().find(|(phrase, _)| expected.contains(phrase)) else {
+        return false;
+    };
     let report: Value = serde_json::from_slice(report).unwrap_or_default();
     let mut functions = report["functions"].as_array().into_iter().flatten();
-    let Some(function) = functions.find(|function| function["report"]["verdict"] == "violation") else {
+    let Some(function) = functions.find(|function| function["report"]["verdict"] == "violation")
+    else {
         return phrases.iter().any(|phrase| error.contains(phrase));
     };
     let text = |value: &Value| value.as_str().unwrap_or_default().to_owned();
     let violation = &function["report"]["violations"][0];
     let message = format!("{}: {}", text(&violation["kind"]), text(&violation["message"]));
-    let named = expected.rsplit_once(" (").map_or(expected, |(_, last)| last).split([' ', ':', ')']).next();
+    let named =
+        expected.rsplit_once(" (").map_or(expected, |(_, last)| last).split([' ', ':', ')']).next();
     named == function["name"].as_str() && phrases.iter().any(|phrase| message.contains(phrase))
 }

@@ -60,17 +60,23 @@ pub fn run(allpaths: &Path, args: &Args) -> Result<()> {
 }
 
 fn calls(allpaths: &Path, seeds: u64) -> Result<()> {
-    println!("| Workload | Final bytes | Calls | CPU outside the test | Per call |\n|---|---|---|---|---|");
+    println!(
+        "| Workload | Final bytes | Calls | CPU outside the test | Per call \
+         |\n|---|---|---|---|---|"
+    );
     let mut missed = Vec::new();
     for workload in &workloads::ALL {
         let runs = (0..seeds).map(|seed| Setup::new(workload, seed)?.allpaths(allpaths, 1));
         let runs = runs.collect::<Result<Vec<_>>>()?;
-        if runs.iter().any(|run| run.bytes > workload.goal_bytes || run.calls > workload.goal_calls) {
+        if runs.iter().any(|run| run.bytes > workload.goal_bytes || run.calls > workload.goal_calls)
+        {
             missed.push(workload.name);
         }
-        let (bytes, calls) = (spread(runs.iter().map(|run| run.bytes)), spread(runs.iter().map(|run| run.calls)));
+        let (bytes, calls) =
+            (spread(runs.iter().map(|run| run.bytes)), spread(runs.iter().map(|run| run.calls)));
         let own_cpu = runs.iter().map(Run::own_cpu_seconds).sum::<Result<f64>>()?;
-        let percent = 100.0 * own_cpu / runs.iter().map(|run| run.cost.cpu.as_secs_f64()).sum::<f64>();
+        let percent =
+            100.0 * own_cpu / runs.iter().map(|run| run.cost.cpu.as_secs_f64()).sum::<f64>();
         let per_call = 1000.0 * own_cpu / runs.iter().map(|run| run.calls as f64).sum::<f64>();
         println!("| {} | {bytes} | {calls} | {percent:.1}% | {per_call:.2} ms |", workload.name);
     }
@@ -84,14 +90,29 @@ fn peers(allpaths: &Path, limit: Duration) -> Result<()> {
         let mut cvise = Command::new("cvise");
         cvise.args(["--n", "1"]).args((workload.name != C_WARNING.name).then_some("--not-c"));
         let mut lithium = Command::new("lithium");
-        // Its only built-in test of an exit status is `crashes`, so the script reports by a line of output.
-        lithium.args(["--char", "--testcase", workload.file, "outputs", "--search", "INTERESTING", "/bin/sh", "-c"]);
+        // Its only built-in test of an exit status is `crashes`, so the script reports by a line of
+        // output.
+        lithium.args([
+            "--char",
+            "--testcase",
+            workload.file,
+            "outputs",
+            "--search",
+            "INTERESTING",
+            "/bin/sh",
+            "-c",
+        ]);
         lithium.arg(format!("{TEST} && echo INTERESTING"));
 
         let ours = Setup::new(workload, 0)?.allpaths(allpaths, 1)?;
-        let cvise = Setup::new(workload, 0)?.run(cvise.args([TEST, workload.file]).stderr(Stdio::null()), limit)?;
+        let cvise = Setup::new(workload, 0)?
+            .run(cvise.args([TEST, workload.file]).stderr(Stdio::null()), limit)?;
         let lithium = Setup::new(workload, 0)?.run(lithium.stderr(Stdio::null()), limit)?;
-        println!("| {} | {} |", workload.name, [ours, cvise, lithium].map(|run| run.cell()).join(" | "));
+        println!(
+            "| {} | {} |",
+            workload.name,
+            [ours, cvise, lithium].map(|run| run.cell()).join(" | ")
+        );
     }
     Ok(())
 }
@@ -100,11 +121,16 @@ fn scaling(allpaths: &Path, seeds: u64) -> Result<()> {
     let mut seconds = [0.0; 2];
     for seed in 0..seeds {
         for (workers, total) in (1..).zip(&mut seconds) {
-            *total += Setup::new(&C_WARNING, seed)?.allpaths(allpaths, workers)?.cost.wall.as_secs_f64();
+            *total +=
+                Setup::new(&C_WARNING, seed)?.allpaths(allpaths, workers)?.cost.wall.as_secs_f64();
         }
     }
     let [one, two] = seconds.map(|total| total / seeds as f64);
-    println!("{}: {one:.2} s with one worker, {two:.2} s with two: {:.2} times as fast", C_WARNING.name, one / two);
+    println!(
+        "{}: {one:.2} s with one worker, {two:.2} s with two: {:.2} times as fast",
+        C_WARNING.name,
+        one / two
+    );
     Ok(())
 }
 
@@ -114,7 +140,10 @@ fn memory(allpaths: &Path) -> Result<()> {
         workloads::enlarge_needle(setup.folder.path(), LARGE_NEEDLE_MEGABYTES)?;
         let run = setup.allpaths(allpaths, workers)?;
         let peak = run.cost.peak_bytes / 1_000_000;
-        println!("{LARGE_NEEDLE_MEGABYTES} MB needle, -n {workers}: {peak} MB at the peak; {}", run.cell());
+        println!(
+            "{LARGE_NEEDLE_MEGABYTES} MB needle, -n {workers}: {peak} MB at the peak; {}",
+            run.cell()
+        );
     }
     Ok(())
 }
@@ -154,8 +183,13 @@ impl Setup {
     fn run(self, command: &mut Command, limit: Duration) -> Result<Run> {
         let (folder, calls) = (self.folder.path(), self.folder.path().join("calls"));
         fs::write(&calls, "")?;
-        let cost = measure(command.current_dir(folder).env("CALLS", &calls).env("TMPDIR", folder), limit)?;
-        Ok(Run { cost, calls: fs::metadata(calls)?.len(), bytes: fs::metadata(folder.join(self.file))?.len() })
+        let cost =
+            measure(command.current_dir(folder).env("CALLS", &calls).env("TMPDIR", folder), limit)?;
+        Ok(Run {
+            cost,
+            calls: fs::metadata(calls)?.len(),
+            bytes: fs::metadata(folder.join(self.file))?.len(),
+        })
     }
 }
 
@@ -171,7 +205,9 @@ impl Run {
     fn cell(&self) -> String {
         let (seconds, calls) = (self.cost.wall.as_secs_f64(), self.calls);
         match self.cost.status {
-            Some(status) if status.success() => format!("{seconds:.2} s, {calls} calls, {} bytes", self.bytes),
+            Some(status) if status.success() => {
+                format!("{seconds:.2} s, {calls} calls, {} bytes", self.bytes)
+            }
             Some(_) => format!("failed after {calls} calls"),
             None => format!("stopped at {seconds:.0} s, {calls} calls"),
         }

@@ -22,11 +22,22 @@ pub struct Workload {
 
 pub const NEEDLE: Workload =
     Workload { name: "needle", file: "input.txt", goal_bytes: 12, goal_calls: 70, make: needle };
-pub const C_WARNING: Workload =
-    Workload { name: "c-warning", file: "input.c", goal_bytes: 70, goal_calls: 900, make: c_warning };
+pub const C_WARNING: Workload = Workload {
+    name: "c-warning",
+    file: "input.c",
+    goal_bytes: 70,
+    goal_calls: 900,
+    make: c_warning,
+};
 pub const ALL: [Workload; 5] = [
     NEEDLE,
-    Workload { name: "scattered", file: "input.txt", goal_bytes: 50, goal_calls: 900, make: scattered },
+    Workload {
+        name: "scattered",
+        file: "input.txt",
+        goal_bytes: 50,
+        goal_calls: 900,
+        make: scattered,
+    },
     Workload { name: "binary", file: "input.bin", goal_bytes: 8, goal_calls: 90, make: binary },
     Workload { name: "json", file: "input.json", goal_bytes: 14, goal_calls: 300, make: json },
     C_WARNING,
@@ -40,7 +51,10 @@ impl Workload {
     pub fn write(&self, folder: &Path, seed: u64) -> io::Result<()> {
         let (input, test) = (self.make)(&mut Rng::with_seed(seed));
         fs::write(folder.join(self.file), input)?;
-        fs::write(folder.join(TEST), format!("#!/bin/sh\nprintf . >>\"$CALLS\"\nexport LC_ALL=C\n{test}\n"))?;
+        fs::write(
+            folder.join(TEST),
+            format!("#!/bin/sh\nprintf . >>\"$CALLS\"\nexport LC_ALL=C\n{test}\n"),
+        )?;
         fs::set_permissions(folder.join(TEST), fs::Permissions::from_mode(0o755))
     }
 }
@@ -50,7 +64,11 @@ pub fn enlarge_needle(folder: &Path, megabytes: usize) -> io::Result<()> {
     let (mut random, mut file) = (Rng::with_seed(0), File::create(folder.join(NEEDLE.file))?);
     let marked = random.usize(..megabytes);
     (0..megabytes).try_for_each(|index| {
-        file.write_all(&if index == marked { needle(&mut random).0 } else { text(&mut random, MEGABYTE) })
+        file.write_all(&if index == marked {
+            needle(&mut random).0
+        } else {
+            text(&mut random, MEGABYTE)
+        })
     })
 }
 
@@ -62,7 +80,8 @@ fn text(random: &mut Rng, size: usize) -> Vec<u8> {
     let words: Vec<String> = (0..2000).map(|_| word(random)).collect();
     let mut text = Vec::new();
     while text.len() < size {
-        let line: Vec<&str> = (0..random.usize(6..=12)).map(|_| &*words[random.usize(..words.len())]).collect();
+        let line: Vec<&str> =
+            (0..random.usize(6..=12)).map(|_| &*words[random.usize(..words.len())]).collect();
         text.extend(line.join(" ").bytes().chain([b'\n']));
     }
     text.truncate(size - 1);
@@ -85,7 +104,8 @@ fn scattered(random: &mut Rng) -> (Vec<u8>, String) {
     for &at in &places[..50] {
         input[at] = random.u8(b'A'..=b'Z');
     }
-    let marks: String = input.iter().copied().filter(u8::is_ascii_uppercase).map(char::from).collect();
+    let marks: String =
+        input.iter().copied().filter(u8::is_ascii_uppercase).map(char::from).collect();
     (input, format!(r#"[ "$(tr -cd A-Z <input.txt)" = {marks} ]"#))
 }
 
@@ -101,13 +121,18 @@ fn binary(random: &mut Rng) -> (Vec<u8>, String) {
         input[random.usize(place)..][..2].copy_from_slice(&marker);
     }
     input[..4].copy_from_slice(b"\x89BIN");
-    (input, r"od -An -v -tx1 input.bin | tr -d '\n' | grep -q '^ 89 42 49 4e.* ca fe.* be ef'".into())
+    (
+        input,
+        r"od -An -v -tx1 input.bin | tr -d '\n' | grep -q '^ 89 42 49 4e.* ca fe.* be ef'".into(),
+    )
 }
 
-/// One JSON value that holds `"FAULT": 7341` seven levels deep. The minimum needs that pair hoisted.
+/// One JSON value that holds `"FAULT": 7341` seven levels deep. The minimum needs that pair
+/// hoisted.
 fn json(random: &mut Rng) -> (Vec<u8>, String) {
     let input = json_tree(random, 7, true).replace("], ", "],\n").replace("}, ", "},\n") + "\n";
-    let test = "jq -es 'length == 1 and any(.. | objects; .FAULT == 7341)' input.json >/dev/null 2>&1";
+    let test =
+        "jq -es 'length == 1 and any(.. | objects; .FAULT == 7341)' input.json >/dev/null 2>&1";
     (input.into_bytes(), format!("grep -aqF FAULT input.json || exit 1\n{test}"))
 }
 
@@ -121,7 +146,11 @@ fn json_tree(random: &mut Rng, depth: u32, marked: bool) -> String {
             4 => "true".into(),
             _ => "null".into(),
         };
-        return if marked { format!(r#"{{{:?}: {leaf}, "FAULT": 7341}}"#, word(random)) } else { leaf };
+        return if marked {
+            format!(r#"{{{:?}: {leaf}, "FAULT": 7341}}"#, word(random))
+        } else {
+            leaf
+        };
     }
     let chosen = random.usize(..3);
     let children = [0, 1, 2].map(|index| json_tree(random, depth - 1, marked && index == chosen));
@@ -132,7 +161,8 @@ fn json_tree(random: &mut Rng, depth: u32, marked: bool) -> String {
     }
 }
 
-/// A constant overflows a field: the warning needs a typedef, a struct and an enum, all far from the assignment.
+/// A constant overflows a field: the warning needs a typedef, a struct and an enum, all far from
+/// the assignment.
 fn c_warning(random: &mut Rng) -> (Vec<u8>, String) {
     let mut parts = vec!["int fn0(int a, int b) { return a + b; }".to_owned()];
     for n in 1..=66 {
@@ -142,8 +172,8 @@ fn c_warning(random: &mut Rng) -> (Vec<u8>, String) {
             19 => "struct gauge {\n  long id;\n  level_t level;\n  rec2_t *owner;\n};",
             35 => "enum limits { LIMIT_LOW = 7, LIMIT_HIGH = 300, LIMIT_NONE };",
             51 => {
-                "int fill(struct gauge *g, int a) {\n  if (fn40(a, 1) > LIMIT_LOW)\n    g->level = LIMIT_HIGH;\n  \
-                 return a;\n}"
+                "int fill(struct gauge *g, int a) {\n  if (fn40(a, 1) > LIMIT_LOW)\n    g->level = \
+                 LIMIT_HIGH;\n  return a;\n}"
             }
             66 => "int main(void) {\n  struct gauge g = {0};\n  return fill(&g, fn66(1, 2));\n}\n",
             _ => continue,

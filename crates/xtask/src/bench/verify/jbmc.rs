@@ -1,4 +1,5 @@
-//! Java tasks beside JBMC, which runs as its competition entry does: with a growing bound, until one settles the task.
+//! Java tasks beside JBMC, which runs as its competition entry does: with a growing bound, until
+//! one settles the task.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -33,7 +34,8 @@ pub struct Args {
 pub(super) fn run(bench: &Bench, args: &Args) -> Result<()> {
     let (mut logarithms, mut ours_total, mut theirs_total) = (0.0, Duration::ZERO, Duration::ZERO);
     for task in &args.tasks {
-        let [ours] = bench.race([bench.verify(&[&args.common, task], &["--property", "valid-assert"])?])?;
+        let [ours] =
+            bench.race([bench.verify(&[&args.common, task], &["--property", "valid-assert"])?])?;
         let (is_safe, theirs) = run_jbmc(bench, args, task)?;
         let agrees = ours.status.and_then(|status| status.code()) == Some(i32::from(!is_safe));
         ensure!(agrees, "{}: the verdicts differ:\n{}", task.display(), ours.stdout);
@@ -42,7 +44,8 @@ pub(super) fn run(bench: &Bench, args: &Args) -> Result<()> {
     }
     let (count, speed) = (args.tasks.len(), (logarithms / args.tasks.len() as f64).exp());
     println!(
-        "{count} tasks: {ours_total:.2?} against JBMC's {theirs_total:.2?}, {speed:.1} times as fast (geometric mean)"
+        "{count} tasks: {ours_total:.2?} against JBMC's {theirs_total:.2?}, {speed:.1} times as \
+         fast (geometric mean)"
     );
     Ok(())
 }
@@ -52,16 +55,34 @@ fn run_jbmc(bench: &Bench, args: &Args, task: &Path) -> Result<(bool, Duration)>
     let classes = tempfile::tempdir()?;
     let sources = std::env::join_paths([task, &args.common])?;
     succeed(
-        Command::new("javac").arg("-d").arg(classes.path()).arg("-sourcepath").arg(sources).arg(task.join("Main.java")),
+        Command::new("javac")
+            .arg("-d")
+            .arg(classes.path())
+            .arg("-sourcepath")
+            .arg(sources)
+            .arg(task.join("Main.java")),
     )?;
     // JBMC models the Verifier class itself.
     std::fs::remove_dir_all(classes.path().join("org/sosy_lab"))?;
     let classpath = std::env::join_paths([classes.path(), &args.models])?;
     let mut spent = Duration::ZERO;
-    for (bound, is_complete) in BOUNDS.into_iter().flat_map(|bound| [(bound, false), (bound, true)]) {
+    for (bound, is_complete) in BOUNDS.into_iter().flat_map(|bound| [(bound, false), (bound, true)])
+    {
         let mut jbmc = Command::new(&args.jbmc);
-        jbmc.args(["Main", "--throw-runtime-exceptions", "--disable-uncaught-exception-check", "--stop-on-fail"]);
-        jbmc.args(["--max-nondet-string-length", "100", "--unwind", &bound.to_string(), "--classpath"]).arg(&classpath);
+        jbmc.args([
+            "Main",
+            "--throw-runtime-exceptions",
+            "--disable-uncaught-exception-check",
+            "--stop-on-fail",
+        ]);
+        jbmc.args([
+            "--max-nondet-string-length",
+            "100",
+            "--unwind",
+            &bound.to_string(),
+            "--classpath",
+        ])
+        .arg(&classpath);
         jbmc.arg(if is_complete { "--unwinding-assertions" } else { "--no-unwinding-assertions" });
         let [turn] = bench.race([jbmc])?;
         spent += turn.cpu;

@@ -1,4 +1,5 @@
-//! `verify` beside its peers. Each pair takes turns in one run, and each side's figure is its fastest turn.
+//! `verify` beside its peers. Each pair takes turns in one run, and each side's figure is its
+//! fastest turn.
 
 mod jbmc;
 mod parallel;
@@ -69,7 +70,8 @@ pub fn run(allpaths: &Path, args: &Args) -> Result<()> {
         Part::Threads,
         Part::Shards,
     ];
-    args.part.as_ref().map_or(&all[..], std::slice::from_ref).iter().try_for_each(|part| match part {
+    args.part.as_ref().map_or(&all[..], std::slice::from_ref).iter().try_for_each(|part| match part
+    {
         Part::Loops => bench.loops(),
         Part::Concrete => bench.concrete(),
         Part::Library => bench.library(),
@@ -89,7 +91,11 @@ fn workload(name: &str) -> PathBuf {
 
 fn succeed(command: &mut Command) -> Result<()> {
     let output = command.output()?;
-    ensure!(output.status.success(), "{command:?} failed: {}", String::from_utf8_lossy(&output.stderr));
+    ensure!(
+        output.status.success(),
+        "{command:?} failed: {}",
+        String::from_utf8_lossy(&output.stderr)
+    );
     Ok(())
 }
 
@@ -126,14 +132,20 @@ impl Bench<'_> {
     fn race_to_success<const N: usize>(&self, commands: [Command; N]) -> Result<[Measurement; N]> {
         let fastest = self.race(commands)?;
         for turn in &fastest {
-            ensure!(turn.status.is_some_and(|status| status.success()), "a command failed:\n{}", turn.stdout);
+            ensure!(
+                turn.status.is_some_and(|status| status.success()),
+                "a command failed:\n{}",
+                turn.stdout
+            );
         }
         Ok(fastest)
     }
 
     fn loops(&self) -> Result<()> {
         let (mut count, mut total) = (0, Duration::ZERO);
-        for entry in std::fs::read_dir(root().join("crates/allpaths/tests/programs/java/control-loops"))? {
+        for entry in
+            std::fs::read_dir(root().join("crates/allpaths/tests/programs/java/control-loops"))?
+        {
             let program = entry?.path();
             if std::fs::read_to_string(program.join("Main.java"))?.starts_with("// expect: safe") {
                 let [turn] = self.race_to_success([self.verify(&[&program], &[])?])?;
@@ -163,7 +175,12 @@ impl Bench<'_> {
     /// Prints a row for a workload that reads no input.
     fn beside_java(&self, name: &str, options: &[&str]) -> Result<()> {
         let classes = tempfile::tempdir()?;
-        succeed(Command::new("javac").arg("-d").arg(classes.path()).arg(workload(name).join("Main.java")))?;
+        succeed(
+            Command::new("javac")
+                .arg("-d")
+                .arg(classes.path())
+                .arg(workload(name).join("Main.java")),
+        )?;
         let mut java = Command::new("java");
         java.args(options).args(["-ea", "-cp"]).arg(classes.path()).arg("Main");
         let [ours, java] = self.race_to_success([self.verify(&[&workload(name)], &[])?, java])?;

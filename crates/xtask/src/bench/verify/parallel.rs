@@ -10,7 +10,12 @@ use crate::measure::measure;
 
 fn search(bench: &Bench, flags: &[&str]) -> Command {
     let mut command = Command::new(bench.allpaths);
-    command.arg("verify").arg(workload("InsertionSort")).args(ONLY_MATCHING).args(["--timeout", "120"]).args(flags);
+    command
+        .arg("verify")
+        .arg(workload("InsertionSort"))
+        .args(ONLY_MATCHING)
+        .args(["--timeout", "120"])
+        .args(flags);
     command
 }
 
@@ -19,7 +24,11 @@ pub fn threads(bench: &Bench) -> Result<()> {
     for _ in 0..bench.turns.max(1) {
         for (jobs, fastest) in ["1", "2"].into_iter().zip(&mut fastest) {
             let turn = measure(&mut search(bench, &["--jobs", jobs]), LIMIT)?;
-            ensure!(turn.status.is_some_and(|status| status.success()), "not SAFE:\n{}", turn.stdout);
+            ensure!(
+                turn.status.is_some_and(|status| status.success()),
+                "not SAFE:\n{}",
+                turn.stdout
+            );
             *fastest = turn.wall.min(*fastest);
         }
     }

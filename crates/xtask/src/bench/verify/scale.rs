@@ -16,8 +16,9 @@ const WORKLOADS: [Workload; 4] = [
 ];
 
 fn source(size: u32) -> String {
-    let functions: String =
-        (0..size).map(|n| format!("unsigned f{n}(unsigned x) {{ return x % 2 ? 3 * x + {n} : x / 2; }}\n")).collect();
+    let functions: String = (0..size)
+        .map(|n| format!("unsigned f{n}(unsigned x) {{ return x % 2 ? 3 * x + {n} : x / 2; }}\n"))
+        .collect();
     let calls: String = (0..size).map(|n| format!("x = f{n}(x);\n")).collect();
     format!("{functions}int main(void) {{ unsigned x = 1;\n{calls}}}")
 }
@@ -30,22 +31,28 @@ fn paths(size: u32) -> String {
 
 fn states(size: u32) -> String {
     format!(
-        "int main(void) {{ int phase = 0; while (allpaths_any(int)) phase = (phase + 1) % {size}; return phase < 0; }}"
+        "int main(void) {{ int phase = 0; while (allpaths_any(int)) phase = (phase + 1) % {size}; \
+         return phase < 0; }}"
     )
 }
 
 fn heap(size: u32) -> String {
     let build = format!(
-        "for (int i = 0; i < {size}; i++) {{ void **node = malloc(sizeof *node); *node = head; head = node; }}"
+        "for (int i = 0; i < {size}; i++) {{ void **node = malloc(sizeof *node); *node = head; \
+         head = node; }}"
     );
     format!(
-        "int main(void) {{ void **head = 0; {build} while (head) {{ void **next = *head; free(head); head = next; }} }}"
+        "int main(void) {{ void **head = 0; {build} while (head) {{ void **next = *head; \
+         free(head); head = next; }} }}"
     )
 }
 
 pub(super) fn run(bench: &Bench) -> Result<()> {
     let folder = tempfile::tempdir()?;
-    println!("| Grows | From | CPU | Peak MB | CPU at ten times | Memory at ten times |\n|---|---|---|---|---|---|");
+    println!(
+        "| Grows | From | CPU | Peak MB | CPU at ten times | Memory at ten times \
+         |\n|---|---|---|---|---|---|"
+    );
     for (name, size, program) in WORKLOADS {
         let command = |size: u32| {
             let file = folder.path().join(format!("{size}.c"));
@@ -53,8 +60,13 @@ pub(super) fn run(bench: &Bench) -> Result<()> {
             bench.verify(&[&file], &[&ONLY_MATCHING[..], &["--malloc-never-fails"]].concat())
         };
         let [small, large] = bench.race_to_success([command(size)?, command(10 * size)?])?;
-        let (time, memory) = (ratio(&large, &small), large.peak_bytes as f64 / small.peak_bytes as f64);
-        println!("| {name} | {size} | {:.2?} | {} | × {time:.1} | × {memory:.1} |", small.cpu, small.peak_bytes >> 20);
+        let (time, memory) =
+            (ratio(&large, &small), large.peak_bytes as f64 / small.peak_bytes as f64);
+        println!(
+            "| {name} | {size} | {:.2?} | {} | × {time:.1} | × {memory:.1} |",
+            small.cpu,
+            small.peak_bytes >> 20
+        );
     }
     println!();
     Ok(())

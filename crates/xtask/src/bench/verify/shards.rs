@@ -24,7 +24,8 @@ pub struct Args {
 }
 
 pub fn balance(bench: &Bench) -> Result<()> {
-    let (program, flags) = (workload("InsertionSort"), [&ONLY_MATCHING[..], &["--timeout", "120"]].concat());
+    let (program, flags) =
+        (workload("InsertionSort"), [&ONLY_MATCHING[..], &["--timeout", "120"]].concat());
     let [whole] = bench.race_to_success([bench.verify(&[&program], &flags)?])?;
     let mut times = Vec::new();
     let merged = merged(bench, &program, &flags, SHARDS, |shard| {
@@ -33,16 +34,22 @@ pub fn balance(bench: &Bench) -> Result<()> {
         Ok(fastest)
     })?;
     ensure!(merged == "SAFE", "the shards give {merged}");
-    let (slowest, all) = (times.iter().max().copied().unwrap_or_default(), times.iter().sum::<Duration>());
+    let (slowest, all) =
+        (times.iter().max().copied().unwrap_or_default(), times.iter().sum::<Duration>());
     let share = slowest.div_duration_f64(whole.cpu);
-    println!("| CPU | Whole | All {SHARDS} shards | The slowest | Its share, at most 0.25 |\n|---|---|---|---|---|");
+    println!(
+        "| CPU | Whole | All {SHARDS} shards | The slowest | Its share, at most 0.25 \
+         |\n|---|---|---|---|---|"
+    );
     println!("| InsertionSort | {:.2?} | {all:.2?} | {slowest:.2?} | {share:.2} |\n", whole.cpu);
     Ok(())
 }
 
 pub fn verdicts(bench: &Bench, args: &Args) -> Result<()> {
     let (mut programs, mut changed) = (0, 0);
-    for file in args.folders.iter().flat_map(|folder| walkdir::WalkDir::new(folder).sort_by_file_name()) {
+    for file in
+        args.folders.iter().flat_map(|folder| walkdir::WalkDir::new(folder).sort_by_file_name())
+    {
         let file = file?.into_path();
         let program = match file.parent() {
             Some(folder) if file.ends_with("Main.java") => folder,
@@ -52,17 +59,26 @@ pub fn verdicts(bench: &Bench, args: &Args) -> Result<()> {
         let source = String::from_utf8_lossy(&std::fs::read(&file)?).into_owned();
         let expected = match source.split_whitespace().take(4).collect::<Vec<_>>()[..] {
             ["//", "expect:", "safe", ..] => "SAFE".to_owned(),
-            ["//", "expect:", "violation", kind] => format!("VIOLATION: {}", kind.trim_start_matches('/')),
+            ["//", "expect:", "violation", kind] => {
+                format!("VIOLATION: {}", kind.trim_start_matches('/'))
+            }
             ["//", "expect:", "unknown", ..] => "UNKNOWN".to_owned(),
             _ => continue,
         };
-        let flags = source.lines().filter_map(|line| line.strip_prefix("// flags:")).flat_map(str::split_whitespace);
+        let flags = source
+            .lines()
+            .filter_map(|line| line.strip_prefix("// flags:"))
+            .flat_map(str::split_whitespace);
         let flags: Vec<_> = flags.collect();
         programs += 1;
         for &count in &args.ways {
-            let verdict = merged(bench, program, &flags, count, |mut shard| measure(&mut shard, LIMIT))?;
+            let verdict =
+                merged(bench, program, &flags, count, |mut shard| measure(&mut shard, LIMIT))?;
             if !verdict.starts_with(&expected) {
-                println!("{}, {count} ways: expected {expected}, but got {verdict}", program.display());
+                println!(
+                    "{}, {count} ways: expected {expected}, but got {verdict}",
+                    program.display()
+                );
                 changed += 1;
             }
         }
@@ -84,7 +100,11 @@ fn merged(
     merge.arg("merge");
     for number in 1..=count {
         let mut shard = Command::new(bench.allpaths);
-        shard.arg("verify").arg(program).args(flags).args(["--json", "--shard", &format!("{number}/{count}")]);
+        shard.arg("verify").arg(program).args(flags).args([
+            "--json",
+            "--shard",
+            &format!("{number}/{count}"),
+        ]);
         let result = results.path().join(format!("{number}.json"));
         std::fs::write(&result, run(shard)?.stdout)?;
         merge.arg(result);
