@@ -114,14 +114,14 @@ impl Report {
     /// What the command's last line says.
     pub fn verdict(&self) -> Verdict {
         match &self.0.report.verdict {
-            allpaths_engine::Verdict::Safe => Verdict::Safe,
-            allpaths_engine::Verdict::Violation(found) => Verdict::Violation(Violation {
+            allpaths_machine::Verdict::Safe => Verdict::Safe,
+            allpaths_machine::Verdict::Violation(found) => Verdict::Violation(Violation {
                 kind: found[0].kind.0.to_owned(),
                 message: found[0].message.clone(),
                 file: found[0].position.file.clone(),
                 line: found[0].position.line,
             }),
-            allpaths_engine::Verdict::Unknown(undecided) => {
+            allpaths_machine::Verdict::Unknown(undecided) => {
                 Verdict::Unknown(self.0.reason(&undecided.gaps[0]))
             }
         }

@@ -1,7 +1,7 @@
 //! The options that say which findings count.
 
 use crate::{limits::parse_size, report};
-use allpaths_engine::{Checks, KnownFinding, ViolationKind};
+use allpaths_machine::{Checks, KnownFinding, ViolationKind};
 use clap::{
     ArgMatches, FromArgMatches,
     builder::{PathBufValueParser, PossibleValuesParser, TypedValueParser},

@@ -4,8 +4,8 @@ use crate::{
     functions::Source, inputs::Inputs, limits::Limits, load, project, report, task, threads, verify,
 };
 use allpaths_debug::{Launch, Proof, Target};
-use allpaths_engine::{ClosedLoop, Control, Options, Verdict};
 use allpaths_ir::Optimise;
+use allpaths_machine::{ClosedLoop, Control, Options, Verdict};
 use anyhow::{Context, Result, anyhow};
 use clap::Parser;
 use std::{
@@ -151,7 +151,7 @@ fn proved_loops(inputs: &Inputs) -> Vec<ClosedLoop> {
         },
         Vec::new(),
     );
-    allpaths_engine::verify(&*language, &options, &Control::default(), |report| {
+    allpaths_machine::verify(&*language, &options, &Control::default(), |report| {
         loops.extend(
             matches!(report.verdict, Verdict::Safe).then_some(report.loops).unwrap_or_default(),
         );

@@ -6,7 +6,7 @@ use crate::{
     compiler::{self, CompilerOptions},
     task,
 };
-use allpaths_engine::Property;
+use allpaths_machine::Property;
 use std::{ffi::OsString, path::PathBuf};
 
 #[derive(Clone, Debug, Default, clap::Args)]

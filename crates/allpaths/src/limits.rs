@@ -1,7 +1,7 @@
 //! Keeps the limits on time and memory, and shows progress, while another thread verifies.
 
 use crate::exhaustion;
-use allpaths_engine::Control;
+use allpaths_machine::Control;
 use anyhow::{Result, ensure};
 use indicatif::{HumanBytes, HumanCount, ProgressBar, ProgressStyle};
 use rustix::process::{Resource, Signal, getrlimit, kill_process};

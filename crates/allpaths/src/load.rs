@@ -1,8 +1,8 @@
 //! Finds out which language the inputs are in, and has its front end read them.
 
 use crate::{functions::Source, inputs::Inputs};
-use allpaths_engine::{Control, InputError, Language, Property};
 use allpaths_ir::Optimise;
+use allpaths_machine::{Control, InputError, Language, Property};
 use std::{
     path::{Path, PathBuf},
     sync::Arc,

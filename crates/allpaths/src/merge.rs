@@ -5,7 +5,7 @@ use crate::{
     report::{self, Outcome, ReadError},
     shard::{Shard, Stamp},
 };
-use allpaths_engine::{Gap, Reason, Verdict};
+use allpaths_machine::{Gap, Reason, Verdict};
 use anyhow::{Context, Result, bail, ensure};
 use std::{
     collections::BTreeMap,

@@ -2,8 +2,8 @@
 //! execution.
 
 use crate::{inputs::Inputs, load, report, task, threads};
-use allpaths_engine::{Machine, Stop, Tape, run_concretely};
 use allpaths_ir::Optimise;
+use allpaths_machine::{Machine, Stop, Tape, run_concretely};
 use anyhow::{Result, anyhow};
 use std::process::ExitCode;
 

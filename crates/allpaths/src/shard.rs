@@ -2,7 +2,7 @@
 //! parts fit together.
 
 use crate::{VERSION, inputs::Inputs};
-use allpaths_engine::{Part, Reason, Report, Role, Verdict};
+use allpaths_machine::{Part, Reason, Report, Role, Verdict};
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 use std::fmt;

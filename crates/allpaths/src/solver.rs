@@ -2,7 +2,7 @@
 //!
 //! The script and the reply are files, so a solver that reads or writes nothing blocks no one.
 
-use allpaths_engine::{Control, ExternalSolver};
+use allpaths_machine::{Control, ExternalSolver};
 use anyhow::{Context, Result, bail};
 use rustix::process::{Pid, Resource, Rlimit, Signal, kill_process_group, prlimit};
 use std::{

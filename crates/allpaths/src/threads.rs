@@ -9,10 +9,10 @@ use crate::{
     limits::{self, Limit, Limits},
     load,
 };
-use allpaths_engine::{
+use allpaths_ir::Optimise;
+use allpaths_machine::{
     Board, Control, InputError, Language, Options, Report, Role, Technique, Verdict,
 };
-use allpaths_ir::Optimise;
 use anyhow::{Result, anyhow};
 use std::{
     sync::{
@@ -118,7 +118,7 @@ impl Job {
         } else {
             drop(attempting);
         }
-        allpaths_engine::verify(&*language, &self.options, &self.control, |report| {
+        allpaths_machine::verify(&*language, &self.options, &self.control, |report| {
             drop(searching);
             self.control.board.is_closed.store(true, Relaxed);
             let is_open = || {
@@ -190,7 +190,7 @@ impl Helper {
     }
 
     fn verify(&self, language: &dyn Language, options: &Options, held_until_answered: impl Sized) {
-        allpaths_engine::verify(language, options, &self.control(), |report| {
+        allpaths_machine::verify(language, options, &self.control(), |report| {
             if !matches!(report.verdict, Verdict::Unknown(_)) {
                 drop(self.answers.send(Ok(report)));
             }

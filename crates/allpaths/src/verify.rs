@@ -12,7 +12,7 @@ use crate::{
     threads::{self, Job},
     witness,
 };
-use allpaths_engine::{Control, Options, Reason, Report, Technique};
+use allpaths_machine::{Control, Options, Reason, Report, Technique};
 use anyhow::{Context, Result, bail, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use std::{

@@ -1,6 +1,6 @@
 //! What is checked under each property, and how a failure is told.
 
-use allpaths_engine::{Checks, Fault, Leaks, Property, Reason, Stop, Violation, ViolationKind};
+use allpaths_machine::{Checks, Fault, Leaks, Property, Reason, Stop, Violation, ViolationKind};
 use std::rc::Rc;
 
 /// What follows from the property for the code that is generated.

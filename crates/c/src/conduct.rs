@@ -7,10 +7,10 @@ use crate::{
     library::{Native, Word},
     link::{Callable, Definition, Global},
 };
-use allpaths_engine::{Conduct, Contact, Language, State};
 use allpaths_ir::{
     Callee, FrameSize, Function, FunctionId, Instr, Location, ObjectId, Place, Variable,
 };
+use allpaths_machine::{Conduct, Contact, Language, State};
 
 /// Linux's default for `ulimit -s`.
 pub const STACK_SIZE: u32 = 8 << 20;

@@ -5,7 +5,7 @@ use crate::{
     library::Feature,
     link::{Definition, Linked, Linker},
 };
-use allpaths_engine::{InputError, Position};
+use allpaths_machine::{InputError, Position};
 use std::hash::Hash;
 use xxhash_rust::xxh3::Xxh3;
 

@@ -1,7 +1,7 @@
 //! The run-time side of the rules that the translation cannot check with instructions alone.
 
-use allpaths_engine::{Access, Blank, Machine, Object, Step, Stop, Storage};
 use allpaths_ir::{BinaryOp, ClassId, CompareOp, Value, Width};
+use allpaths_machine::{Access, Blank, Machine, Object, Step, Stop, Storage};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Guard {

@@ -33,8 +33,8 @@ pub use functions::{Function, Functions};
 pub use program::Program;
 pub use reading::{source_past_its_memory, stack_size};
 
-use allpaths_engine::{Checks, Control, InputError, Property};
 use allpaths_ir::Optimise;
+use allpaths_machine::{Checks, Control, InputError, Property};
 use std::{path::PathBuf, sync::Arc};
 
 #[derive(Clone, Debug, Default)]

@@ -5,8 +5,8 @@ use crate::{
     link::{Callable, Definition, Global, Linker},
     syntax::{DeclRef, Unit},
 };
-use allpaths_engine::{Defined, Dialect, Language, ListedLine, Outline, Phase, StaticVariable};
 use allpaths_ir::{FunctionId, ObjectId, TypeId};
+use allpaths_machine::{Defined, Dialect, Language, ListedLine, Outline, Phase, StaticVariable};
 
 impl Program {
     /// Asks the unit that defines the function. One with no source has the default answer.

@@ -9,12 +9,12 @@ use crate::{
     syntax::{HEAP_ALIGNMENT, Image},
     tree::Body,
 };
-use allpaths_engine::{
-    Blank, Effect, Fault, Language, Machine, Object, Placement, Region, Rules, Step, Stop, Storage,
-    Violation, ViolationKind, Window,
-};
 use allpaths_ir::{
     ClassId, FileId, Function, FunctionId, Location, NativeId, RegionId, Type, TypeId, Value,
+};
+use allpaths_machine::{
+    Blank, Effect, Fault, Language, Machine, Object, Placement, Region, Rules, Step, Stop, Storage,
+    Violation, ViolationKind, Window,
 };
 use std::{cell::RefCell, path::PathBuf, rc::Rc};
 

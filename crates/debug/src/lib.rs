@@ -23,7 +23,7 @@ pub use dap::{Launch, serve};
 pub use expression::Expression;
 pub use record::{Moment, Recording, record};
 
-use allpaths_engine::{Checks, ClosedLoop, Counterexample, Language};
+use allpaths_machine::{Checks, ClosedLoop, Counterexample, Language};
 use anyhow::Result;
 use std::{cell::LazyCell, io::ErrorKind, rc::Rc};
 

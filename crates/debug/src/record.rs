@@ -1,7 +1,7 @@
 //! The steps around a violation, as text that can be shown without the program.
 
 use crate::{Target, run::Session};
-use allpaths_engine::Position;
+use allpaths_machine::Position;
 use anstyle::Style;
 use anyhow::{Result, anyhow};
 use std::sync::{Arc, atomic::AtomicBool};

@@ -1,8 +1,8 @@
 //! The display of a point, in sections. Its layout follows that of Xr0's debugger.
 
 use crate::inspect::{Form, Frame, INT, Inspector, Item, Variable, statement_around};
-use allpaths_engine::{Dialect, Phase, Storage};
 use allpaths_ir::Scalar;
+use allpaths_machine::{Dialect, Phase, Storage};
 use allpaths_smt::{Constraints, Term};
 
 const INDENT: &str = "        ";

@@ -2,8 +2,8 @@
 //! outside the program.
 
 use crate::{Program, classes::Member, load::Origin, lower::Body};
-use allpaths_engine::{Conduct, Contact, Property};
 use allpaths_ir::{Callee, FrameSize, Function, FunctionId, Instr};
+use allpaths_machine::{Conduct, Contact, Property};
 
 /// HotSpot's default for `-Xss` on x86-64 Linux.
 const STACK_SIZE: u32 = 1 << 20;

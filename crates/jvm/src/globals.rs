@@ -7,8 +7,8 @@ use crate::{
     descriptor::{self, REFERENCE},
     lower::Placeholder,
 };
-use allpaths_engine::{Object, Property, Step, Stop};
 use allpaths_ir::{ClassId, ObjectId, Value, Width};
+use allpaths_machine::{Object, Property, Step, Stop};
 use cafebabe::constant_pool::LiteralConstant;
 use std::rc::Rc;
 

@@ -21,8 +21,8 @@ mod types;
 
 pub use program::Program;
 
-use allpaths_engine::{Control, InputError, Property};
 use allpaths_ir::Optimise;
+use allpaths_machine::{Control, InputError, Property};
 use load::{LoadError, Loader};
 use std::{path::PathBuf, sync::Arc};
 

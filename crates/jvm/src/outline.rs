@@ -8,8 +8,8 @@ use crate::{
     lower::{Body, source_file},
     types::TypeKey,
 };
-use allpaths_engine::{Defined, Dialect, Language, ListedLine, Outline, StaticVariable};
 use allpaths_ir::{FileId, FunctionId, ObjectId, TypeId};
+use allpaths_machine::{Defined, Dialect, Language, ListedLine, Outline, StaticVariable};
 use cafebabe::{
     attributes::{AttributeData, CodeData, LineNumberEntry},
     bytecode::Opcode,

@@ -13,10 +13,10 @@ use crate::{
     natives::Native,
     types::TypeKey,
 };
-use allpaths_engine::{Effect, Fault, Language, Leaks, Machine, Object, Property, Rules, Step};
 use allpaths_ir::{
     ClassId, FileId, Function, FunctionId, NativeId, Optimise, Selector, Type, TypeId, Value,
 };
+use allpaths_machine::{Effect, Fault, Language, Leaks, Machine, Object, Property, Rules, Step};
 use rustc_hash::FxHashMap;
 use std::{
     cell::{Cell, RefCell},

@@ -14,8 +14,8 @@ use crate::{
     load::{self, SourceLanguage},
     threads,
 };
-use allpaths_engine::{Counterexample, InputError, Language, NamedInput, Verdict};
 use allpaths_ir::Optimise;
+use allpaths_machine::{Counterexample, InputError, Language, NamedInput, Verdict};
 use anyhow::{Context, Result, ensure};
 use std::{
     fs,

@@ -1,7 +1,7 @@
 //! Inputs as a sequence of numbers, in which a run of one value takes one entry.
 
 use crate::report::values;
-use allpaths_engine::{Given, NamedInput};
+use allpaths_machine::{Given, NamedInput};
 
 const LONGEST_REMARK: usize = 100;
 

@@ -4,7 +4,7 @@
 //! kinder next time. A cache that cannot be read or written costs time and nothing else.
 
 use crate::{VERSION, report};
-use allpaths_engine::Checks;
+use allpaths_machine::Checks;
 use serde::{Deserialize, Serialize};
 use std::{collections::BTreeMap, fs, hash::Hash, path::PathBuf};
 use xxhash_rust::xxh3::Xxh3;

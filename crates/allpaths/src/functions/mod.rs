@@ -12,7 +12,7 @@ use crate::{
     report::{self, Outcome},
     threads,
 };
-use allpaths_engine::{Control, Gap, Options, Position, Reason, Report, Verdict};
+use allpaths_machine::{Control, Gap, Options, Position, Reason, Report, Verdict};
 use anyhow::{Result, bail};
 use std::{sync::Arc, time::Instant};
 use workers::Work;

@@ -5,8 +5,8 @@ use crate::{
     load::{self, SourceLanguage},
 };
 use allpaths_c::{Functions, Loops};
-use allpaths_engine::{Control, InputError, Language, Position};
 use allpaths_ir::Optimise;
+use allpaths_machine::{Control, InputError, Language, Position};
 use std::sync::Arc;
 
 pub enum Source {

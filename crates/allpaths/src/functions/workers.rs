@@ -17,10 +17,10 @@ use crate::{
     threads,
 };
 use allpaths_c::Loops;
-use allpaths_engine::{
+use allpaths_ir::Optimise;
+use allpaths_machine::{
     Control, Counterexample, InputError, Language, Options, Reason, Report, Verdict, ViolationKind,
 };
-use allpaths_ir::Optimise;
 use std::{
     collections::VecDeque,
     panic::{AssertUnwindSafe, catch_unwind},
@@ -288,7 +288,7 @@ impl Work {
             .alarms
             .push((self.start.elapsed().saturating_add(time), Arc::downgrade(&control.interrupt)));
         control.interrupt.fetch_or(self.control.interrupt.load(Relaxed), Relaxed);
-        allpaths_engine::verify(language, &self.options, &control, |delivered| report = delivered);
+        allpaths_machine::verify(language, &self.options, &control, |delivered| report = delivered);
         self.control.paths.fetch_add(report.statistics.paths, Relaxed);
         report
     }

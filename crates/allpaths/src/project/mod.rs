@@ -12,8 +12,8 @@ use crate::{
     task, threads,
     verify::{Args, Reports},
 };
-use allpaths_engine::{Reason, Report, Verdict};
 use allpaths_ir::Optimise;
+use allpaths_machine::{Reason, Report, Verdict};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use clap::{CommandFactory, Parser};
 use file::Harness;
@@ -121,7 +121,7 @@ fn verify_all(harnesses: &[&Harness]) -> Result<Outcome> {
         let reason = outcome
             .error()
             .map_or_else(|| first.reason.to_string(), |_| "it cannot be read".to_owned());
-        Some(allpaths_engine::Gap {
+        Some(allpaths_machine::Gap {
             position: first.position.clone(),
             ..report::gap(format!("{name}: {reason}"))
         })
@@ -197,6 +197,6 @@ fn describe(args: &Args) -> Result<Option<String>> {
     threads::with_large_stack(move || {
         task::expand(&mut inputs).ok()?;
         let language = load::load(&inputs, Optimise::Yes, None).ok()?;
-        Some(shard::describe_program(allpaths_engine::digest_sources(&*language), &inputs))
+        Some(shard::describe_program(allpaths_machine::digest_sources(&*language), &inputs))
     })
 }

@@ -3,8 +3,8 @@
 
 use super::{Outcome, Verified, values};
 use crate::{functions::Checked, task};
-use allpaths_engine::{Counterexample, Given, NamedInput, Note, Position, Topic, Verdict};
 use allpaths_ir::{InputSource, Scalar};
+use allpaths_machine::{Counterexample, Given, NamedInput, Note, Position, Topic, Verdict};
 use serde_json::{Value, json};
 
 pub const FORMAT_VERSION: u32 = 1;

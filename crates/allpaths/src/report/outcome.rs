@@ -1,7 +1,7 @@
 //! What a verification came to, and how the outcomes of parts add up to one.
 
 use crate::{BAD_INPUT, emit::Test, functions::Checked, limits::Limit, shard::Stamp};
-use allpaths_engine::{Counterexample, Gap, Property, Reason, Report, Undecided, Verdict};
+use allpaths_machine::{Counterexample, Gap, Property, Reason, Report, Undecided, Verdict};
 use std::{process::ExitCode, time::Duration};
 
 #[derive(Debug)]

@@ -6,11 +6,11 @@ use crate::{
     shard::{MOST_SHARDS, Stamp},
     task,
 };
-use allpaths_engine::{
+use allpaths_ir::{Format, Scalar, Width};
+use allpaths_machine::{
     Call, ClosedLoop, Counterexample, Gap, Given, KnownFinding, NamedInput, Position, Reason,
     Report, Undecided, Verdict, ViolationKind,
 };
-use allpaths_ir::{Format, Scalar, Width};
 use serde::Deserialize;
 use serde_json::Value;
 use std::time::Duration;
@@ -208,7 +208,7 @@ impl Document {
         let notes =
             self.notes.into_iter().map(|Note { topic, kind, message, location, .. }| {
                 let topic = super::json::TOPICS.iter().find(|known| known.1 == topic)?.0;
-                Some(allpaths_engine::Note {
+                Some(allpaths_machine::Note {
                     topic,
                     kind,
                     message,
@@ -218,7 +218,7 @@ impl Document {
         let report = Report {
             notes: notes.collect::<Option<_>>()?,
             verdict,
-            statistics: allpaths_engine::Statistics { paths, states, steps },
+            statistics: allpaths_machine::Statistics { paths, states, steps },
             loops: loops.collect(),
             assumptions: self.assumptions,
             ..Report::unknown(Reason::OnlyAPart)

@@ -3,7 +3,7 @@
 
 use super::{Outcome, text};
 use crate::VERSION;
-use allpaths_engine::{Counterexample, Position};
+use allpaths_machine::{Counterexample, Position};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_encode};
 use serde_json::{Value, json};
 use std::{

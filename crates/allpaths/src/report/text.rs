@@ -2,11 +2,11 @@
 
 use super::{Outcome, Verified, values};
 use crate::{emit::Test, functions::Checked, limits::Limit, task};
-use allpaths_engine::{
+use allpaths_ir::{InputSource, Scalar};
+use allpaths_machine::{
     ClosedLoop, Counterexample, FileCoverage, Given, NamedInput, Note, Position, Property, Topic,
     Undecided, Verdict,
 };
-use allpaths_ir::{InputSource, Scalar};
 use indicatif::HumanCount;
 use std::collections::BTreeSet;
 

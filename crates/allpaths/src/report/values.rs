@@ -1,7 +1,7 @@
 //! Writes inputs as the source would.
 
-use allpaths_engine::{Given, NamedInput};
 use allpaths_ir::{InputSource, Scalar, Width};
+use allpaths_machine::{Given, NamedInput};
 
 /// A longer block shows only its elements that are not zero.
 const LONGEST_LITERAL: u64 = 80;

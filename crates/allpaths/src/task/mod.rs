@@ -7,7 +7,7 @@ pub use property::{
 };
 
 use crate::{compiler::DataModel, inputs::Inputs};
-use allpaths_engine::Property;
+use allpaths_machine::Property;
 use anyhow::{Context, Result, bail};
 use property::{read_property, supported};
 use serde::Deserialize;

@@ -1,7 +1,7 @@
 //! SV-COMP's properties: their names, and their `.prp` files.
 
 use super::read_text;
-use allpaths_engine::Property;
+use allpaths_machine::Property;
 use anyhow::{Context, Result};
 use std::{collections::BTreeSet, path::Path};
 

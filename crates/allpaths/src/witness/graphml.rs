@@ -2,8 +2,8 @@
 
 use super::{Nondet, Task, sha256};
 use crate::{VERSION, load::SourceLanguage};
-use allpaths_engine::{Counterexample, Given, NamedInput, Position};
 use allpaths_ir::{Format, InputSource, Scalar};
+use allpaths_machine::{Counterexample, Given, NamedInput, Position};
 
 /// Each key's id, its attribute's name, what it is for, and its type.
 const KEYS: [(&str, &str, &str, &str); 16] = [

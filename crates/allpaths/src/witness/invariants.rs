@@ -6,7 +6,7 @@
 
 use super::Task;
 use crate::{inputs::Inputs, limits::Limits, report::Outcome, verify};
-use allpaths_engine::{ClosedLoop, Position, Property, Verdict};
+use allpaths_machine::{ClosedLoop, Position, Property, Verdict};
 use std::{
     sync::Arc,
     time::{Duration, Instant},

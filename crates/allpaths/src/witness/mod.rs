@@ -11,8 +11,8 @@ use crate::{
     report::{self, Outcome},
     task,
 };
-use allpaths_engine::{Given, NamedInput, Position, Verdict, ViolationKind};
 use allpaths_ir::{Format, InputSource, Scalar};
+use allpaths_machine::{Given, NamedInput, Position, Verdict, ViolationKind};
 use anyhow::{Context, Result};
 use sha2::{Digest, Sha256};
 use std::{

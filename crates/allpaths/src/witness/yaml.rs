@@ -2,7 +2,7 @@
 
 use super::{Task, invariants::Invariant, sha256};
 use crate::VERSION;
-use allpaths_engine::{Counterexample, Position};
+use allpaths_machine::{Counterexample, Position};
 use serde_json::Value;
 use std::path::Path;
 

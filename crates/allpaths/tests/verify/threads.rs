@@ -2,7 +2,7 @@
 //! joins at once.
 
 use crate::{ONLY_PATHS, Project};
-use allpaths_engine::{Board, Control, Options, Reason, Report, Role, Technique, Verdict};
+use allpaths_machine::{Board, Control, Options, Reason, Report, Role, Technique, Verdict};
 use std::sync::{Arc, atomic::Ordering::Relaxed};
 
 /// Each path ends with its own number, and that with `CHOSEN` does `DEED`.
@@ -30,7 +30,7 @@ fn verify_as(role: Role, project: &Project, chosen: u32, deed: &str) -> Report {
     .unwrap();
     let switched_off = vec![Technique::Generalising, Technique::Merging, Technique::Guessing];
     let (options, mut answer) = (Options { role, switched_off, ..Options::default() }, None);
-    allpaths_engine::verify(&program, &options, &Control::default(), |report| {
+    allpaths_machine::verify(&program, &options, &Control::default(), |report| {
         answer = Some(report)
     });
     answer.unwrap()

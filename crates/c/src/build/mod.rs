@@ -21,7 +21,7 @@ pub use options::Options;
 pub use target::{Architecture, Target};
 
 use crate::{Config, reading, syntax};
-use allpaths_engine::{InputError, Property};
+use allpaths_machine::{InputError, Property};
 use command::Command;
 use compiler::Compiler;
 use database::{Database, Entry};

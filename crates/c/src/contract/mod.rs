@@ -19,8 +19,8 @@ use crate::{
     start::Bounds,
     syntax::Unit,
 };
-use allpaths_engine::{InputError, Step, Stop, ViolationKind};
 use allpaths_ir::{FunctionId, InputSource, Location};
+use allpaths_machine::{InputError, Step, Stop, ViolationKind};
 use graph::Graph;
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;

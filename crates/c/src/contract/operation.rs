@@ -6,11 +6,11 @@ use crate::{
     link::{Callable, Class, Global, Linker},
     program::Program,
 };
-use allpaths_engine::{
-    Access, Blank, Comparison, Fit, Machine, Object, Reason, Step, Stop, Storage,
-};
 use allpaths_ir::{
     BinaryOp, CompareOp, InputInfo, InputSource, Kind, Location, ObjectId, Scalar, Value, Width,
+};
+use allpaths_machine::{
+    Access, Blank, Comparison, Fit, Machine, Object, Reason, Step, Stop, Storage,
 };
 
 /// Why a sketch is tried.

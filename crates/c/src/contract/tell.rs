@@ -5,8 +5,8 @@ use crate::{
     link::{Class, Global, Linked, Linker},
     program::Program,
 };
-use allpaths_engine::{Difference, Language, Machine, Mismatch, Object, Route, Unlike, Violation};
 use allpaths_ir::{Kind, Scalar, Shape, TypeId, Value, Width};
+use allpaths_machine::{Difference, Language, Machine, Mismatch, Object, Route, Unlike, Violation};
 
 /// Of the branches that a run took, the last so many are named.
 const MOST_BRANCHES: usize = 4;

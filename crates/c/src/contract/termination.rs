@@ -13,8 +13,8 @@ use crate::{
     program::Program,
     tree::{Draft, Expr, LocalId, Node, Place, Repr},
 };
-use allpaths_engine::{Machine, Reason, Step};
 use allpaths_ir::{BinaryOp, CompareOp, Kind, Location, Value, Width};
+use allpaths_machine::{Machine, Reason, Step};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// Each value has four measures: up and down, as a signed and as an unsigned number. They are the

@@ -2,7 +2,7 @@
 
 use super::Word;
 use crate::{contract::is_in_sketch, program::Program, start::Bounds};
-use allpaths_engine::{Machine, Step, Stop, Violation, ViolationKind};
+use allpaths_machine::{Machine, Step, Stop, Violation, ViolationKind};
 
 /// `abort` is a fair answer to a failure of the environment. In an abstract it only says that the
 /// call may not return.

@@ -6,8 +6,8 @@ use crate::{
     program::Program,
     tree::{Draft, Expr, Repr},
 };
-use allpaths_engine::{Blank, Machine, Object, Step, Stop, Storage, Violation, ViolationKind};
 use allpaths_ir::{BinaryOp, ClassId, CompareOp, InputSource, ObjectId, OverflowOp, Value, Width};
+use allpaths_machine::{Blank, Machine, Object, Step, Stop, Storage, Violation, ViolationKind};
 
 const ENOMEM: u128 = 12;
 /// What a `FILE` is from.

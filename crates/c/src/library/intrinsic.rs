@@ -8,8 +8,8 @@ use crate::{
     start::LENGTH_BITS,
     tree::{Draft, Expr, Node, Repr},
 };
-use allpaths_engine::Property;
 use allpaths_ir::{Callee, CompareOp, Format, InputSource, Width};
+use allpaths_machine::Property;
 
 /// A call's arguments, each of which can be taken once.
 pub(super) struct Arguments(Vec<Expr>);

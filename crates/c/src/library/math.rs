@@ -13,8 +13,8 @@ use crate::{
     program::Program,
     tree::{Draft, Expr, Repr},
 };
-use allpaths_engine::{Machine, Step};
 use allpaths_ir::{BinaryOp, FloatBinaryOp, FloatCompareOp, FloatUnaryOp, Format, Value, Width};
+use allpaths_machine::{Machine, Step};
 
 const EDOM: u128 = 33;
 const ERANGE: u128 = 34;

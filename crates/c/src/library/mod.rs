@@ -25,7 +25,7 @@ pub use output::has_unwritten_byte;
 pub use state::{Feature, Uses, Word};
 
 use crate::checks::Policy;
-use allpaths_engine::Property;
+use allpaths_machine::Property;
 use rustc_hash::FxHashMap;
 use std::{path::Path, sync::LazyLock};
 

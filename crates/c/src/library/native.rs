@@ -9,8 +9,10 @@ use crate::{
     start::List,
     tree::{Bits, Signature},
 };
-use allpaths_engine::{Access, Blank, Effect, Fault, Machine, Object, Reason, Step, Stop, Storage};
 use allpaths_ir::{BinaryOp, ClassId, CompareOp, Format, InputInfo, Value, Width};
+use allpaths_machine::{
+    Access, Blank, Effect, Fault, Machine, Object, Reason, Step, Stop, Storage,
+};
 use std::rc::Rc;
 
 #[derive(Clone, PartialEq, Eq, Hash)]

@@ -2,8 +2,8 @@
 //! signs and padding.
 
 use super::native::known_bytes;
-use allpaths_engine::{Machine, Step};
 use allpaths_ir::{BinaryOp, CompareOp, Format, Value, Width};
+use allpaths_machine::{Machine, Step};
 
 /// Writes the digits of a finite `double` that is not negative, and gives their count.
 pub(super) fn format(

@@ -1,7 +1,7 @@
 //! Finds unwritten bytes among those that leave the program.
 
-use allpaths_engine::{Access, Fault, Machine, Step, Stop};
 use allpaths_ir::{BinaryOp, CompareOp, ObjectId, Value, Width};
+use allpaths_machine::{Access, Fault, Machine, Step, Stop};
 
 /// A known range is read in pieces of this size. With symbols, a longer one is asked about as a
 /// whole.

@@ -1,8 +1,8 @@
 //! The floating operations whose result depends on the processor or on the compiler's choices.
 
 use crate::build::{Arithmetic, Nans};
-use allpaths_engine::{Machine, Reason, Step, Stop};
 use allpaths_ir::{BinaryOp, CompareOp, Conversion, FloatBinaryOp, FloatCompareOp, Format, Value};
+use allpaths_machine::{Machine, Reason, Step, Stop};
 
 pub const EXCESS: &str = "the x87 may keep more bits of this result than its type has. \
                           Build and verify with -msse2 -mfpmath=sse";

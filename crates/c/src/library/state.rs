@@ -9,8 +9,8 @@ use crate::{
     syntax::Unit,
     tree::{Draft, Expr, Node, Repr},
 };
-use allpaths_engine::{Machine, Step};
 use allpaths_ir::{BinaryOp, CompareOp, Value};
+use allpaths_machine::{Machine, Step};
 use std::cell::OnceCell;
 
 /// A global of a pointer's size, which starts as 0.

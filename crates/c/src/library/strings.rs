@@ -2,8 +2,8 @@
 
 use super::{heap, summary};
 use crate::{link::Class, program::Program};
-use allpaths_engine::{Access, Blank, Machine, Step, Stop, Storage};
 use allpaths_ir::{BinaryOp, Kind, Value, Width};
+use allpaths_machine::{Access, Blank, Machine, Step, Stop, Storage};
 
 /// How far a terminator is looked for.
 const LONGEST_SEARCH: u64 = 4096;

@@ -5,8 +5,8 @@
 //! needs more gets a violation that does not replay, and then the exact model.
 
 use crate::{link::Class, program::Program};
-use allpaths_engine::{Access, Blank, Machine, Object, Step, Stop, Storage};
 use allpaths_ir::{BinaryOp, CompareOp, Kind, ObjectId, Value, Width};
+use allpaths_machine::{Access, Blank, Machine, Object, Step, Stop, Storage};
 use std::ops::Range;
 
 const START: Value = Value::int(Width::W64, 0);

@@ -13,8 +13,8 @@ use crate::{
     syntax::{DeclRef, Options, Strength, Survey, TypeRef, Unit},
     tree::{Repr, Signature},
 };
-use allpaths_engine::{Checks, InputError, Leaks, ViolationKind};
 use allpaths_ir::{FileId, Location, ObjectId, Optimise, Type, TypeId, Width};
+use allpaths_machine::{Checks, InputError, Leaks, ViolationKind};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use std::{
     cell::OnceCell,

@@ -11,8 +11,8 @@ use crate::{
     program::Program,
     tree::{Draft, Expr, Repr},
 };
-use allpaths_engine::{Access, Fault, Machine, Step, Stop, Violation, ViolationKind};
 use allpaths_ir::{InputSource, Shape, TypeId, Width};
+use allpaths_machine::{Access, Fault, Machine, Step, Stop, Violation, ViolationKind};
 use rustc_hash::FxHashSet;
 use std::{collections::BTreeSet, rc::Rc};
 

@@ -15,11 +15,11 @@ use crate::{
     program::Program,
     tree::{Draft, Expr, Repr},
 };
-use allpaths_engine::{
-    Blank, Effect, Machine, Object, Step, Stop, Storage, Violation, ViolationKind,
-};
 use allpaths_ir::{
     BinaryOp, CompareOp, InputInfo, InputSource, Instr, ObjectId, Scalar, Value, Width,
+};
+use allpaths_machine::{
+    Blank, Effect, Machine, Object, Step, Stop, Storage, Violation, ViolationKind,
 };
 
 /// Linux gives the strings and the pointers to them a quarter of the stack's limit, between 128 KB

@@ -13,8 +13,8 @@ use crate::{
     program::Program,
     tree::{Body, Draft, Expr, Repr},
 };
-use allpaths_engine::{Effect, Fault, Machine, Step};
 use allpaths_ir::Shape;
+use allpaths_machine::{Effect, Fault, Machine, Step};
 
 pub fn body(linker: &mut Linker, entry: Definition) -> Body {
     let at = linker.location_of(entry);

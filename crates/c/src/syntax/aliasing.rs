@@ -7,7 +7,7 @@ use crate::{
     link::Area,
     tree::{Demands, Node, Place},
 };
-use allpaths_engine::{Region, ViolationKind};
+use allpaths_machine::{Region, ViolationKind};
 use rucc_sema::{DeclFlags, ExprId};
 use rucc_types::{IntKind, RecordKind, TypeId, TypeKind};
 use std::rc::Rc;

@@ -7,8 +7,8 @@ use crate::{
     link::Linked,
     tree::{Expr, Node, Place, Repr},
 };
-use allpaths_engine::Access;
 use allpaths_ir::{CompareOp, Width};
+use allpaths_machine::Access;
 use rucc_ast::{BinaryOp, UnaryOp};
 use rucc_sema::{Conversion, ExprId, ExprKind, ExprList, Stmt};
 use rucc_types::Qualifiers;

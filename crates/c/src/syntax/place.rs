@@ -5,8 +5,8 @@ use crate::{
     checks::{Assumption, Check},
     tree::{Bits, Expr, Node, Place, Repr, Storage},
 };
-use allpaths_engine::Access;
 use allpaths_ir::{BinaryOp, Checks, CompareOp};
+use allpaths_machine::Access;
 use rucc_ast::UnaryOp;
 use rucc_sema::{Conversion, DeclId, DeclKind, ExprId, ExprKind, StorageDuration};
 use rucc_types::{Qualifiers, TypeId, TypeKind};

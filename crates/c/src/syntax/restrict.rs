@@ -13,7 +13,7 @@ use crate::{
     link::Class,
     tree::{Expr, LocalId, Place, Repr},
 };
-use allpaths_engine::{Access, ViolationKind};
+use allpaths_machine::{Access, ViolationKind};
 use rucc_ast::{BinaryOp, UnaryOp};
 use rucc_sema::{Conversion, DeclId, ExprId, ExprKind, StorageDuration};
 use rucc_types::Qualifiers;

@@ -6,8 +6,8 @@ use crate::{
     checks::Check,
     tree::{Expr, Repr},
 };
-use allpaths_engine::ViolationKind;
 use allpaths_ir::{BinaryOp, CompareOp, OverflowOp, Width};
+use allpaths_machine::ViolationKind;
 
 /// No address has more bits than this.
 const ADDRESS_BITS: u32 = 47;

@@ -6,7 +6,7 @@ use crate::{
     inspect::{Form, Frame, Inspector, Item, Variable},
     run::PathId,
 };
-use allpaths_engine::{Access, Dialect};
+use allpaths_machine::{Access, Dialect};
 use anyhow::{Context, Result, bail, ensure};
 use serde_json::{Value, json};
 use std::ops::Range;

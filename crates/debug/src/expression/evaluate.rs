@@ -5,8 +5,8 @@
 
 use super::{Expression, Node, TypeName};
 use crate::inspect::{Form, Frame, Home, INT, Inspector, Item, Ty};
-use allpaths_engine::{Access, Dialect, Fault, Machine, Step, Stop};
 use allpaths_ir::{BinaryOp, CompareOp, Scalar, Value, Width};
+use allpaths_machine::{Access, Dialect, Fault, Machine, Step, Stop};
 use allpaths_smt::Term;
 use anyhow::{Context, Result, bail, ensure};
 

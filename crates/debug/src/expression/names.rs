@@ -2,8 +2,8 @@
 
 use super::{Node, TypeName, evaluate::Evaluator};
 use crate::inspect::{Item, Ty};
-use allpaths_engine::Given;
 use allpaths_ir::{Scalar, Value};
+use allpaths_machine::Given;
 use anyhow::{Context, Result, bail};
 
 impl Evaluator<'_, '_, '_> {

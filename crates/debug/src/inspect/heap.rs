@@ -2,8 +2,8 @@
 //! pointer to it.
 
 use super::{Form, Inspector, Item};
-use allpaths_engine::{Dialect, Storage};
 use allpaths_ir::ObjectId;
+use allpaths_machine::{Dialect, Storage};
 use std::{
     collections::{BTreeMap, VecDeque},
     rc::Rc,

@@ -2,8 +2,8 @@
 
 use super::{Form, Inspector, Ty};
 use crate::run::{Settled, settled};
-use allpaths_engine::{Dialect, Step, Stop};
 use allpaths_ir::{BinaryOp, Field, ObjectId, Value, Width};
+use allpaths_machine::{Dialect, Step, Stop};
 use std::ops::Range;
 
 /// How many elements to show of an array whose length is a runtime constant.

@@ -18,8 +18,8 @@ use crate::{
     Proof,
     run::{End, Point, Stage},
 };
-use allpaths_engine::{Dialect, ListedLine, Machine, StaticVariable};
 use allpaths_ir::{Function, FunctionId, Instr, Location, Pc, Place, TypeId, Value, Width};
+use allpaths_machine::{Dialect, ListedLine, Machine, StaticVariable};
 use rustc_hash::FxHashMap;
 use std::{ops::Range, rc::Rc};
 

@@ -2,8 +2,8 @@
 
 use super::{Frame, Inspector};
 use crate::expression::Expression;
-use allpaths_engine::{Dialect, Given, Input};
 use allpaths_ir::{CompareOp, Scalar, Value, Width};
+use allpaths_machine::{Dialect, Given, Input};
 use allpaths_smt::{Constraints, Split, Symbol, Term};
 use anyhow::{Result, ensure};
 

@@ -5,8 +5,8 @@ use super::{
     items::{NOT_USED_YET, Part},
     types::INT,
 };
-use allpaths_engine::{Dialect, Reason, Stop, Storage};
 use allpaths_ir::{BinaryOp, Kind, ObjectId, Scalar, Value, Width};
+use allpaths_machine::{Dialect, Reason, Stop, Storage};
 
 const MOST_PARTS: u64 = 24;
 const LONGEST_STRING: u64 = 64;

@@ -5,8 +5,8 @@
 //! same value.
 
 use super::point::Trail;
-use allpaths_engine::{Machine, Step};
 use allpaths_ir::{Callee, FunctionId, Instr, Kind, ObjectId, Value};
+use allpaths_machine::{Machine, Step};
 
 /// A maker that is running.
 #[derive(Clone, Copy)]

@@ -5,8 +5,8 @@ use crate::{
     expression::Expression,
     inspect::{Frame, Inspector, statement_around},
 };
-use allpaths_engine::Dialect;
 use allpaths_ir::{FileId, FunctionId, Value};
+use allpaths_machine::Dialect;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use std::{collections::BTreeMap, path::Path, rc::Rc};
 

@@ -1,8 +1,8 @@
 //! A place on a path where a person can look around. Copies share nearly everything.
 
 use super::{PathId, arguments::Making};
-use allpaths_engine::{Input, Reason, Site, State, Violation};
 use allpaths_ir::Location;
+use allpaths_machine::{Input, Reason, Site, State, Violation};
 use allpaths_smt::Constraints;
 use std::rc::Rc;
 

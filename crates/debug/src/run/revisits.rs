@@ -5,7 +5,7 @@
 //! long run stays fast and small.
 
 use super::{End, PathId, point::Trail};
-use allpaths_engine::{Fingerprint, Fingerprinter, Machine};
+use allpaths_machine::{Fingerprint, Fingerprinter, Machine};
 use rustc_hash::FxHashMap;
 
 /// This many heads after a split or an input are all remembered.

@@ -11,8 +11,8 @@ use crate::{
     expression::Expression,
     inspect::{Frame, Inspector, Sources, statement_around},
 };
-use allpaths_engine::{Counterexample, Machine, Position, Stop, ViolationKind};
 use allpaths_ir::Location;
+use allpaths_machine::{Counterexample, Machine, Position, Stop, ViolationKind};
 use anyhow::{Result, anyhow, bail, ensure};
 use std::{
     rc::Rc,

@@ -6,11 +6,11 @@ use super::{
     point::{Call, Trail},
     revisits::Revisits,
 };
-use allpaths_engine::{
+use allpaths_ir::{Function, InputInfo, Instr, Pc};
+use allpaths_machine::{
     Counterexample, Dialect, Given, Leaks, Machine, Oracle, Reason, Step, Stop, Tape, Violation,
     ViolationKind,
 };
-use allpaths_ir::{Function, InputInfo, Instr, Pc};
 use std::{collections::VecDeque, rc::Rc};
 
 /// One statement can split without end, as `strlen` of any string does. The paths beyond these wait

@@ -13,8 +13,8 @@ use crate::{
     load::{LoadError, Loader, Origin, Parsed},
     lower::Lambda,
 };
-use allpaths_engine::{Reason, Stop};
 use allpaths_ir::{ClassId, Value};
+use allpaths_machine::{Reason, Stop};
 use cafebabe::{
     ClassAccessFlags, FieldAccessFlags, MethodAccessFlags,
     attributes::{AttributeData, CodeData, InnerClassEntry},

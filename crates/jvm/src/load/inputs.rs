@@ -6,7 +6,7 @@ use super::{
     javac::{self, Source},
     jdk::Jdk,
 };
-use allpaths_engine::Control;
+use allpaths_machine::Control;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::{
     ffi::OsStr,

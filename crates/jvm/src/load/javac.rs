@@ -6,7 +6,7 @@ use super::{
     cache::{Compiled, Key},
     jdk::Jdk,
 };
-use allpaths_engine::Control;
+use allpaths_machine::Control;
 use rustix::process::{Resource, getrlimit};
 use std::{
     env,

@@ -11,7 +11,7 @@ use super::{
     jdk::Jdk,
     pool,
 };
-use allpaths_engine::Control;
+use allpaths_machine::Control;
 
 const PACKAGE: &str = "allpaths/model/";
 /// What the names of patches start with, after the package.

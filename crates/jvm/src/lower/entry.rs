@@ -14,8 +14,8 @@ use crate::{
     entry::{MAIN_WITH_ARGUMENTS, is_main},
     load::Origin,
 };
-use allpaths_engine::Property;
 use allpaths_ir::{CompareOp, InputSource, Instr, Width};
+use allpaths_machine::Property;
 use cafebabe::{ClassAccessFlags, attributes::AttributeData, bytecode::Opcode};
 
 const BUILDER: Name = "java/lang/StringBuilder";

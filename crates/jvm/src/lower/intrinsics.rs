@@ -12,8 +12,8 @@ use crate::{
     globals::Global,
     natives::{self, Alphabet, Native},
 };
-use allpaths_engine::Property;
 use allpaths_ir::{BinaryOp, CompareOp, FloatUnaryOp, InputInfo, InputSource, Instr, Width};
+use allpaths_machine::Property;
 use std::rc::Rc;
 
 const VERIFIER: Name = "org/sosy_lab/sv_benchmarks/Verifier";

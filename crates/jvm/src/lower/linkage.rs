@@ -10,7 +10,7 @@ use crate::{
     descriptor::{self, Name},
     load::Origin,
 };
-use allpaths_engine::Property;
+use allpaths_machine::Property;
 use cafebabe::{ClassAccessFlags, FieldAccessFlags, MethodAccessFlags};
 
 fn package(class: &str) -> Option<&str> {

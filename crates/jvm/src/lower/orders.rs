@@ -3,7 +3,7 @@
 
 use super::Lowering;
 use crate::classes::{Linked, Member};
-use allpaths_engine::Property;
+use allpaths_machine::Property;
 
 const ORDERS: &str = "allpaths/model/Orders";
 /// The first [`SHUFFLED`] have patches that try every order.

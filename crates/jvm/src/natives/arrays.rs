@@ -3,8 +3,8 @@
 
 use super::{Call, Model, NOTHING, give, int, truth};
 use crate::descriptor::{self, Name};
-use allpaths_engine::{Blank, Effect, Object, Property, Step, Stop, Storage};
 use allpaths_ir::{BinaryOp, ClassId, CompareOp, ObjectId, Value, Width};
+use allpaths_machine::{Blank, Effect, Object, Property, Step, Stop, Storage};
 
 /// A longer array is treated as unknown, so that asking never copies gigabytes.
 pub(super) const LONGEST_KNOWN: u64 = 1 << 24;

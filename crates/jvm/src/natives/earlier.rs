@@ -7,8 +7,8 @@ use crate::{
     descriptor,
     lower::UNCONSTRUCTED,
 };
-use allpaths_engine::{Effect, Reason, Step, Stop};
 use allpaths_ir::{CompareOp, Value, Width};
+use allpaths_machine::{Effect, Reason, Step, Stop};
 
 const EARLIER: &str = "allpaths/model/Earlier";
 

@@ -8,8 +8,8 @@ use crate::{
     globals::{Global, known_slot},
     lower::Body,
 };
-use allpaths_engine::{Effect, Fault, Machine, Property, Step, Stop, Violation, ViolationKind};
 use allpaths_ir::Value;
+use allpaths_machine::{Effect, Fault, Machine, Property, Step, Stop, Violation, ViolationKind};
 
 const GUESS: Member = Member::new("allpaths/model/Doubts", "guess", descriptor::STRING);
 

@@ -8,8 +8,8 @@ use crate::{
     globals::known_slot,
     lower::{Body, collection_kind},
 };
-use allpaths_engine::{Effect, Machine, Step, Stop};
 use allpaths_ir::{CompareOp, InputInfo, InputSource, Kind, Scalar, Value, Width};
+use allpaths_machine::{Effect, Machine, Step, Stop};
 use cafebabe::bytecode::Opcode;
 
 /// The roles of `Text.java`.

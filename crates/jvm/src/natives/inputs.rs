@@ -5,8 +5,8 @@ use crate::{
     descriptor::{self, Name, STRING},
     lower::{Body, Placeholder},
 };
-use allpaths_engine::{Effect, Given, Property, Step, Stop};
 use allpaths_ir::{BinaryOp, CompareOp, InputInfo, InputSource, ObjectId, Scalar, Value, Width};
+use allpaths_machine::{Effect, Given, Property, Step, Stop};
 use std::rc::Rc;
 
 /// Each byte of an element that has not been made yet. Nothing lies at the address that four of

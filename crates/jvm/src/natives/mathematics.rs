@@ -1,8 +1,8 @@
 //! The functions of `StrictMath`: its very bits on numbers, and an opaque term on symbols.
 
 use super::{Call, fdlibm, give};
-use allpaths_engine::{Effect, Step};
 use allpaths_ir::{Value, Width};
+use allpaths_machine::{Effect, Step};
 
 pub(crate) struct Function {
     name: &'static str,

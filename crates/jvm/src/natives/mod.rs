@@ -21,8 +21,8 @@ use crate::{
     classes::{Field, LinkError},
     descriptor::{self, Name, REFERENCE},
 };
-use allpaths_engine::{Effect, Machine, Property, Reason, Step, Stop};
 use allpaths_ir::{ClassId, InputSource, Value, Width};
+use allpaths_machine::{Effect, Machine, Property, Reason, Step, Stop};
 use std::rc::Rc;
 
 pub(crate) type Model = fn(&mut Call) -> Step<Effect>;
@@ -174,7 +174,7 @@ impl Call<'_, '_> {
         Ok(self.program.classes.is_subtype(class, of)?)
     }
 
-    fn allocate(&mut self, object: allpaths_engine::Object) -> Value {
+    fn allocate(&mut self, object: allpaths_machine::Object) -> Value {
         let id = self.machine.allocate(object);
         self.machine.pointer_to(id)
     }

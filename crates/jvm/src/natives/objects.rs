@@ -2,8 +2,8 @@
 
 use super::{Call, Model, NOTHING, give};
 use crate::globals::{Global, interned_box};
-use allpaths_engine::{Effect, Machine, Step};
 use allpaths_ir::{BinaryOp, ClassId, CompareOp, Value};
+use allpaths_machine::{Effect, Machine, Step};
 
 /// `valueOf` shares the boxes of this many values, from `-SHARED_BOXES / 2` up (JLS 5.1.7).
 const SHARED_BOXES: u64 = 256;

@@ -8,8 +8,8 @@ use crate::{
     load::Origin,
     lower::Body,
 };
-use allpaths_engine::{Effect, Fault, Step, Stop};
 use allpaths_ir::{ClassId, Value, Width};
+use allpaths_machine::{Effect, Fault, Step, Stop};
 use cafebabe::ClassAccessFlags;
 
 pub(super) fn model(name: &str) -> Option<Model> {

@@ -2,8 +2,8 @@
 
 use super::{Call, Model, NOTHING, give, int};
 use crate::globals::{Global, known_slot};
-use allpaths_engine::{Step, Stop};
 use allpaths_ir::Value;
+use allpaths_machine::{Step, Stop};
 
 pub(super) fn model(name: &str) -> Option<Model> {
     Some(match name {

@@ -1,7 +1,7 @@
 //! Which native tool shows each kind of violation.
 
 use crate::emit::shell::{self, Line};
-use allpaths_engine::{Counterexample, Property, ViolationKind as Kind};
+use allpaths_machine::{Counterexample, Property, ViolationKind as Kind};
 
 /// The kinds that neither gcc's sanitizers nor Valgrind look for.
 const UNCHECKED: &[&str] = &[

@@ -9,8 +9,8 @@ use crate::emit::{
     Case, fill,
     tape::{self, Tape},
 };
-use allpaths_engine::{Given, Language, NamedInput};
 use allpaths_ir::{Callee, InputSource, Scalar, Shape, TypeId, Variable};
+use allpaths_machine::{Given, Language, NamedInput};
 use anyhow::Result;
 use std::{collections::VecDeque, ops::Range, path::PathBuf};
 

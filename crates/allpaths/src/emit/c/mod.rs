@@ -9,8 +9,8 @@ use super::{
     shell::{self, Line},
 };
 use crate::load;
-use allpaths_engine::{Given, NamedInput};
 use allpaths_ir::InputSource;
+use allpaths_machine::{Given, NamedInput};
 use anyhow::Result;
 use checker::Checker;
 use std::{collections::BTreeSet, ffi::OsString, path::PathBuf};

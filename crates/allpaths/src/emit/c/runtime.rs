@@ -1,8 +1,8 @@
 //! The file that is compiled with the program. It has only the parts that the counterexample needs.
 
 use crate::emit::{Case, fill, tape::Tape};
-use allpaths_engine::{Counterexample, NamedInput, Property, ViolationKind};
 use allpaths_ir::{Format, InputSource, Scalar};
+use allpaths_machine::{Counterexample, NamedInput, Property, ViolationKind};
 use std::{collections::BTreeMap, fmt::Write, path::Path};
 
 const NONDET: &str = "__VERIFIER_nondet_";

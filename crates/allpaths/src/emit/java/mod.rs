@@ -6,8 +6,8 @@ use super::{
     shell::{self, Line},
     tape::Tape,
 };
-use allpaths_engine::{Given, NamedInput, ViolationKind};
 use allpaths_ir::InputSource;
+use allpaths_machine::{Given, NamedInput, ViolationKind};
 use anyhow::{Context, Result};
 use std::path::{Path, PathBuf};
 

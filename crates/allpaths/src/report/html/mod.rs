@@ -4,8 +4,8 @@
 use super::{Outcome, text};
 use crate::{inputs::Inputs, load};
 use allpaths_debug::{Recording, Target};
-use allpaths_engine::{Counterexample, Ending, KnownFinding, Position, Verdict};
 use allpaths_ir::Optimise;
+use allpaths_machine::{Counterexample, Ending, KnownFinding, Position, Verdict};
 use anyhow::{Result, anyhow};
 use serde_json::{Value, json};
 use std::{

@@ -5,7 +5,7 @@
 
 use super::{Unit, Word, find_outermost, group_length};
 use crate::syntax::{DeclRef, contract::Marker};
-use allpaths_engine::ListedLine;
+use allpaths_machine::ListedLine;
 use rucc_sema::{DeclId, Stmt, StmtId};
 
 const INDENT: usize = 8;

@@ -5,7 +5,7 @@ use crate::{
     link::{Global, Linked, Linker},
     syntax::{DeclRef, TypeRef, text},
 };
-use allpaths_engine::StaticVariable;
+use allpaths_machine::StaticVariable;
 use rucc_sema::{Const, DeclId, DeclKind, ExprId, ExprKind, StorageDuration};
 use rucc_types::{Alias, TypeId, TypeKind};
 

@@ -7,7 +7,7 @@
 
 use super::{Walk, joins::jumps, moved};
 use crate::{classes::callee, load::Origin};
-use allpaths_engine::{Language, Property};
+use allpaths_machine::{Language, Property};
 use std::{collections::BTreeMap, ops::RangeInclusive};
 
 /// A word or a sign, and its line.
