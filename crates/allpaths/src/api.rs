@@ -102,13 +102,15 @@ impl Verification {
                 Instant::now(),
             )
         });
-        outcome.map(Report).map_err(|error| Error(format!("{error:#}")))
+        let outcome = outcome.map_err(|error| Error(format!("{error:#}")))?;
+        let assumptions = outcome.assumptions();
+        Ok(Report(outcome, assumptions))
     }
 }
 
 /// What a verification found. It displays as the command's text.
 #[derive(Debug)]
-pub struct Report(Outcome);
+pub struct Report(Outcome, Vec<String>);
 
 impl Report {
     /// What the command's last line says.
@@ -129,7 +131,7 @@ impl Report {
 
     /// What the verdict takes for granted, as sentences.
     pub fn assumptions(&self) -> &[String] {
-        &self.0.report.assumptions
+        &self.1
     }
 
     /// What `--json` prints, which has the call stack, the inputs and the invariants too.

@@ -280,19 +280,17 @@ pub enum Assumption {
 }
 
 impl Assumption {
-    /// `first` is the first place that needs it.
-    pub fn sentence(self, first: &str) -> String {
-        let what = match self {
-            Assumption::Allocation => "Allocation always succeeds",
+    pub fn sentence(self) -> &'static str {
+        match self {
+            Assumption::Allocation => "Allocation always succeeds.",
             Assumption::Elements => {
-                "A plain number in `malloc` counts elements, as `allpaths strip` writes it out"
+                "A plain number in `malloc` counts elements, as `allpaths strip` writes it out."
             }
             Assumption::Order => {
-                "Operands, arguments and initialisers are evaluated in gcc's order"
+                "Operands, arguments and initialisers are evaluated in gcc's order."
             }
-            Assumption::Termination => "Loops with invariants end",
-            Assumption::Volatile => "Only the program changes `volatile` objects",
-        };
-        format!("{what} (first needed at {first}).")
+            Assumption::Termination => "Loops with invariants end.",
+            Assumption::Volatile => "Only the program changes `volatile` objects.",
+        }
     }
 }

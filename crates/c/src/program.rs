@@ -13,8 +13,8 @@ use allpaths_ir::{
     ClassId, FileId, Function, FunctionId, Location, NativeId, RegionId, Type, TypeId, Value,
 };
 use allpaths_machine::{
-    Blank, Effect, Fault, Language, Machine, Object, Placement, Region, Rules, Step, Stop, Storage,
-    Violation, ViolationKind, Window,
+    Assumption, Blank, Effect, Fault, Language, Machine, Object, Placement, Region, Rules, Step,
+    Stop, Storage, Violation, ViolationKind, Window,
 };
 use std::{cell::RefCell, path::PathBuf, rc::Rc};
 
@@ -185,19 +185,15 @@ impl Language for Program {
         all.into_iter().map(|definition| linker.function(Callable::Defined(definition))).collect()
     }
 
-    fn assumptions(&self) -> Vec<String> {
+    fn assumptions(&self) -> Vec<Assumption> {
         let linker = self.linker.borrow();
-        let own = linker
-            .assumptions
-            .iter()
-            .map(|(assumption, at)| assumption.sentence(&linker.describe_location(*at)));
-        linker
-            .build_assumptions
-            .iter()
-            .cloned()
-            .chain(own)
-            .chain(linker.contracts.run.assumptions.iter().cloned())
-            .collect()
+        let of_build = linker.build_assumptions.iter().cloned().map(Assumption::from);
+        let own = linker.assumptions.iter().map(|(assumption, at)| Assumption {
+            sentence: assumption.sentence().to_owned(),
+            first_needed_at: Some(linker.describe_location(*at)),
+        });
+        let of_contracts = linker.contracts.run.assumptions.iter().cloned().map(Assumption::from);
+        of_build.chain(own).chain(of_contracts).collect()
     }
 
     fn is_same_interned(&self, machine: &mut Machine, left: Value, right: Value) -> Step<Value> {

@@ -16,7 +16,9 @@ use crate::{
 use allpaths_ir::{
     ClassId, FileId, Function, FunctionId, NativeId, Optimise, Selector, Type, TypeId, Value,
 };
-use allpaths_machine::{Effect, Fault, Language, Leaks, Machine, Object, Property, Rules, Step};
+use allpaths_machine::{
+    Assumption, Effect, Fault, Language, Leaks, Machine, Object, Property, Rules, Step,
+};
 use rustc_hash::FxHashMap;
 use std::{
     cell::{Cell, RefCell},
@@ -132,8 +134,8 @@ impl Language for Program {
         Err(self.end_by(machine, exception)?.into())
     }
 
-    fn assumptions(&self) -> Vec<String> {
-        self.classes.loader.omissions()
+    fn assumptions(&self) -> Vec<Assumption> {
+        self.classes.loader.omissions().into_iter().map(Assumption::from).collect()
     }
 
     fn feed_sources(&self, feed: &mut dyn FnMut(&[u8])) {

@@ -3,7 +3,7 @@
 //! A front end may cache what it has parsed or lowered. Whatever the *program* can change belongs
 //! in the state, since one front end serves every path.
 
-use crate::{Fault, Machine, Object, Outline, Region, Rules, Step, Window};
+use crate::{Assumption, Fault, Machine, Object, Outline, Region, Rules, Step, Window};
 use allpaths_ir::{
     ClassId, FileId, Function, FunctionId, Location, NativeId, RegionId, Selector, Type, TypeId,
     Value,
@@ -59,8 +59,8 @@ pub trait Language: Outline + crate::Conduct {
     /// No frame catches the object. The stack is still as it was at the throw.
     fn uncaught(&self, machine: &mut Machine, exception: Value) -> Step<Effect>;
 
-    /// What the code that has been lowered so far takes for granted, as sentences for the report.
-    fn assumptions(&self) -> Vec<String> {
+    /// What the code that has been lowered so far takes for granted.
+    fn assumptions(&self) -> Vec<Assumption> {
         Vec::new()
     }
 

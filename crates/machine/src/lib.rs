@@ -5,6 +5,7 @@
 //!
 //! Internal to allpaths: nothing here is a stable API.
 
+mod assumption;
 mod checks;
 mod conduct;
 mod floats;
@@ -27,6 +28,7 @@ mod stop;
 mod work;
 
 pub use allpaths_smt::ExternalSolver;
+pub use assumption::Assumption;
 pub use checks::{Checks, KnownFinding, ViolationKind};
 pub use conduct::{Conduct, Contact};
 pub use language::{Effect, InputError, Language, Placement};

@@ -1,8 +1,8 @@
 //! What a verification found. Plain data that no longer needs the program.
 
-use crate::{Given, Machine, Reason, Site, ViolationKind};
+use crate::{Assumption, Given, Machine, Reason, Site, ViolationKind};
 use allpaths_ir::{InputSource, Location, Scalar};
-use std::path::PathBuf;
+use std::{fmt, path::PathBuf};
 
 #[derive(Clone, Debug)]
 pub struct Report {
@@ -10,7 +10,7 @@ pub struct Report {
     pub statistics: Statistics,
     /// The loops at which paths were closed.
     pub loops: Vec<ClosedLoop>,
-    pub assumptions: Vec<String>,
+    pub assumptions: Vec<Assumption>,
     pub notes: Vec<Note>,
     /// Given by a shard.
     pub part: Option<Part>,
@@ -176,7 +176,7 @@ pub struct ClosedLoop {
     pub states: u64,
     pub closed_paths: u64,
     /// If its states were generalised: facts about them, in the source's names.
-    pub invariant: Option<Vec<String>>,
+    pub invariant: Option<Vec<LoopFact>>,
     /// If not 0, the facts show it safe only together with so many rounds in which nothing went
     /// wrong.
     pub induction_depth: u32,
@@ -185,19 +185,47 @@ pub struct ClosedLoop {
 impl ClosedLoop {
     /// Why it is safe, as the rest of a sentence about the loop.
     pub fn why(&self) -> String {
-        let states = format!("{} state{}", self.states, if self.states == 1 { "" } else { "s" });
-        let kept = match self.invariant.as_deref() {
-            None => format!("repeats after {states}"),
-            Some([]) => "is safe whatever values it changes".to_owned(),
-            Some(facts) if self.states == 1 => format!("keeps {}", facts.join(" && ")),
-            Some(facts) => {
-                format!("stays within {states}, one of them with {}", facts.join(" && "))
+        why_loop_is_safe(self.states, self.invariant.as_deref(), self.induction_depth)
+    }
+}
+
+/// [`ClosedLoop::why`] from its fields, which may have been stored as text.
+pub fn why_loop_is_safe(
+    states: u64,
+    invariant: Option<&[impl fmt::Display]>,
+    induction_depth: u32,
+) -> String {
+    let counted = format!("{states} state{}", if states == 1 { "" } else { "s" });
+    let joined = |facts: &[_]| Vec::from_iter(facts.iter().map(ToString::to_string)).join(" && ");
+    let kept = match invariant {
+        None => format!("repeats after {counted}"),
+        Some([]) => "is safe whatever values it changes".to_owned(),
+        Some(facts) if states == 1 => format!("keeps {}", joined(facts)),
+        Some(facts) => format!("stays within {counted}, one of them with {}", joined(facts)),
+    };
+    match induction_depth {
+        0 => kept,
+        1 => format!("{kept}, by induction over one round"),
+        depth => format!("{kept}, by induction over {depth} rounds"),
+    }
+}
+
+/// One part of an invariant. Its expressions are written as C and Java would write them.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum LoopFact {
+    /// Such as `i <= n`.
+    Condition(String),
+    /// The two sides leave the same remainder.
+    Congruence { left: String, right: String, modulus: u64 },
+}
+
+impl fmt::Display for LoopFact {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            LoopFact::Condition(condition) => f.write_str(condition),
+            LoopFact::Congruence { left, right, modulus } => {
+                write!(f, "{left} == {right} (mod {modulus})")
             }
-        };
-        match self.induction_depth {
-            0 => kept,
-            1 => format!("{kept}, by induction over one round"),
-            depth => format!("{kept}, by induction over {depth} rounds"),
         }
     }
 }

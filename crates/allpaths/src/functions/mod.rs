@@ -72,10 +72,9 @@ pub fn verify(
         Outcome::joining(functions.iter().map(|function| &function.outcome), gaps.collect());
     if inputs.entry.is_none() && !unreached.is_empty() {
         let names = unreached.join(", ");
-        joined
-            .report
-            .assumptions
-            .push(format!("What has no contract and no verified caller is not used: {names}."));
+        joined.report.assumptions.push(
+            format!("What has no contract and no verified caller is not used: {names}.").into(),
+        );
     }
     Ok(Outcome { time: start.elapsed(), functions, ..joined })
 }

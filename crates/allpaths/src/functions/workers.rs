@@ -103,9 +103,7 @@ impl Work {
             .filter(|(_, it)| matches!(it.outcome.report.verdict, Verdict::Safe));
         // A note names a line, which may move, or rests on a comment, which the digest leaves out.
         let safe = safe.filter(|(_, it)| it.outcome.report.notes.is_empty());
-        let safe = safe.filter_map(|(listed, it)| {
-            Some((listed.digest?, it.outcome.report.assumptions.clone()))
-        });
+        let safe = safe.filter_map(|(listed, it)| Some((listed.digest?, it.outcome.assumptions())));
         if let Some(cache) = cache {
             cache.save(safe);
         }
@@ -136,7 +134,8 @@ impl Work {
             let (mut report, is_cached) = (Report::unknown(Reason::Interrupted), cached.is_some());
             match cached {
                 Some(assumptions) => {
-                    (report.verdict, report.assumptions) = (Verdict::Safe, assumptions)
+                    report.verdict = Verdict::Safe;
+                    report.assumptions = assumptions.into_iter().map(Into::into).collect();
                 }
                 None => shared.waiting.push_back((index, Duration::ZERO)),
             }
@@ -199,10 +198,8 @@ impl Work {
             let (mut report, loops) = checked.unwrap_or_else(|_| (report::panicked(), Loops::Cut));
             // A place would set one function's sentence apart from another's, and go stale in the
             // cache.
-            for sentence in &mut report.assumptions {
-                *sentence = sentence
-                    .split_once(" (first needed at ")
-                    .map_or(sentence.clone(), |(what, _)| format!("{what}."));
+            for assumption in &mut report.assumptions {
+                assumption.first_needed_at = None;
             }
             let outcome = Outcome { time: start.elapsed(), ..Outcome::of(report) };
             let (was_stopped, mut shared) =

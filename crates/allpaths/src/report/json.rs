@@ -42,7 +42,7 @@ fn document(outcome: &Outcome) -> Value {
             "function": closed.function,
             "states": closed.states,
             "closed_paths": closed.closed_paths,
-            "invariant": closed.invariant,
+            "invariant": closed.invariant.as_ref().map(|facts| Vec::from_iter(facts.iter().map(ToString::to_string))),
             "induction_depth": closed.induction_depth,
         })
     });
@@ -57,7 +57,7 @@ fn document(outcome: &Outcome) -> Value {
         "violations": Value::from_iter(violations.iter().map(violation)),
         "tests": Value::from_iter(tests),
         "reasons": Value::from_iter(reasons),
-        "assumptions": report.assumptions,
+        "assumptions": outcome.assumptions(),
         "notes": Value::from_iter(report.notes.iter().map(note)),
         "loops": Value::from_iter(loops),
         "statistics": {

@@ -62,6 +62,10 @@ impl Outcome {
         joined
     }
 
+    pub fn assumptions(&self) -> Vec<String> {
+        self.report.assumptions.iter().map(ToString::to_string).collect()
+    }
+
     pub fn violations(&self) -> &[Counterexample] {
         if let Verdict::Violation(found) = &self.report.verdict { found } else { &[] }
     }

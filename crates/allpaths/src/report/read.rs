@@ -200,7 +200,9 @@ impl Document {
                     function,
                     states,
                     closed_paths,
-                    invariant,
+                    invariant: invariant.map(|facts| {
+                        facts.into_iter().map(allpaths_machine::LoopFact::Condition).collect()
+                    }),
                     induction_depth,
                 }
             },
@@ -220,7 +222,7 @@ impl Document {
             verdict,
             statistics: allpaths_machine::Statistics { paths, states, steps },
             loops: loops.collect(),
-            assumptions: self.assumptions,
+            assumptions: self.assumptions.into_iter().map(Into::into).collect(),
             ..Report::unknown(Reason::OnlyAPart)
         };
         let harnesses = self.harnesses.into_iter().map(|Harness { name, error, report }| {

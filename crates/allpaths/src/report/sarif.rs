@@ -32,7 +32,7 @@ pub fn sarif(outcome: &Outcome) -> String {
             "invocations": [{"executionSuccessful": notifications.is_empty(), "toolExecutionNotifications": notifications}],
             "columnKind": "utf16CodeUnits",
             "results": Value::from_iter(outcome.violations().iter().map(result)),
-            "properties": {"assumptions": outcome.report.assumptions, "notes": super::text::notes(&outcome.report.notes)},
+            "properties": {"assumptions": outcome.assumptions(), "notes": super::text::notes(&outcome.report.notes)},
         }],
     });
     if let Ok(folder) = std::env::current_dir() {

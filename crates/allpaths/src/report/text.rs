@@ -4,11 +4,10 @@ use super::{Outcome, Verified, values};
 use crate::{emit::Test, functions::Checked, limits::Limit, task};
 use allpaths_ir::{InputSource, Scalar};
 use allpaths_machine::{
-    ClosedLoop, Counterexample, FileCoverage, Given, NamedInput, Note, Position, Property, Topic,
-    Undecided, Verdict,
+    Assumption, ClosedLoop, Counterexample, FileCoverage, Given, NamedInput, Note, Position,
+    Property, Topic, Undecided, Verdict,
 };
 use indicatif::HumanCount;
-use std::collections::BTreeSet;
 
 const MOST_FRAMES: usize = 8;
 const MOST_FILES: usize = 6;
@@ -141,7 +140,7 @@ fn functions(whole: &Outcome) -> Vec<String> {
         lines.extend(findings.first().map(|_| format!("In {name}:")).into_iter().chain(findings));
     }
     let width = functions.iter().map(|function| function.name.chars().count()).max().unwrap_or(0);
-    let mut shared = BTreeSet::new();
+    let mut shared = Vec::new();
     for Checked { name, has_contract, is_cached, outcome, .. } in functions {
         lines.push(format!(
             "{name:width$}  {}{}",
@@ -155,8 +154,8 @@ fn functions(whole: &Outcome) -> Vec<String> {
         shared
             .extend(outcome.report.assumptions.iter().filter(|_| *has_contract || name == "main"));
     }
-    let is_own = |it: &String| {
-        !shared.contains(it)
+    let is_own = |it: &Assumption| {
+        !shared.contains(&it)
             && functions.iter().any(|function| function.outcome.report.assumptions.contains(it))
     };
     lines.extend(

@@ -6,7 +6,7 @@
 
 use super::Task;
 use crate::{inputs::Inputs, limits::Limits, report::Outcome, verify};
-use allpaths_machine::{ClosedLoop, Position, Property, Verdict};
+use allpaths_machine::{ClosedLoop, LoopFact, Position, Property, Verdict};
 use std::{
     sync::Arc,
     time::{Duration, Instant},
@@ -64,11 +64,12 @@ fn candidates(task: &Task, closed: &ClosedLoop) -> Vec<Invariant> {
         .collect()
 }
 
-fn as_c(fact: &str) -> String {
-    let congruence = fact.strip_suffix(')').and_then(|fact| fact.split_once(" (mod "));
-    match congruence.and_then(|(equation, modulus)| Some((equation.split_once(" == ")?, modulus))) {
-        Some(((left, right), modulus)) => format!("(0U + {left} - ({right})) % {modulus} == 0"),
-        None => fact.to_owned(),
+fn as_c(fact: &LoopFact) -> String {
+    match fact {
+        LoopFact::Condition(condition) => condition.clone(),
+        LoopFact::Congruence { left, right, modulus } => {
+            format!("(0U + {left} - ({right})) % {modulus} == 0")
+        }
     }
 }
 

@@ -5,7 +5,7 @@ use super::{
     summary::Summary,
 };
 use crate::{
-    Machine, State, floats,
+    LoopFact, Machine, State, floats,
     joining::{Leaf, Shaper},
     matching::Place,
 };
@@ -85,7 +85,7 @@ fn name(machine: &Machine, state: &State, place: Place) -> Option<String> {
 }
 
 /// The facts that speak only of what has a name. Pointers are left out: their leaves are offsets.
-pub(super) fn invariant(machine: &Machine, summary: &Summary) -> Vec<String> {
+pub(super) fn invariant(machine: &Machine, summary: &Summary) -> Vec<LoopFact> {
     let atoms = &summary.guesses.atoms;
     let leaves = atoms.iter().map(|atom| summary.shape.leaves[atom.leaf]);
     let names: Vec<_> = leaves
@@ -93,29 +93,29 @@ pub(super) fn invariant(machine: &Machine, summary: &Summary) -> Vec<String> {
             name(machine, &summary.first, leaf.place).filter(|_| leaf.value.object().is_none())
         })
         .collect();
-    let text = |fact: &Fact| {
+    let named = |fact: &Fact| {
         Some(match *fact {
             Fact::Bound { atom, order, is_upper, limit } => {
                 let limit = match order {
                     Order::Float(format) => format!("{:?}", floats::to_f64(format, limit.into())),
                     _ => order.rank(atoms[atom].width, limit)?.to_string(),
                 };
-                format!(
+                LoopFact::Condition(format!(
                     "{}{} {} {limit}",
                     cast(order),
                     names[atom].as_ref()?,
                     if is_upper { "<=" } else { ">=" }
-                )
+                ))
             }
             Fact::Below { low, high, order, slack } => {
                 let (relation, more) =
                     [("<", ""), ("<=", ""), ("<=", " + 1")][(slack + 1) as usize];
-                format!(
+                LoopFact::Condition(format!(
                     "{}{} {relation} {}{more}",
                     cast(order),
                     names[low].as_ref()?,
                     names[high].as_ref()?
-                )
+                ))
             }
             Fact::Linear { width, ref summands, constant, .. } => {
                 let named =
@@ -155,8 +155,8 @@ pub(super) fn invariant(machine: &Machine, summary: &Summary) -> Vec<String> {
     facts
         .iter()
         .filter(is_telling)
-        .filter_map(text)
-        .filter(|text| said.insert(text.clone()))
+        .filter_map(named)
+        .filter(|fact| said.insert(fact.clone()))
         .collect()
 }
 
@@ -165,7 +165,7 @@ fn cast(order: Order) -> &'static str {
 }
 
 /// Puts the positive summands on the left and the negative ones on the right.
-fn equation(width: Width, summands: &[(String, u64)]) -> String {
+fn equation(width: Width, summands: &[(String, u64)]) -> LoopFact {
     let side = |sign: i128| {
         let signed = summands.iter().map(|(name, factor)| {
             (
@@ -187,10 +187,9 @@ fn equation(width: Width, summands: &[(String, u64)]) -> String {
             });
         parts.reduce(|sum, part| format!("{sum} + {part}")).unwrap_or_else(|| "0".to_owned())
     };
-    let modulus = if width < Width::W32 {
-        format!(" (mod {})", 1_u64 << width.bits())
-    } else {
-        String::new()
-    };
-    format!("{} == {}{modulus}", side(1), side(-1))
+    let (left, right) = (side(1), side(-1));
+    if width < Width::W32 {
+        return LoopFact::Congruence { left, right, modulus: 1 << width.bits() };
+    }
+    LoopFact::Condition(format!("{left} == {right}"))
 }

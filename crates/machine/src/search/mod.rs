@@ -19,7 +19,8 @@ pub use options::{Control, Options, Technique};
 pub use share::Role;
 
 use crate::{
-    ClosedLoop, Gap, Language, Machine, Part, Reason, Report, Statistics, Stop, Undecided, Verdict,
+    Assumption, ClosedLoop, Gap, Language, Machine, Part, Reason, Report, Statistics, Stop,
+    Undecided, Verdict,
 };
 use explore::Explorer;
 use schedule::Schedule;
@@ -105,8 +106,9 @@ fn report(
     let is_trusting = machine.solver.statistics().external_refutations > 0;
     let of_solver =
         is_trusting.then(|| "the external solver is right where it answers `unsat`".to_owned());
+    let assumptions = machine.assumptions.iter().cloned().map(Assumption::from);
     let assumptions =
-        machine.assumptions.iter().cloned().chain(machine.language.assumptions()).chain(of_solver);
+        assumptions.chain(machine.language.assumptions()).chain(of_solver.map(Assumption::from));
     let notes = machine.accepted.notes();
     Report {
         verdict,
