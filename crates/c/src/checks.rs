@@ -1,6 +1,8 @@
 //! What is checked under each property, and how a failure is told.
 
-use allpaths_machine::{Checks, Fault, Leaks, Property, Reason, Stop, Violation, ViolationKind};
+use allpaths_machine::{
+    Checks, Detail, Fault, Leaks, Property, Reason, Stop, Violation, ViolationKind,
+};
 use std::rc::Rc;
 
 /// What follows from the property for the code that is generated.
@@ -79,6 +81,8 @@ pub enum Check {
     /// With the array's length.
     Index(u64),
     VariableIndex,
+    /// A call of `reach_error` or its like, with the message.
+    ErrorFunction(String),
     /// With the type of the access.
     Aliasing(Rc<str>),
     /// With the type of the access, and its alignment.
@@ -122,6 +126,10 @@ impl Check {
             }
             Check::Assertion(message) => {
                 return Ok(Violation::new(ViolationKind::ASSERTION, &**message));
+            }
+            Check::ErrorFunction(message) => {
+                let violation = Violation::new(ViolationKind::ASSERTION, message);
+                return Ok(Violation { detail: Some(Detail::ErrorFunction), ..violation });
             }
             Check::Contract(message) => {
                 return Ok(Violation::new(crate::contract::BROKEN, &**message));
@@ -247,7 +255,9 @@ impl Check {
                 "`va_arg` finds no argument, or one of another type".into(),
             ),
         };
-        Ok(Violation { rule: Some(rule), ..Violation::new(kind, message) })
+        let is_index = matches!(self, Check::Index(_) | Check::VariableIndex);
+        let detail = is_index.then_some(Detail::IndexOutsideArray);
+        Ok(Violation { rule: Some(rule), detail, ..Violation::new(kind, message) })
     }
 }
 

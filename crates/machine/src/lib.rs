@@ -43,5 +43,5 @@ pub use rules::{Leaks, Property, Rules};
 pub use search::{Board, Control, Options, Role, Technique, digest_sources, verify};
 pub use sketch::{Comparison, Difference, Fit, Hop, Mismatch, Route, Unlike};
 pub use state::{Frame, History, Stack, State};
-pub use stop::{Access, Fault, Reason, Step, Stop, Violation};
+pub use stop::{Access, Detail, Fault, Reason, Step, Stop, Violation};
 use work::Work;

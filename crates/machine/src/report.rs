@@ -1,6 +1,6 @@
 //! What a verification found. Plain data that no longer needs the program.
 
-use crate::{Assumption, Given, Machine, Reason, Site, ViolationKind};
+use crate::{Assumption, Detail, Given, Machine, Reason, Site, ViolationKind};
 use allpaths_ir::{InputSource, Location, Scalar};
 use std::{fmt, path::PathBuf};
 
@@ -254,6 +254,7 @@ pub struct Counterexample {
     pub kind: ViolationKind,
     pub message: String,
     pub rule: Option<&'static str>,
+    pub detail: Option<Detail>,
     pub position: Position,
     /// The innermost first.
     pub stack: Vec<Call>,

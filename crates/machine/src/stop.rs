@@ -111,11 +111,24 @@ pub struct Violation {
     pub rule: Option<&'static str>,
     /// Where to report it, if not at the innermost frame of the user's code.
     pub location: Option<Location>,
+    pub detail: Option<Detail>,
+}
+
+/// What sets a violation apart from others of its kind, where a native run must look for it in
+/// another way.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Detail {
+    /// An index is outside its array, wherever the access then lands.
+    IndexOutsideArray,
+    /// The access leaves an inner array, and stays within the block.
+    WithinBlock,
+    /// A function such as `reach_error` is called, which may have a body that does nothing.
+    ErrorFunction,
 }
 
 impl Violation {
     pub fn new(kind: ViolationKind, message: impl Into<String>) -> Violation {
-        Violation { kind, message: message.into(), rule: None, location: None }
+        Violation { kind, message: message.into(), rule: None, location: None, detail: None }
     }
 }
 

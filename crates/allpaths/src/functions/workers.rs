@@ -297,5 +297,5 @@ fn blame_invariant(found: &mut Counterexample, is_certain: bool) {
         false => "No concrete run was found that shows this: a loop's invariant may be too weak",
     };
     found.message = format!("{}. {verdict}", found.message);
-    (found.kind, found.rule) = (ViolationKind("contract"), None);
+    (found.kind, found.rule, found.detail) = (ViolationKind::CONTRACT, None, None);
 }

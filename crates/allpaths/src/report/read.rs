@@ -261,6 +261,7 @@ impl Violation {
             kind: ViolationKind(self.kind.leak()),
             message: self.message,
             rule: self.rule.map(|rule| &*rule.leak()),
+            detail: None,
             position: self.location.into(),
             stack: self.stack.into_iter().map(call).collect(),
             frames_left_out: self.frames_left_out as usize,

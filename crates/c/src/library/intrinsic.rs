@@ -105,22 +105,22 @@ impl Draft<'_> {
             }
 
             "reach_error" | "__VERIFIER_error" if policy.property == Property::UnreachCall => {
-                self.fail(Check::Assertion(format!("`{name}` is called").into()), Repr::Void)
+                self.fail(Check::ErrorFunction(format!("`{name}` is called")), Repr::Void)
             }
             "reach_error" | "__VERIFIER_error" => {
-                self.assertion_fails(format!("`{name}` is called"))
+                self.assertion_fails(Check::ErrorFunction(format!("`{name}` is called")))
             }
             "__assert_fail" | "__assert_perror_fail" | "__assert" | "__assert_func" => {
                 let index = if name == "__assert_func" { 3 } else { 0 };
                 let text = self
                     .literal(given, index)
                     .map_or("the assertion".into(), |text| format!("`assert({text})`"));
-                self.assertion_fails(format!("{text} fails"))
+                self.assertion_fails(Check::Assertion(format!("{text} fails").into()))
             }
             "assert" | "__VERIFIER_assert" => given
                 .take(0, Repr::TRUTH)
                 .negated()
-                .then(self.assertion_fails("the assertion fails".into())),
+                .then(self.assertion_fails(Check::Assertion("the assertion fails".into()))),
             "abort" if self.linker.reports_aborts() => {
                 self.native(Native::Abort, Vec::new(), Repr::Void)
             }
@@ -256,11 +256,9 @@ impl Draft<'_> {
     }
 
     /// Under SV-COMP's rules a failed assertion only ends the path.
-    fn assertion_fails(&mut self, message: String) -> Expr {
+    fn assertion_fails(&mut self, check: Check) -> Expr {
         match self.linker.policy.property {
-            Property::Default | Property::ValidAssert => {
-                self.fail(Check::Assertion(message.into()), Repr::Void)
-            }
+            Property::Default | Property::ValidAssert => self.fail(check, Repr::Void),
             _ => self.native(Native::Exit, Vec::new(), Repr::Void),
         }
     }

@@ -19,7 +19,7 @@ use allpaths_ir::{
     BinaryOp, CompareOp, InputInfo, InputSource, Instr, ObjectId, Scalar, Value, Width,
 };
 use allpaths_machine::{
-    Blank, Effect, Machine, Object, Step, Stop, Storage, Violation, ViolationKind,
+    Blank, Detail, Effect, Machine, Object, Step, Stop, Storage, Violation, ViolationKind,
 };
 
 /// Linux gives the strings and the pointers to them a quarter of the stack's limit, between 128 KB
@@ -187,9 +187,12 @@ impl List {
                 self.name()
             );
             let violation = Violation::new(ViolationKind::OUT_OF_BOUNDS, message);
-            return Err(program
-                .policy
-                .judge(Violation { rule: Some("C17 5.1.2.2.1p2"), ..violation }));
+            let detail = Some(Detail::IndexOutsideArray);
+            return Err(program.policy.judge(Violation {
+                rule: Some("C17 5.1.2.2.1p2"),
+                detail,
+                ..violation
+            }));
         }
         let is_late =
             machine.holds(CompareOp::ULe, Value::int(width, FIRST_FEW * element), offset)?;

@@ -1,7 +1,7 @@
 //! Says what a fault means in the program's terms.
 
 use super::Machine;
-use crate::{Access, Fault, Site, Storage, Violation, ViolationKind};
+use crate::{Access, Detail, Fault, Site, Storage, Violation, ViolationKind};
 use allpaths_ir::{BinaryOp, ObjectId, Value};
 
 impl Machine<'_> {
@@ -104,7 +104,16 @@ impl Machine<'_> {
             }
             Fault::Check(_) => (ViolationKind::ASSERTION, "a check fails".to_owned()),
         };
-        Violation::new(kind, message)
+        let detail = match fault {
+            Fault::OutsideWindow { window, .. } if !window.size.is_null() => {
+                Some(Detail::WithinBlock)
+            }
+            Fault::OutsideWindow { .. }
+            | Fault::IndexWraps { .. }
+            | Fault::IndexOutOfBounds { .. } => Some(Detail::IndexOutsideArray),
+            _ => None,
+        };
+        Violation { detail, ..Violation::new(kind, message) }
     }
 
     /// Names a block, with its size, and its origin if its name does not give that.

@@ -136,6 +136,7 @@ impl Run {
             kind: violation.kind,
             message: violation.message.clone(),
             rule: violation.rule,
+            detail: violation.detail,
             position: machine.position(self.defect(machine)?.location),
             stack,
             frames_left_out: depth.saturating_sub(2 * KEPT_FRAMES),

@@ -1,7 +1,7 @@
 //! Which native tool shows each kind of violation.
 
 use crate::emit::shell::{self, Line};
-use allpaths_machine::{Counterexample, Property, ViolationKind as Kind};
+use allpaths_machine::{Counterexample, Detail, Property, ViolationKind as Kind};
 
 /// The kinds that neither gcc's sanitizers nor Valgrind look for.
 const UNCHECKED: &[&str] = &[
@@ -38,8 +38,7 @@ impl Checker {
         let note = UNCHECKED
             .contains(&kind)
             .then(|| format!("No sanitizer looks for {kind}, so the run may pass."));
-        let stays_in_block =
-            found.kind == Kind::OUT_OF_BOUNDS && found.message.contains("that begins at offset");
+        let stays_in_block = found.detail == Some(Detail::WithinBlock);
         let note = note.or(stays_in_block
             .then(|| "The access stays within its block, so the run may pass.".into()));
         Checker { gcc_options, runner, note }
@@ -58,7 +57,7 @@ fn sanitizers(found: &Counterexample, property: Property) -> Vec<&'static str> {
         _ => vec!["-fsanitize=address,null"],
     };
     // An index can leave its array and stay inside the block.
-    if found.kind == Kind::OUT_OF_BOUNDS && found.message.contains("index") {
+    if found.detail == Some(Detail::IndexOutsideArray) {
         options.push("-fsanitize=bounds-strict");
     }
     options.extend(super::runtime::calls_error(found).then_some("-finstrument-functions"));

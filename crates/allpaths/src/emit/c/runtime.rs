@@ -2,7 +2,7 @@
 
 use crate::emit::{Case, fill, tape::Tape};
 use allpaths_ir::{Format, InputSource, Scalar};
-use allpaths_machine::{Counterexample, NamedInput, Property, ViolationKind};
+use allpaths_machine::{Counterexample, Detail, NamedInput, Property, ViolationKind};
 use std::{collections::BTreeMap, fmt::Write, path::Path};
 
 const NONDET: &str = "__VERIFIER_nondet_";
@@ -92,7 +92,7 @@ pub fn runtime<'a>(case: &Case, sources: impl Iterator<Item = &'a Path>) -> Stri
 /// Whether the violation is a call to `reach_error` or its like, which may have a body that does
 /// nothing.
 pub fn calls_error(found: &Counterexample) -> bool {
-    found.kind == ViolationKind::ASSERTION && found.message.ends_with("_error` is called")
+    found.detail == Some(Detail::ErrorFunction)
 }
 
 /// The names and the numbers in C text.
