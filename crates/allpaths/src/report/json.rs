@@ -1,5 +1,5 @@
-//! The report for programs, as `docs/verify.md` describes it. Fields may be added, and never change
-//! or go.
+//! The report for programs, as `docs/reports.md` describes it. Fields may be added, and never
+//! change or go.
 
 use super::{Outcome, Verified, values};
 use crate::{functions::Checked, task};
