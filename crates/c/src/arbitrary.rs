@@ -7,7 +7,7 @@ use crate::{
     tree::{Bits, Body, Draft, Expr, Node, Place, Repr},
 };
 use allpaths_ir::{BinaryOp, Field, InputSource, Scalar, Shape, TypeId, Width};
-use std::{ops::Range, rc::Rc};
+use std::{ops::Range, sync::Arc};
 
 /// How many pointers deep objects are made at once. Those below are null, or else beyond the
 /// bounds.
@@ -33,7 +33,7 @@ impl Pointers {
 /// A pointer that has no value yet.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Placeholder {
-    name: Rc<str>,
+    name: Arc<str>,
     pointee: TypeId,
     depth: usize,
     may_be_null: bool,

@@ -3,7 +3,7 @@
 use allpaths_machine::{
     Checks, Detail, Fault, Leaks, Property, Reason, Stop, Violation, ViolationKind,
 };
-use std::rc::Rc;
+use std::sync::Arc;
 
 /// What follows from the property for the code that is generated.
 #[derive(Clone, Copy)]
@@ -67,34 +67,34 @@ impl Policy {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Check {
     /// Not a fault of the program: names what allpaths cannot follow.
-    Unsupported(Rc<str>),
+    Unsupported(Arc<str>),
     /// Nor is this: a call to a function that has no body and no model.
-    Bodiless(Rc<str>),
+    Bodiless(Arc<str>),
     /// With the message.
-    Assertion(Rc<str>),
+    Assertion(Arc<str>),
     /// The same for an annotation.
-    Contract(Rc<str>),
+    Contract(Arc<str>),
     /// A precondition of a library function, with the message.
-    Argument(Rc<str>),
+    Argument(Arc<str>),
     /// With the function's name.
-    Call(Rc<str>),
+    Call(Arc<str>),
     /// With the array's length.
     Index(u64),
     VariableIndex,
     /// A call of `reach_error` or its like, with the message.
     ErrorFunction(String),
     /// With the type of the access.
-    Aliasing(Rc<str>),
+    Aliasing(Arc<str>),
     /// With the type of the access, and its alignment.
-    Alignment(Rc<str>, u64),
+    Alignment(Arc<str>, u64),
     /// With the variable's name.
-    Clobbered(Rc<str>),
+    Clobbered(Arc<str>),
     /// What a declaration says of a pointer, with the message.
-    Promise(Rc<str>),
+    Promise(Arc<str>),
     /// With the parameter's name.
-    Restrict(Rc<str>),
+    Restrict(Arc<str>),
     /// With what is changed.
-    Unsequenced(Rc<str>),
+    Unsequenced(Arc<str>),
     Bool,
     Narrowing,
     OverlappingAssignment,

@@ -16,7 +16,7 @@ use allpaths_machine::{
     Assumption, Blank, Effect, Fault, Language, Machine, Object, Placement, Region, Rules, Step,
     Stop, Storage, Violation, ViolationKind, Window,
 };
-use std::{cell::RefCell, path::PathBuf, rc::Rc};
+use std::{cell::RefCell, path::PathBuf, sync::Arc};
 
 const REMEMBERED_CALLS: usize = 8;
 
@@ -60,7 +60,7 @@ impl Language for Program {
         self.entry
     }
 
-    fn function(&self, id: FunctionId) -> Step<Rc<Function>> {
+    fn function(&self, id: FunctionId) -> Step<Function> {
         let linker = &mut *self.linker.borrow_mut();
         let body = match linker.functions[id.index()].clone() {
             Callable::Start(entry) if let Some(contract) = linker.contracts.current() => {
@@ -79,7 +79,7 @@ impl Language for Program {
             Callable::Adapter(target, site) => Body::adapter(linker, &target, &site),
             Callable::Maker(placeholder) => placeholder.maker(linker),
         };
-        Ok(lower(linker, &body).into())
+        Ok(lower(linker, &body))
     }
 
     fn global(&self, index: usize) -> Step<Object> {
@@ -308,7 +308,7 @@ impl Language for Program {
         }
     }
 
-    fn describe(&self, ty: TypeId) -> Rc<Type> {
+    fn describe(&self, ty: TypeId) -> Arc<Type> {
         self.linker.borrow_mut().describe(ty)
     }
 

@@ -5,7 +5,7 @@ use crate::{
     Operand, Pc, Place, Reg, SwitchId, SwitchTable, TypeId, Value, Variable, WideId, Width, passes,
 };
 use rustc_hash::FxHashMap;
-use std::rc::Rc;
+use std::sync::Arc;
 
 /// Whether code may be fused, and values that influence nothing left uncomputed. The debugger wants
 /// neither.
@@ -31,7 +31,7 @@ pub struct Builder {
 
 impl Builder {
     /// Starts a function whose arguments arrive in its first `parameters` registers.
-    pub fn new(name: impl Into<Rc<str>>, parameters: usize, location: Location) -> Builder {
+    pub fn new(name: impl Into<Arc<str>>, parameters: usize, location: Location) -> Builder {
         let function = Function {
             name: name.into(),
             parameters,
@@ -144,12 +144,7 @@ impl Builder {
 
     pub fn call(&mut self, callee: Callee, arguments: &[Operand], result: Option<Reg>) {
         let site = CallId::at(self.function.calls.len());
-        self.function.calls.push(CallSite {
-            callee,
-            arguments: arguments.into(),
-            result,
-            last_target: None.into(),
-        });
+        self.function.calls.push(CallSite { callee, arguments: arguments.into(), result });
         self.emit(Instr::Call { site });
     }
 
@@ -159,7 +154,7 @@ impl Builder {
     }
 
     /// Brings a variable into scope, until [`Builder::end_scope`] or the end of the function.
-    pub fn declare(&mut self, name: impl Into<Rc<str>>, ty: TypeId, place: Place) -> VariableId {
+    pub fn declare(&mut self, name: impl Into<Arc<str>>, ty: TypeId, place: Place) -> VariableId {
         let scope = self.here()..self.end;
         let variable =
             Variable { name: name.into(), ty, place, is_parameter: false, is_pinned: false, scope };

@@ -5,9 +5,8 @@ use crate::{
     Variable, analysis::Liveness,
 };
 use std::{
-    cell::{Cell, OnceCell},
     ops::Range,
-    rc::Rc,
+    sync::{Arc, OnceLock},
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,8 +22,6 @@ pub struct CallSite {
     pub callee: Callee,
     pub arguments: Box<[Operand]>,
     pub result: Option<Reg>,
-    /// The receiver's class at the last virtual call, and the method that it chose.
-    pub last_target: Cell<Option<(ClassId, FunctionId)>>,
 }
 
 #[derive(Clone, Debug)]
@@ -81,9 +78,9 @@ impl std::ops::Add for FrameSize {
     }
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Function {
-    pub name: Rc<str>,
+    pub name: Arc<str>,
     /// Part of a library or a model: reports point to its caller.
     pub is_library: bool,
     /// The arguments arrive in this many first registers. The others start indeterminate.
@@ -105,9 +102,7 @@ pub struct Function {
     pub handlers: Vec<Handler>,
     pub loops: Vec<Loop>,
     pub variables: Vec<Variable>,
-    /// For each instruction, whether a branch, a call or a return has led there on some path.
-    pub(crate) branched_to: Box<[Cell<bool>]>,
-    pub(crate) liveness: OnceCell<Liveness>,
+    pub(crate) liveness: OnceLock<Liveness>,
 }
 
 impl Function {
@@ -127,15 +122,6 @@ impl Function {
         let Some(before) = pc.0.checked_sub(1).map(Pc) else { return false };
         blocks.containing(before) != blocks.containing(pc)
             || matches!(self.code[before.index()], Instr::Call { .. })
-    }
-
-    #[inline]
-    pub fn note_branch_to(&self, pc: Pc) {
-        self.branched_to[pc.index()].set(true);
-    }
-
-    pub fn was_branched_to(&self, pc: Pc) -> bool {
-        self.branched_to[pc.index()].get()
     }
 
     pub fn handlers_at(&self, pc: Pc) -> impl Iterator<Item = &Handler> {

@@ -3,7 +3,7 @@
 
 use crate::{Format, Width};
 use allpaths_smt::concrete;
-use std::rc::Rc;
+use std::sync::Arc;
 
 /// How to read a value's bits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -87,7 +87,7 @@ pub enum InputSource {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct InputInfo {
     /// The variable that receives it, or else the call that reads it.
-    pub name: Rc<str>,
+    pub name: Arc<str>,
     pub scalar: Scalar,
     pub source: InputSource,
 }

@@ -1,7 +1,7 @@
 //! The way back from code to the source: positions and variables.
 
 use crate::{FileId, Pc, Reg, TypeId};
-use std::{ops::Range, rc::Rc};
+use std::{ops::Range, sync::Arc};
 
 /// Lines and columns count from 1, and are 0 where unknown.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -21,7 +21,7 @@ pub enum Place {
 
 #[derive(Clone, Debug)]
 pub struct Variable {
-    pub name: Rc<str>,
+    pub name: Arc<str>,
     pub ty: TypeId,
     pub place: Place,
     pub is_parameter: bool,

@@ -1,12 +1,12 @@
 //! Source types, as far as showing a value needs them. Execution never reads them.
 
 use crate::{Scalar, TypeId};
-use std::rc::Rc;
+use std::sync::Arc;
 
 #[derive(Clone, Debug)]
 pub struct Type {
     /// As the source would write it: `int *`, `struct range`, `String[]`.
-    pub name: Rc<str>,
+    pub name: Arc<str>,
     /// In bytes.
     pub size: u64,
     pub shape: Shape,
@@ -19,7 +19,7 @@ pub enum Shape {
     Scalar(Scalar),
     Enum {
         scalar: Scalar,
-        members: Vec<(Rc<str>, i128)>,
+        members: Vec<(Arc<str>, i128)>,
     },
     /// A pointer or a reference.
     Pointer(TypeId),
@@ -33,7 +33,7 @@ pub enum Shape {
 
 #[derive(Clone, Debug)]
 pub struct Field {
-    pub name: Rc<str>,
+    pub name: Arc<str>,
     pub ty: TypeId,
     /// The offset in bytes within a block, or the index of the slot within an object.
     pub offset: u64,

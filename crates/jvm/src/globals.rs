@@ -10,7 +10,7 @@ use crate::{
 use allpaths_ir::{ClassId, ObjectId, Value, Width};
 use allpaths_machine::{Object, Property, Step, Stop};
 use cafebabe::constant_pool::LiteralConstant;
-use std::rc::Rc;
+use std::sync::Arc;
 
 /// The slot of a class's statics that holds its [`Initialisation`].
 pub(crate) const STATUS_SLOT: u32 = 0;
@@ -41,15 +41,15 @@ pub(crate) enum Global {
     Statics(ClassId),
     /// The `Class` object.
     Mirror(ClassId),
-    Literal(Rc<[u16]>),
+    Literal(Arc<[u16]>),
     /// The array of a literal.
-    Units(Rc<[u16]>),
+    Units(Arc<[u16]>),
     /// A box that `valueOf` shares.
     Boxed(ClassId, Value),
     /// The only instance of a lambda that captures nothing.
     Singleton(ClassId),
     /// An `Object[]`.
-    Constants(Rc<[Value]>),
+    Constants(Arc<[Value]>),
     Placeholder(Placeholder),
 }
 
@@ -157,7 +157,7 @@ pub(crate) fn known_slot(class: &'static Class, name: &str) -> Step<u32> {
 }
 
 fn instance(class: &'static Class, fields: &[(&str, Value)]) -> Step<Object> {
-    let mut object = Object::with_slots(class.id, class.slots.clone());
+    let mut object = Object::with_slots(class.id, class.slots.as_slice().into());
     for (name, value) in fields {
         object.slots_mut()[known_slot(class, name)? as usize] = *value;
     }

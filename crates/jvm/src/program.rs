@@ -23,7 +23,7 @@ use rustc_hash::FxHashMap;
 use std::{
     cell::{Cell, RefCell},
     path::PathBuf,
-    rc::Rc,
+    sync::Arc,
 };
 
 pub struct Program {
@@ -113,8 +113,8 @@ impl Language for Program {
         self.function_id(Body::Entry)
     }
 
-    fn function(&self, id: FunctionId) -> Step<Rc<Function>> {
-        Ok(Rc::new(lower::lower(self, self.bodies.key(id.index()))?))
+    fn function(&self, id: FunctionId) -> Step<Function> {
+        Ok(lower::lower(self, self.bodies.key(id.index()))?)
     }
 
     fn global(&self, index: usize) -> Step<Object> {
@@ -156,7 +156,7 @@ impl Language for Program {
         Ok(self.classes.get(class)?.lineage().any(|class| class.id == catches))
     }
 
-    fn default_slots(&self, class: ClassId) -> Step<Rc<[Value]>> {
+    fn default_slots(&self, class: ClassId) -> Step<Vec<Value>> {
         Ok(self.classes.get(class)?.slots.clone())
     }
 
@@ -177,8 +177,8 @@ impl Language for Program {
         Some(self.type_id(TypeKey::Contents(class)))
     }
 
-    fn describe(&self, ty: TypeId) -> Rc<Type> {
-        Rc::new(self.type_of(self.types.key(ty.index())))
+    fn describe(&self, ty: TypeId) -> Arc<Type> {
+        Arc::new(self.type_of(self.types.key(ty.index())))
     }
 
     fn file(&self, file: FileId) -> PathBuf {

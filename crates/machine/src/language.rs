@@ -8,7 +8,7 @@ use allpaths_ir::{
     ClassId, FileId, Function, FunctionId, Location, NativeId, RegionId, Selector, Type, TypeId,
     Value,
 };
-use std::{path::PathBuf, rc::Rc};
+use std::{path::PathBuf, sync::Arc};
 
 /// How a model, or the answer to a fault, lets the program go on.
 #[derive(Clone, Debug)]
@@ -29,11 +29,11 @@ pub trait Language: Outline + crate::Conduct {
     /// path.
     fn entry(&self) -> FunctionId;
 
-    /// Asked once for each function that some path calls.
-    fn function(&self, id: FunctionId) -> Step<Rc<Function>>;
+    /// A worker's own copy. Each worker asks for the functions that its paths call.
+    fn function(&self, id: FunctionId) -> Step<Function>;
 
-    /// What `ObjectId::global(index)` holds until a path writes it. Asked once; may point only to
-    /// globals.
+    /// What `ObjectId::global(index)` holds until a path writes it. Each worker asks once. It may
+    /// point only to globals.
     fn global(&self, index: usize) -> Step<Object>;
 
     /// The pointers in that global that have a window, each with its offset.
@@ -83,8 +83,8 @@ pub trait Language: Outline + crate::Conduct {
         Ok(class == catches)
     }
 
-    /// The slots of a new object. Asked once for each class.
-    fn default_slots(&self, class: ClassId) -> Step<Rc<[Value]>> {
+    /// The slots of a new object. Each worker asks once for each class.
+    fn default_slots(&self, class: ClassId) -> Step<Vec<Value>> {
         Err(crate::Stop::internal(format!("{class:?} has no slots")))
     }
 
@@ -116,7 +116,7 @@ pub trait Language: Outline + crate::Conduct {
         self.alignment(class)
     }
 
-    /// Where in such a block a region lies. Asked once for each pair.
+    /// Where in such a block a region lies. Each worker asks once for each pair.
     fn region(&self, _class: ClassId, _region: RegionId) -> Region {
         Region::Nowhere
     }
@@ -128,7 +128,7 @@ pub trait Language: Outline + crate::Conduct {
     /// The source type of such an object's contents, if it has one.
     fn class_type(&self, class: ClassId) -> Option<TypeId>;
 
-    fn describe(&self, ty: TypeId) -> Rc<Type>;
+    fn describe(&self, ty: TypeId) -> Arc<Type>;
 
     /// The file as the user named it. It need not exist.
     fn file(&self, file: FileId) -> PathBuf;

@@ -36,7 +36,7 @@ pub use machine::{Given, Input, Machine, Oracle, Pause};
 pub use matching::{Fingerprint, Fingerprinter};
 pub use memory::{Blank, Heap, Object, Region, Storage, Window};
 pub use outline::{Defined, Dialect, ListedLine, Outline, Phase, StaticVariable};
-pub use program::{Program, Site};
+pub use program::{Loaded, Program, Site};
 pub use replay::{Tape, run_concretely};
 pub use report::*;
 pub use rules::{Leaks, Property, Rules};

@@ -2,7 +2,7 @@
 //! asks.
 
 use allpaths_ir::{FileId, FunctionId, ObjectId, TypeId};
-use std::rc::Rc;
+use std::sync::Arc;
 
 /// Whose syntax values and expressions are written in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,14 +31,14 @@ pub struct ListedLine {
 #[derive(Clone, Debug)]
 pub struct Defined {
     pub id: FunctionId,
-    pub name: Rc<str>,
+    pub name: Arc<str>,
     pub file: FileId,
 }
 
 /// A variable that lives as long as the program.
 #[derive(Clone, Debug)]
 pub struct StaticVariable {
-    pub name: Rc<str>,
+    pub name: Arc<str>,
     pub ty: TypeId,
     pub object: ObjectId,
     /// `None` if the variable is the whole object.

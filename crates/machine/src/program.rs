@@ -1,8 +1,8 @@
 //! Remembers what the front end has produced so far, so that a step finds it by index.
 
 use crate::{Frame, Language, Object, Region, Stack, Step, Window, memory::Windows};
-use allpaths_ir::{ClassId, Function, FunctionId, Location, Pc, Reg, RegionId, Value};
-use std::rc::Rc;
+use allpaths_ir::{CallId, ClassId, Function, FunctionId, Location, Pc, Reg, RegionId, Value};
+use std::{cell::Cell, fmt, ops::Deref, rc::Rc};
 
 /// One instruction of the program.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -11,11 +11,66 @@ pub struct Site {
     pub pc: Pc,
 }
 
+/// A function, with what one worker has learned by running it.
+pub struct Loaded {
+    function: Function,
+    /// For each instruction, whether a branch, a call or a return has led there on some path.
+    branched_to: Box<[Cell<bool>]>,
+    last_targets: Box<[Cell<Option<Target>>]>,
+}
+
+/// The receiver's class at a virtual call, and the method that it chose.
+type Target = (ClassId, FunctionId);
+
+impl Loaded {
+    pub(crate) fn new(function: Function) -> Loaded {
+        Loaded {
+            branched_to: vec![Cell::new(false); function.code.len()].into(),
+            last_targets: vec![Cell::new(None); function.calls.len()].into(),
+            function,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn note_branch_to(&self, pc: Pc) {
+        self.branched_to[pc.index()].set(true);
+    }
+
+    pub(crate) fn was_branched_to(&self, pc: Pc) -> bool {
+        self.branched_to[pc.index()].get()
+    }
+
+    pub(crate) fn note_target(&self, call: CallId, target: Target) {
+        self.last_targets[call.index()].set(Some(target));
+    }
+
+    /// Where a virtual call went when it last ran.
+    #[inline]
+    pub(crate) fn last_target(&self, call: CallId) -> Option<Target> {
+        self.last_targets[call.index()].get()
+    }
+}
+
+impl Deref for Loaded {
+    type Target = Function;
+
+    #[inline]
+    fn deref(&self) -> &Function {
+        &self.function
+    }
+}
+
+impl fmt::Display for Loaded {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.function.fmt(f)
+    }
+}
+
 #[derive(Default)]
 pub struct Program {
-    functions: Vec<Option<Rc<Function>>>,
+    functions: Vec<Option<Rc<Loaded>>>,
     /// Functions that the engine made itself. Their ids count down from the greatest.
-    own_functions: Vec<Rc<Function>>,
+    own_functions: Vec<Rc<Loaded>>,
     images: Vec<Option<Object>>,
     default_slots: Vec<Option<Rc<[Value]>>>,
     alignments: Vec<Option<u64>>,
@@ -27,12 +82,12 @@ pub struct Program {
 impl Program {
     /// A function that some path has called.
     #[inline]
-    pub fn function(&self, id: FunctionId) -> &Rc<Function> {
+    pub fn function(&self, id: FunctionId) -> &Rc<Loaded> {
         self.lowered(id).expect("a function is lowered before it runs")
     }
 
     #[inline]
-    pub fn lowered(&self, id: FunctionId) -> Option<&Rc<Function>> {
+    pub fn lowered(&self, id: FunctionId) -> Option<&Rc<Loaded>> {
         match self.functions.get(id.index()) {
             Some(function) => function.as_ref(),
             None => self.own_functions.get(!id.0 as usize),
@@ -40,11 +95,11 @@ impl Program {
     }
 
     pub(crate) fn add_own(&mut self, function: Function) -> FunctionId {
-        self.own_functions.push(Rc::new(function));
+        self.own_functions.push(Rc::new(Loaded::new(function)));
         FunctionId(!(self.own_functions.len() as u32 - 1))
     }
 
-    pub fn lowered_functions(&self) -> impl Iterator<Item = (FunctionId, &Rc<Function>)> {
+    pub fn lowered_functions(&self) -> impl Iterator<Item = (FunctionId, &Rc<Loaded>)> {
         self.functions
             .iter()
             .enumerate()
@@ -117,13 +172,12 @@ impl Program {
         .cloned()
     }
 
-    pub fn lower(&mut self, language: &dyn Language, id: FunctionId) -> Step<&Rc<Function>> {
+    pub fn lower(&mut self, language: &dyn Language, id: FunctionId) -> Step<&Rc<Loaded>> {
         if self.lowered(id).is_none() {
             cached(&mut self.functions, id.index(), || {
-                let mut function =
-                    Rc::into_inner(language.function(id)?).expect("a front end keeps no function");
+                let mut function = language.function(id)?;
                 function.frame_size = language.frame_size(id, &function);
-                Ok(Rc::new(function))
+                Ok(Rc::new(Loaded::new(function)))
             })?;
         }
         Ok(self.function(id))
@@ -148,7 +202,8 @@ impl Program {
         language: &dyn Language,
         class: ClassId,
     ) -> Step<Rc<[Value]>> {
-        cached(&mut self.default_slots, class.index(), || language.default_slots(class)).cloned()
+        cached(&mut self.default_slots, class.index(), || Ok(language.default_slots(class)?.into()))
+            .cloned()
     }
 }
 

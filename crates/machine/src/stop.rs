@@ -3,7 +3,7 @@
 
 use crate::ViolationKind;
 use allpaths_ir::{BinaryOp, CheckId, Location, ObjectId, Value};
-use std::{fmt, rc::Rc};
+use std::{fmt, sync::Arc};
 
 pub type Step<T> = Result<T, Box<Stop>>;
 
@@ -71,7 +71,7 @@ pub enum Fault {
     },
     /// With the variable or the object that was read, if that is known.
     Indeterminate {
-        what: Option<Rc<str>>,
+        what: Option<Arc<str>>,
     },
     Overflow {
         op: BinaryOp,

@@ -10,7 +10,7 @@ use crate::{
     tree::{Body, Draft, Expr, LocalId, Node, Place, Repr, Variable},
 };
 use allpaths_ir::{Callee, InputSource, TypeId};
-use std::rc::Rc;
+use std::sync::Arc;
 
 impl Contract {
     /// Has the function's signature. Checks the setup, and runs the abstract.
@@ -185,7 +185,7 @@ impl Draft<'_> {
     }
 
     /// Puts it in memory, where a trial compares it.
-    pub(super) fn name_variable(&mut self, local: LocalId, name: Rc<str>, ty: TypeId) {
+    pub(super) fn name_variable(&mut self, local: LocalId, name: Arc<str>, ty: TypeId) {
         let size = self.linker.describe(ty).size;
         self.body.locals[local.0].variable = Some(Variable { name, ty, size });
         self.address_of(local);

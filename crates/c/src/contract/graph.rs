@@ -8,12 +8,12 @@ use super::Contract;
 use crate::link::{Definition, Linked, Linker};
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashSet};
-use std::{hash::Hash, rc::Rc};
+use std::{hash::Hash, sync::Arc};
 use xxhash_rust::xxh3::{Xxh3, xxh3_128};
 
 #[derive(Default)]
 pub struct Graph {
-    nodes: IndexMap<Rc<str>, Node, FxBuildHasher>,
+    nodes: IndexMap<Arc<str>, Node, FxBuildHasher>,
     /// Constructors and destructors, which run unmentioned. All nodes, if names do not tell what is
     /// called.
     roots: Vec<usize>,
@@ -94,7 +94,7 @@ impl Graph {
         graph
     }
 
-    fn index_of(&mut self, name: Rc<str>) -> usize {
+    fn index_of(&mut self, name: Arc<str>) -> usize {
         let entry = self.nodes.entry(name);
         let index = entry.index();
         entry.or_default();
@@ -178,7 +178,7 @@ impl super::Contracts {
     pub fn names_reached<'a>(
         &self,
         functions: impl Iterator<Item = &'a str>,
-    ) -> FxHashSet<Rc<str>> {
+    ) -> FxHashSet<Arc<str>> {
         let graph = &self.graph;
         let roots = functions
             .filter_map(|name| graph.nodes.get_index_of(name))

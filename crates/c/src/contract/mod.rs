@@ -24,7 +24,7 @@ use allpaths_machine::{InputError, Step, Stop, ViolationKind};
 use graph::Graph;
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
-use std::{collections::BTreeSet, rc::Rc};
+use std::{collections::BTreeSet, sync::Arc};
 
 pub const BROKEN: ViolationKind = ViolationKind("contract");
 
@@ -34,7 +34,7 @@ pub struct ContractId(usize);
 #[derive(Clone)]
 pub struct Contract {
     pub id: ContractId,
-    pub name: Rc<str>,
+    pub name: Arc<str>,
     /// The function that the annotation became. In a `.x` file a contract can do without.
     pub sketch: Option<Definition>,
     /// What gives its parameters and its result.
@@ -63,7 +63,7 @@ pub enum Loops {
 
 #[derive(Default)]
 pub struct Contracts {
-    table: IndexMap<Linked, Rc<Contract>, FxBuildHasher>,
+    table: IndexMap<Linked, Arc<Contract>, FxBuildHasher>,
     graph: Graph,
     /// Whether the contracts of other functions go unverified.
     pub are_assumed: bool,
@@ -88,7 +88,7 @@ pub struct Run {
 }
 
 impl Contracts {
-    pub fn of(&self, function: &Linked) -> Option<Rc<Contract>> {
+    pub fn of(&self, function: &Linked) -> Option<Arc<Contract>> {
         self.table.get(function).cloned()
     }
 
@@ -96,12 +96,12 @@ impl Contracts {
         self.table.is_empty()
     }
 
-    pub fn get(&self, id: ContractId) -> Rc<Contract> {
+    pub fn get(&self, id: ContractId) -> Arc<Contract> {
         self.table[id.0].clone()
     }
 
     /// The contract that is being verified.
-    pub fn current(&self) -> Option<Rc<Contract>> {
+    pub fn current(&self) -> Option<Arc<Contract>> {
         self.of(&Linked::Defined(self.run.verified?))
     }
 }
@@ -185,7 +185,7 @@ impl Linker {
         purity::mark_repeatable(self, &mut contracts);
         self.contracts.graph = Graph::new(self, &mut contracts);
         self.contracts.table =
-            functions.into_iter().zip(contracts.into_iter().map(Rc::new)).collect();
+            functions.into_iter().zip(contracts.into_iter().map(Arc::new)).collect();
         Ok(())
     }
 

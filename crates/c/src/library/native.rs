@@ -13,12 +13,12 @@ use allpaths_ir::{BinaryOp, ClassId, CompareOp, Format, InputInfo, Value, Width}
 use allpaths_machine::{
     Access, Blank, Effect, Fault, Machine, Object, Reason, Step, Stop, Storage,
 };
-use std::rc::Rc;
+use std::sync::Arc;
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub enum Native {
     /// A call with this signature. The pointer follows the arguments.
-    CallThrough(Rc<Signature>),
+    CallThrough(Arc<Signature>),
     /// A bit-field, at an offset from the pointer. Its neighbours may be indeterminate.
     ReadBits {
         offset: u32,
@@ -73,9 +73,9 @@ pub enum Native {
     /// An entry of the table of mathematical functions.
     Mathematical(usize, Format),
     Rounding(Rounding),
-    Note(Rc<str>),
+    Note(Arc<str>),
     /// Rules out a proof for this reason, and goes on to look for violations.
-    Doubt(Rc<str>),
+    Doubt(Arc<str>),
     Exit,
     Abort,
     Deadlock,
@@ -254,7 +254,7 @@ impl Native {
 fn call_through(
     program: &Program,
     machine: &mut Machine,
-    site: &Rc<Signature>,
+    site: &Arc<Signature>,
     pointer: Value,
     arguments: &[Value],
 ) -> Step<Effect> {

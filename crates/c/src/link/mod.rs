@@ -20,7 +20,7 @@ use std::{
     cell::OnceCell,
     collections::{BTreeMap, hash_map::Entry},
     path::Path,
-    rc::Rc,
+    sync::Arc,
 };
 
 type Table<T> = indexmap::IndexSet<T, FxBuildHasher>;
@@ -39,7 +39,7 @@ pub struct Definition {
 pub enum Linked {
     Defined(Definition),
     /// An intrinsic, or nothing at all.
-    Bodiless(Rc<str>),
+    Bodiless(Arc<str>),
 }
 
 pub struct Linker {
@@ -57,8 +57,8 @@ pub struct Linker {
     left_out: Vec<LeftOut>,
     harmless: Vec<String>,
     /// The user's first, then those of the library that have been needed.
-    units: Vec<Rc<Unit>>,
-    externals: FxHashMap<Rc<str>, (Definition, Strength)>,
+    units: Vec<Arc<Unit>>,
+    externals: FxHashMap<Arc<str>, (Definition, Strength)>,
     library_units: FxHashMap<&'static Path, UnitId>,
     can_leak: OnceCell<bool>,
     survey: OnceCell<Survey>,
@@ -74,9 +74,9 @@ pub struct Linker {
     pub volatile_lines: FxHashSet<(FileId, u32)>,
     pub classes: Table<Class>,
     pub areas: Table<Area>,
-    pub files: Table<Rc<str>>,
+    pub files: Table<Arc<str>>,
     pub types: Table<(UnitId, TypeRef)>,
-    described: FxHashMap<TypeId, Rc<Type>>,
+    described: FxHashMap<TypeId, Arc<Type>>,
 }
 
 impl Linker {
@@ -161,23 +161,23 @@ impl Linker {
         Ok(())
     }
 
-    fn parse(&mut self, path: &Path, options: &Options) -> Result<Rc<Unit>, InputError> {
+    fn parse(&mut self, path: &Path, options: &Options) -> Result<Arc<Unit>, InputError> {
         let unit =
             Unit::parse(UnitId(self.units.len()), path, options).map_err(InputError::Invalid)?;
-        Ok(self.units.push_mut(Rc::new(unit)).clone())
+        Ok(self.units.push_mut(Arc::new(unit)).clone())
     }
 
-    pub fn unit(&self, id: UnitId) -> Rc<Unit> {
+    pub fn unit(&self, id: UnitId) -> Arc<Unit> {
         self.units[id.0].clone()
     }
 
-    pub fn user_units(&self) -> impl Iterator<Item = &Rc<Unit>> {
+    pub fn user_units(&self) -> impl Iterator<Item = &Arc<Unit>> {
         self.units.iter().filter(|unit| !unit.is_library)
     }
 
     /// The function to start at. A `static` one serves if no other has its name.
     pub fn entry(&mut self, name: &str) -> Result<Definition, InputError> {
-        let found = |unit: &Rc<Unit>| Some(Definition { unit: unit.id, decl: unit.find(name)? });
+        let found = |unit: &Arc<Unit>| Some(Definition { unit: unit.id, decl: unit.find(name)? });
         let mut candidates: Vec<_> = match self.externals.get(name) {
             Some((definition, _)) => vec![*definition],
             None => self.user_units().filter_map(found).collect(),
@@ -209,7 +209,7 @@ impl Linker {
     }
 
     /// Why a weak name may stand for something else, if a file that was left out may define it.
-    pub fn doubt_of_weak(&self, symbol: &str) -> Option<Rc<str>> {
+    pub fn doubt_of_weak(&self, symbol: &str) -> Option<Arc<str>> {
         if !self.policy.checks_all
             || self.externals.get(symbol).is_some_and(|known| known.1 > Strength::Weak)
         {
@@ -224,7 +224,7 @@ impl Linker {
     }
 
     /// The same for a function, under any of its names.
-    pub fn doubt_of_overriding(&self, function: Definition) -> Option<Rc<str>> {
+    pub fn doubt_of_overriding(&self, function: Definition) -> Option<Arc<str>> {
         if self.left_out.is_empty() {
             return None;
         }
@@ -279,7 +279,7 @@ impl Linker {
         self.units[function.unit.0].signature(function.decl)
     }
 
-    pub fn name_of(&self, linked: &Linked) -> Rc<str> {
+    pub fn name_of(&self, linked: &Linked) -> Arc<str> {
         match linked {
             Linked::Defined(definition) => self.units[definition.unit.0].name(definition.decl),
             Linked::Bodiless(name) => name.clone(),

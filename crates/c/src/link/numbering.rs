@@ -16,7 +16,7 @@ use allpaths_ir::{
     Callee, CheckId, ClassId, FileId, FunctionId, Location, NativeId, ObjectId, RegionId, Type,
     TypeId,
 };
-use std::rc::Rc;
+use std::sync::Arc;
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub enum Callable {
@@ -27,7 +27,7 @@ pub enum Callable {
     /// where it uses them.
     Wary(Definition),
     /// Stands between a call through a pointer and a target with another signature.
-    Adapter(Linked, Rc<Signature>),
+    Adapter(Linked, Arc<Signature>),
     Maker(Placeholder),
     /// What a call to a function with a contract runs, and the two halves of that contract.
     StandIn(ContractId),
@@ -39,9 +39,9 @@ pub enum Callable {
 pub enum Global {
     Variable(Definition),
     Function(Linked),
-    Literal(Rc<[u8]>),
+    Literal(Arc<[u8]>),
     /// A variable that is declared and never defined.
-    Undefined(Rc<str>),
+    Undefined(Arc<str>),
     Word(Word),
     /// What the resolver of this `ifunc` has returned.
     Resolved(Definition),
@@ -55,7 +55,7 @@ pub enum Global {
 pub enum Class {
     Global(Global),
     Local {
-        variable: Option<(Rc<str>, TypeId)>,
+        variable: Option<(Arc<str>, TypeId)>,
         alignment: u64,
     },
     /// Made by this function of the library.
@@ -63,9 +63,9 @@ pub enum Class {
     /// Made by `aligned_alloc` or its kin.
     Aligned(u64),
     /// What a parameter of the entry function points to.
-    Argument(Rc<str>, Option<TypeId>),
+    Argument(Arc<str>, Option<TypeId>),
     /// A string that the library has made, and that the program may not free.
-    Library(Rc<str>),
+    Library(Arc<str>),
     /// Memory of the caller's, as a setup describes it.
     Clump,
     /// What is remembered in order to check a contract.
@@ -98,7 +98,7 @@ impl Linker {
         self.type_id(definition.unit, self.units[definition.unit.0].type_of(definition.decl))
     }
 
-    pub fn describe(&mut self, id: TypeId) -> Rc<Type> {
+    pub fn describe(&mut self, id: TypeId) -> Arc<Type> {
         if !self.described.contains_key(&id) {
             let (unit, ty) = self.types[id.index()];
             let described = self.unit(unit).describe(self, ty);

@@ -14,12 +14,12 @@ use crate::{
 use allpaths_ir::{InputSource, Shape, TypeId, Width};
 use allpaths_machine::{Access, Fault, Machine, Step, Stop, Violation, ViolationKind};
 use rustc_hash::FxHashSet;
-use std::{collections::BTreeSet, rc::Rc};
+use std::{collections::BTreeSet, sync::Arc};
 
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Bound {
     /// With the variable's name.
-    Global(Rc<str>),
+    Global(Arc<str>),
     Depth(usize),
     Union,
     Padding,
@@ -31,7 +31,7 @@ pub struct Bounds {
     /// Whether a parameter could be the length of what another points to.
     pub may_have_length: bool,
     /// The pointers that were given a string, and that can hardly be meant for anything else.
-    pub strings: BTreeSet<Rc<str>>,
+    pub strings: BTreeSet<Arc<str>>,
 }
 
 impl Bounds {

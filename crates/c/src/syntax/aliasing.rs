@@ -10,7 +10,7 @@ use crate::{
 use allpaths_machine::{Region, ViolationKind};
 use rucc_sema::{DeclFlags, ExprId};
 use rucc_types::{IntKind, RecordKind, TypeId, TypeKind};
-use std::rc::Rc;
+use std::sync::Arc;
 
 /// The types that may alias each other, named alike in every unit. An array is in the family of its
 /// elements.
@@ -25,7 +25,7 @@ pub enum Family {
     Float(u64),
     Pointer,
     /// With its size and its tag, or else the name of its first member.
-    Record(u64, Rc<str>),
+    Record(u64, Arc<str>),
 }
 
 impl Unit {
@@ -162,7 +162,7 @@ impl Translator<'_> {
         if !self.draft.linker.survey().may_be_mistyped(&family) {
             return place;
         }
-        let (linker, name) = (&mut *self.draft.linker, Rc::<str>::from(unit.spell(ty)));
+        let (linker, name) = (&mut *self.draft.linker, Arc::<str>::from(unit.spell(ty)));
         let (alignment, mut demands) = (unit.alignment(ty), Demands::default());
         if alignment > 1 && linker.is_checked(ViolationKind::MISALIGNED) {
             demands.alignment =

@@ -11,7 +11,7 @@ use rucc_sema::{
     DeclFlags, DeclId, DeclKind, ExprId, ExprKind, Linkage, Priority, StorageDuration, StrId,
 };
 use rucc_types::Qualifiers;
-use std::rc::Rc;
+use std::sync::Arc;
 
 /// A function or a variable of one unit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -27,7 +27,7 @@ pub enum Strength {
 
 impl Unit {
     /// The definitions that other units can name.
-    pub fn exports(&self) -> impl Iterator<Item = (Rc<str>, DeclRef, Strength)> {
+    pub fn exports(&self) -> impl Iterator<Item = (Arc<str>, DeclRef, Strength)> {
         self.definitions().filter_map(|id| {
             let decl = &self.tast[id];
             let strength = match decl.state {
@@ -88,18 +88,18 @@ impl Unit {
         self.tast[function.0].startup.before.is_some() && self.parameters(function).next().is_some()
     }
 
-    pub fn name(&self, DeclRef(id): DeclRef) -> Rc<str> {
+    pub fn name(&self, DeclRef(id): DeclRef) -> Arc<str> {
         self.tast[id].name.map_or("", |name| self.names.resolve(name)).into()
     }
 
     /// The name that the linker sees.
-    fn symbol(&self, id: DeclId) -> Rc<str> {
+    fn symbol(&self, id: DeclId) -> Arc<str> {
         self.tast[id]
             .asm_label
             .map_or_else(|| self.name(DeclRef(id)), |label| self.string(label).into())
     }
 
-    pub(super) fn weak_symbol(&self, id: DeclId) -> Option<Rc<str>> {
+    pub(super) fn weak_symbol(&self, id: DeclId) -> Option<Arc<str>> {
         self.tast[id].flags.contains(DeclFlags::WEAK).then(|| self.symbol(id))
     }
 

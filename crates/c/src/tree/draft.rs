@@ -7,7 +7,7 @@ use crate::{
     link::Linker,
 };
 use allpaths_ir::{CompareOp, InputInfo, InputSource, Location, Scalar, Shape, TypeId};
-use std::rc::Rc;
+use std::sync::Arc;
 
 pub struct Draft<'a> {
     pub linker: &'a mut Linker,
@@ -19,7 +19,12 @@ pub struct Draft<'a> {
 }
 
 impl<'a> Draft<'a> {
-    pub fn new(linker: &'a mut Linker, name: Rc<str>, at: Location, is_library: bool) -> Draft<'a> {
+    pub fn new(
+        linker: &'a mut Linker,
+        name: Arc<str>,
+        at: Location,
+        is_library: bool,
+    ) -> Draft<'a> {
         let body = Body {
             name,
             at,
@@ -171,7 +176,7 @@ impl<'a> Draft<'a> {
         self.check(Expr::truth(false), check).convert(repr)
     }
 
-    pub fn unsupported(&mut self, what: impl Into<Rc<str>>, repr: Repr) -> Expr {
+    pub fn unsupported(&mut self, what: impl Into<Arc<str>>, repr: Repr) -> Expr {
         self.fail(Check::Unsupported(what.into()), repr)
     }
 
@@ -256,7 +261,7 @@ impl<'a> Draft<'a> {
     }
 
     /// Rules out a proof if there is a reason to, and a path comes here.
-    pub fn doubt(&mut self, reason: Option<Rc<str>>) -> Vec<Expr> {
+    pub fn doubt(&mut self, reason: Option<Arc<str>>) -> Vec<Expr> {
         reason
             .map(|reason| self.native(Native::Doubt(reason), Vec::new(), Repr::Void))
             .into_iter()

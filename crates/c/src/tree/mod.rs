@@ -14,7 +14,7 @@ pub use draft::Draft;
 pub use expr::{Bits, Case, Demands, Expr, Node, Place, Repr};
 
 use allpaths_ir::{Location, TypeId};
-use std::rc::Rc;
+use std::sync::Arc;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct LocalId(pub usize);
@@ -26,7 +26,7 @@ pub struct ScopeId(pub usize);
 pub struct Label(pub usize);
 
 pub struct Body {
-    pub name: Rc<str>,
+    pub name: Arc<str>,
     pub at: Location,
     pub is_library: bool,
     /// This many first locals are the parameters.
@@ -79,7 +79,7 @@ pub enum Storage {
 
 #[derive(Clone)]
 pub struct Variable {
-    pub name: Rc<str>,
+    pub name: Arc<str>,
     pub ty: TypeId,
     pub size: u64,
 }

@@ -19,9 +19,9 @@ use crate::{
     run::{End, Point, Stage},
 };
 use allpaths_ir::{Function, FunctionId, Instr, Location, Pc, Place, TypeId, Value, Width};
-use allpaths_machine::{Dialect, ListedLine, Machine, StaticVariable};
+use allpaths_machine::{Dialect, ListedLine, Loaded, Machine, StaticVariable};
 use rustc_hash::FxHashMap;
-use std::{ops::Range, rc::Rc};
+use std::{ops::Range, rc::Rc, sync::Arc};
 
 /// What the front end has said about each function so far.
 #[derive(Default)]
@@ -54,14 +54,14 @@ pub struct Frame {
     /// Among all frames, from 1.
     pub depth: usize,
     pub id: FunctionId,
-    pub function: Rc<Function>,
+    pub function: Rc<Loaded>,
     pub pc: Pc,
     registers: Rc<[Value]>,
 }
 
 #[derive(Clone)]
 pub struct Variable {
-    pub name: Rc<str>,
+    pub name: Arc<str>,
     pub declared: TypeId,
     pub is_parameter: bool,
     pub item: Item,

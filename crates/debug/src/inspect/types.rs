@@ -3,11 +3,11 @@
 use super::Inspector;
 use allpaths_ir::{Field, Format, Scalar, Shape, Type, TypeId, Width};
 use allpaths_machine::Dialect;
-use std::rc::Rc;
+use std::{rc::Rc, sync::Arc};
 
 #[derive(Clone)]
 pub struct Ty {
-    pub name: Rc<str>,
+    pub name: Arc<str>,
     pub size: u64,
     pub form: Form,
 }
@@ -16,12 +16,12 @@ pub struct Ty {
 pub enum Form {
     Opaque,
     /// With an enum's members.
-    Number(Scalar, Rc<[(Rc<str>, i128)]>),
+    Number(Scalar, Rc<[(Arc<str>, i128)]>),
     Pointer(Rc<Ty>),
     /// Without a length, it fills its object.
     Array(Rc<Ty>, Option<u64>),
     /// Its fields are looked at later, since they may lead back to it.
-    Record(Rc<Type>),
+    Record(Arc<Type>),
 }
 
 pub const INT: Scalar = Scalar::Signed(Width::W32);

@@ -3,7 +3,7 @@
 
 use crate::{Function, Pc};
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Blocks {
     /// Each block's first instruction, then the end of the code.
     starts: Vec<Pc>,

@@ -7,15 +7,15 @@
 use super::Blocks;
 use crate::{Function, Pc, Reg, Variable};
 use fixedbitset::FixedBitSet;
-use std::cell::OnceCell;
+use std::sync::OnceLock;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Liveness {
     pub blocks: Blocks,
     at_entry: Vec<FixedBitSet>,
     pinned: Vec<Variable>,
     /// Answers so far, for each instruction: before it, and during its call.
-    lists: Vec<[OnceCell<Box<[Reg]>>; 2]>,
+    lists: Vec<[OnceLock<Box<[Reg]>>; 2]>,
 }
 
 impl Liveness {

@@ -36,7 +36,6 @@ pub(super) fn lay_out(function: &mut Function, optimise: Optimise) {
     function.handlers.retain(|handler| handler.target < end && !handler.covers.is_empty());
     function.statements.retain(|start| *start < end);
     function.statements.dedup();
-    function.branched_to = vec![false.into(); function.code.len()].into();
 }
 
 /// For each instruction that is a loop's head, the last one that goes back to it.

@@ -8,7 +8,6 @@ use crate::{
 };
 use allpaths_ir::{Value, Width};
 use cafebabe::{ClassAccessFlags, MethodAccessFlags, attributes::AttributeData};
-use std::rc::Rc;
 
 impl Classes {
     pub(super) fn link(&self, name: Name) -> Linked<Class> {
@@ -80,7 +79,7 @@ impl Classes {
             interfaces,
             fields,
             methods,
-            slots: Rc::default(),
+            slots: Vec::new(),
             file: None,
         }
     }
@@ -119,7 +118,7 @@ impl Class {
     /// The statics start at slot 1, after the state of the class's initialisation.
     pub fn lay_out(&mut self) {
         let mut slots =
-            self.superclass.map_or_else(Vec::new, |superclass| superclass.slots.to_vec());
+            self.superclass.map_or_else(Vec::new, |superclass| superclass.slots.clone());
         let mut statics = 0;
         for field in &mut self.fields {
             if field.is_static() {
@@ -131,7 +130,7 @@ impl Class {
                 slots.extend(field.has_age.then_some(Value::int(Width::W32, 0)));
             }
         }
-        self.slots = slots.into();
+        self.slots = slots;
     }
 }
 

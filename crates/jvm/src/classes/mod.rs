@@ -21,7 +21,7 @@ use cafebabe::{
     constant_pool::{LiteralConstant, MemberRef},
 };
 use rustc_hash::FxHashMap;
-use std::{cell::RefCell, fmt, rc::Rc};
+use std::{cell::RefCell, fmt};
 
 /// The field that javac tests before each `assert`.
 pub(crate) const ASSERTIONS_DISABLED: Name = "$assertionsDisabled";
@@ -105,7 +105,7 @@ pub(crate) struct Class {
     pub fields: Vec<Field>,
     pub methods: Vec<Method>,
     /// Those of a new instance, with the inherited ones first.
-    pub slots: Rc<[Value]>,
+    pub slots: Vec<Value>,
     /// `None` for an array, a primitive or a lambda.
     pub file: Option<Parsed>,
 }

@@ -14,7 +14,7 @@ use crate::{
 };
 use allpaths_ir::{BinaryOp, CompareOp, FloatUnaryOp, InputInfo, InputSource, Instr, Width};
 use allpaths_machine::Property;
-use std::rc::Rc;
+use std::sync::Arc;
 
 const VERIFIER: Name = "org/sosy_lab/sv_benchmarks/Verifier";
 const ENGINE: Name = "allpaths/model/Engine";
@@ -39,7 +39,7 @@ impl Lowering<'_> {
                     self.unsupported(format!("{member} is not supported"), arguments, result)?;
                 } else {
                     let name =
-                        self.destination.map_or_else(|| format!("{name}()").into(), Rc::from);
+                        self.destination.map_or_else(|| format!("{name}()").into(), Arc::from);
                     self.input(name, result, InputSource::Requested)?;
                 }
             }
@@ -82,7 +82,7 @@ impl Lowering<'_> {
     /// Pushes any value of a primitive type, of an array, or of `String`.
     pub(super) fn input(
         &mut self,
-        name: Rc<str>,
+        name: Arc<str>,
         descriptor: Name,
         source: InputSource,
     ) -> Linked<()> {

@@ -7,7 +7,7 @@ use crate::{
 };
 use allpaths_ir::{BinaryOp, CompareOp, InputInfo, InputSource, ObjectId, Scalar, Value, Width};
 use allpaths_machine::{Effect, Given, Property, Step, Stop};
-use std::rc::Rc;
+use std::sync::Arc;
 
 /// Each byte of an element that has not been made yet. Nothing lies at the address that four of
 /// them give.
@@ -73,7 +73,7 @@ impl Call<'_, '_> {
     /// A length, and then that many elements. An array of objects gets only its length.
     pub(super) fn input(
         &mut self,
-        name: Rc<str>,
+        name: Arc<str>,
         ty: Name,
         source: InputSource,
         alphabet: Alphabet,

@@ -23,7 +23,7 @@ use crate::{
 };
 use allpaths_ir::{ClassId, InputSource, Value, Width};
 use allpaths_machine::{Effect, Machine, Property, Reason, Step, Stop};
-use std::rc::Rc;
+use std::sync::Arc;
 
 pub(crate) type Model = fn(&mut Call) -> Step<Effect>;
 
@@ -32,10 +32,10 @@ pub(crate) enum Native {
     Model(Model),
     /// Gives up the paths that reach it.
     Unusable(LinkError),
-    RelyOn(Rc<str>),
+    RelyOn(Arc<str>),
     /// An input that is a string or an array.
     Input {
-        name: Rc<str>,
+        name: Arc<str>,
         descriptor: Name,
         source: InputSource,
         alphabet: Alphabet,

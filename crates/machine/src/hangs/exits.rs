@@ -5,7 +5,7 @@
 //! assertion is no way out at all.
 
 use super::ActiveLoop;
-use crate::{Contact, Machine, Stack};
+use crate::{Contact, Loaded, Machine, Stack};
 use allpaths_ir::{CallSite, Callee, ClassId, Function, FunctionId, Instr, Operand, Pc};
 use rustc_hash::FxHashSet;
 use std::rc::Rc;
@@ -71,7 +71,7 @@ struct Finder<'a, 'l> {
     machine: &'a Machine<'l>,
     stack: &'a Stack,
     looping: ActiveLoop,
-    function: &'a Function,
+    function: &'a Loaded,
     body: Vec<bool>,
     searched: FxHashSet<FunctionId>,
 }
@@ -153,8 +153,9 @@ impl Finder<'_, '_> {
 
     /// The best way out that a call has: it is `exit`, or a function of the user's that can exit or
     /// throw.
-    fn way_by_call(&mut self, caller: &Function, pc: Pc) -> Option<Way> {
-        let call = call_at(caller, pc)?;
+    fn way_by_call(&mut self, caller: &Loaded, pc: Pc) -> Option<Way> {
+        let Instr::Call { site } = caller.code[pc.index()] else { return None };
+        let call = &caller.calls[site.index()];
         if self.ends_program(caller, pc) {
             // Without a status it is `abort`, which is a finding of its own.
             let is_failure =
@@ -163,7 +164,7 @@ impl Finder<'_, '_> {
         }
         let id = match call.callee {
             Callee::Function(id) => id,
-            Callee::Virtual(_) => call.last_target.get()?.1,
+            Callee::Virtual(_) => caller.last_target(site)?.1,
             Callee::Native(_) => return None,
         };
         if !self.machine.language.is_users(id)
@@ -184,12 +185,12 @@ impl Finder<'_, '_> {
     }
 
     /// Leaves the program's own table alone, where a function that is lowered counts as called.
-    fn lowered(&self, id: FunctionId) -> Option<Rc<Function>> {
+    fn lowered(&self, id: FunctionId) -> Option<Rc<Loaded>> {
         self.machine
             .program
             .lowered(id)
             .cloned()
-            .or_else(|| self.machine.language.function(id).ok())
+            .or_else(|| self.machine.language.function(id).ok().map(Loaded::new).map(Rc::new))
     }
 
     /// Whether a handler outside the loop takes what this instruction throws.

@@ -1,15 +1,19 @@
 //! Calls, returns and unwinding.
 
 use super::Machine;
-use crate::{Effect, Reason, Step, Stop, state::MAX_DEPTH};
-use allpaths_ir::{CallSite, Callee, FunctionId, Reg, Selector, Value, Width};
+use crate::{Effect, Loaded, Reason, Step, Stop, state::MAX_DEPTH};
+use allpaths_ir::{CallId, Callee, FunctionId, Reg, Value, Width};
 
 impl Machine<'_> {
-    pub(super) fn call(&mut self, site: &CallSite, arguments: &[Value]) -> Step<()> {
+    pub(super) fn call(&mut self, caller: &Loaded, call: CallId, arguments: &[Value]) -> Step<()> {
+        let site = &caller.calls[call.index()];
         match site.callee {
             Callee::Function(function) => self.enter(function, arguments, site.result),
             Callee::Virtual(selector) => {
-                let function = self.dispatch(site, selector, arguments[0])?;
+                let receiver = self.referent(arguments[0])?;
+                let class = self.object(receiver)?.class;
+                let function = self.language.method(class, selector)?;
+                caller.note_target(call, (class, function));
                 self.enter(function, arguments, site.result)
             }
             Callee::Native(id) => {
@@ -17,19 +21,6 @@ impl Machine<'_> {
                 self.apply(effect)
             }
         }
-    }
-
-    fn dispatch(
-        &mut self,
-        site: &CallSite,
-        selector: Selector,
-        receiver: Value,
-    ) -> Step<FunctionId> {
-        let id = self.referent(receiver)?;
-        let class = self.object(id)?.class;
-        let function = self.language.method(class, selector)?;
-        site.last_target.set(Some((class, function)));
-        Ok(function)
     }
 
     /// Finishes the running instruction as a model or a language has answered.

@@ -7,7 +7,7 @@ use crate::{
 };
 use allpaths_ir::{InputInfo, InputSource, ObjectId, Scalar, Value, Width};
 use allpaths_smt::Symbol;
-use std::rc::Rc;
+use std::{rc::Rc, sync::Arc};
 
 /// Symbols that are not inputs have this bit set.
 const UNKNOWN_SYMBOL: u32 = 1 << 31;
@@ -106,7 +106,7 @@ impl Machine<'_> {
     }
 
     /// The length of a block that is an input. Replays and guesses prefer short ones.
-    pub fn input_length(&mut self, name: Rc<str>, source: InputSource) -> Value {
+    pub fn input_length(&mut self, name: Arc<str>, source: InputSource) -> Value {
         self.state.history.lengths |= 1_u64.checked_shl(self.state.history.inputs).unwrap_or(0);
         self.input(&InputInfo { name, scalar: LENGTH, source })
     }

@@ -41,10 +41,10 @@ pub(crate) use pool::Pool;
 pub use step::Pause;
 
 use crate::{
-    Checks, Language, Leaks, Program, Reason, Rules, Site, State, Step, ViolationKind, Work,
-    state::Drift,
+    Checks, Language, Leaks, Loaded, Program, Reason, Rules, Site, State, Step, ViolationKind,
+    Work, state::Drift,
 };
-use allpaths_ir::{Function, Instr, Location, ObjectId};
+use allpaths_ir::{Instr, Location, ObjectId};
 use allpaths_smt::{Solver, Terms};
 use smallvec::SmallVec;
 use std::{
@@ -214,7 +214,7 @@ impl<'l> Machine<'l> {
         self.interrupt.load(std::sync::atomic::Ordering::Relaxed)
     }
 
-    pub fn function(&self) -> &Rc<Function> {
+    pub fn function(&self) -> &Rc<Loaded> {
         self.program.function(self.state.stack.top().function)
     }
 

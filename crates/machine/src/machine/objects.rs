@@ -8,7 +8,7 @@ use crate::{
 use allpaths_ir::{
     BinaryOp, ClassId, CompareOp, InputInfo, InputSource, ObjectId, Scalar, Shape, Value, Width,
 };
-use std::rc::Rc;
+use std::{rc::Rc, sync::Arc};
 
 impl Machine<'_> {
     pub fn object(&mut self, id: ObjectId) -> Step<&Object> {
@@ -69,7 +69,7 @@ impl Machine<'_> {
             let name = if self.inputs_read.is_some() {
                 self.language.class_name(class).into()
             } else {
-                Rc::default()
+                Arc::default()
             };
             let info = InputInfo {
                 name,

@@ -1,7 +1,7 @@
 //! The meaning of each instruction.
 
 use super::{BranchObserver, Machine, concrete};
-use crate::{Fault, Step, Stop, ViolationKind, Work, hangs::is_failure};
+use crate::{Fault, Loaded, Step, Stop, ViolationKind, Work, hangs::is_failure};
 use allpaths_ir::{
     BinaryOp, CompareOp, Function, InputInfo, Instr, Kind, Operand, Pc, Reg, SwitchTable, Value,
     Width,
@@ -150,7 +150,7 @@ impl Machine<'_> {
         }
     }
 
-    fn execute(&mut self, function: &Function, instr: Instr) -> Step<()> {
+    fn execute(&mut self, function: &Loaded, instr: Instr) -> Step<()> {
         let pointer_width = self.rules.pointer_width;
         match instr {
             Instr::Nop | Instr::LoopHead { .. } => {}
@@ -178,10 +178,10 @@ impl Machine<'_> {
                 return self.go_to(target);
             }
             Instr::Call { site } => {
-                let site = &function.calls[site.index()];
+                let operands = &function.calls[site.index()].arguments;
                 let arguments: SmallVec<[Value; 8]> =
-                    site.arguments.iter().map(|a| self.operand(function, *a)).collect();
-                return self.call(site, &arguments);
+                    operands.iter().map(|a| self.operand(function, *a)).collect();
+                return self.call(function, site, &arguments);
             }
             Instr::Return { value } => {
                 return self.leave(value.map(|value| self.operand(function, value)));
@@ -387,7 +387,7 @@ impl Machine<'_> {
         is_nonzero == when
     }
 
-    fn pass_assumption(&mut self, function: &Function, condition: Value) -> Step<()> {
+    fn pass_assumption(&mut self, function: &Loaded, condition: Value) -> Step<()> {
         let site = self.state.stack.top().site();
         self.state.history.stretch.has_assumed |= function.is_library && !condition.is_number();
         let result = self.assume(condition);

@@ -3,8 +3,8 @@
 //! The machine marks only where branches, calls and returns have led. What follows such a place
 //! counts as reached too, up to the next instruction that a path may not get past.
 
-use crate::{FileCoverage, Machine, Site};
-use allpaths_ir::{FileId, Function, FunctionId, Instr, Pc, Value};
+use crate::{FileCoverage, Loaded, Machine, Site};
+use allpaths_ir::{FileId, FunctionId, Instr, Pc, Value};
 use std::collections::BTreeMap;
 
 /// Functions that were never called must be lowered to know their lines, so only this many are.
@@ -18,9 +18,9 @@ pub(super) fn by_file(machine: &Machine) -> Vec<FileCoverage> {
         .defined_functions()
         .into_iter()
         .filter(|id| machine.program.lowered(*id).is_none());
-    let uncalled = uncalled
-        .take(MOST_UNCALLED)
-        .filter_map(|id| Some((id, machine.language.function(id).ok()?, false)));
+    let uncalled = uncalled.take(MOST_UNCALLED).filter_map(|id| {
+        Some((id, Loaded::new(machine.language.function(id).ok()?).into(), false))
+    });
     let mut files = BTreeMap::<FileId, BTreeMap<u32, bool>>::new();
     for (id, function, is_called) in
         called.chain(uncalled).filter(|(_, function, _)| !function.is_library)
@@ -42,7 +42,7 @@ pub(super) fn by_file(machine: &Machine) -> Vec<FileCoverage> {
 pub(super) fn reached(
     machine: &Machine,
     id: FunctionId,
-    function: &Function,
+    function: &Loaded,
     is_called: bool,
 ) -> Vec<bool> {
     let mut reached = vec![false; function.code.len()];

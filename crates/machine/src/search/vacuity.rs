@@ -3,7 +3,7 @@
 
 use super::coverage::{MOST_UNCALLED, reached};
 use crate::{
-    Gap, Machine, Note, Position, Reason, Report, Site, Topic, Undecided, Verdict,
+    Gap, Loaded, Machine, Note, Position, Reason, Report, Site, Topic, Undecided, Verdict,
     hangs::{ActiveLoop, Exits},
 };
 use allpaths_ir::{Callee, Function, FunctionId, Instr, Pc};
@@ -177,7 +177,10 @@ fn assertions(machine: &Machine) -> BTreeMap<Position, bool> {
                 && named.insert(callee)
             {
                 pending.extend(
-                    machine.language.function(callee).map(|function| (callee, function, false)),
+                    machine
+                        .language
+                        .function(callee)
+                        .map(|function| (callee, Loaded::new(function).into(), false)),
                 );
             }
         }

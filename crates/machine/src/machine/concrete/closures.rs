@@ -10,7 +10,7 @@ use super::{
     page_cache::PageCache,
     specialised::{binary, branch, convert, float_binary, get_element, load, set_element, store},
 };
-use crate::state::HeadFilter;
+use crate::{Loaded, state::HeadFilter};
 use allpaths_ir::{Function, FunctionId, Instr, Loop, Operand, Pc, Value};
 
 /// Registers and constants alike, indexed by a byte.
@@ -21,7 +21,7 @@ pub(super) struct Context<'a> {
     pub pages: &'a mut PageCache,
     pub objects: Objects<'a>,
     pub heads: HeadFilter,
-    pub function: &'a Function,
+    pub function: &'a Loaded,
 }
 
 #[derive(Clone, Copy)]

@@ -9,7 +9,7 @@ use super::{
     objects::Objects,
     page_cache::PageCache,
 };
-use crate::{Program, Site, State, state::HeadFilter};
+use crate::{Loaded, Program, Site, State, state::HeadFilter};
 use allpaths_ir::{Function, FunctionId, Loop, Operand, Pc, Value, Width};
 use rustc_hash::FxHashMap;
 
@@ -48,7 +48,7 @@ impl HotLoops {
     #[inline(never)]
     pub fn run(&mut self, program: &Program, state: &mut State, mut fuel: u64) -> u64 {
         let frame = *state.stack.top();
-        let function: &Function = program.function(frame.function);
+        let function: &Loaded = program.function(frame.function);
         let Some(outermost) =
             function.loops.iter().find(|around| (around.head..=around.end).contains(&frame.pc))
         else {

@@ -14,11 +14,11 @@ mod specialised;
 pub(super) use hot_loops::HotLoops;
 
 use crate::{
-    Program, Site, State,
+    Loaded, Program, Site, State,
     state::{HeadFilter, MAX_DEPTH},
 };
 use allpaths_ir::{
-    CallSite, Callee, CompareOp, Format, Function, FunctionId, Instr, Operand, Pc, Value, Width,
+    CallId, Callee, CompareOp, Format, Function, FunctionId, Instr, Operand, Pc, Value, Width,
 };
 use objects::Objects;
 
@@ -68,7 +68,7 @@ fn run_frame<O: BranchObserver>(
     observer: &mut O,
 ) -> Option<()> {
     let frame = *state.stack.top();
-    let function: &Function = program.function(frame.function);
+    let function: &Loaded = program.function(frame.function);
     function.note_branch_to(frame.pc);
     let mut running = Running {
         function,
@@ -83,8 +83,8 @@ fn run_frame<O: BranchObserver>(
     let pc = running.site.pc;
     match function.code[pc.index()] {
         Instr::Call { site } if *fuel > 0 => {
-            let site = &function.calls[site.index()];
             let callee = running.callee(site);
+            let site = &function.calls[site.index()];
             state.stack.top_mut().pc = pc;
             let (id, stack) = (callee?, &mut state.stack);
             let callee = program
@@ -136,7 +136,7 @@ fn read(function: &Function, registers: &[Value], operand: Operand) -> Value {
 }
 
 struct Running<'a> {
-    function: &'a Function,
+    function: &'a Loaded,
     registers: &'a mut [Value],
     objects: Objects<'a>,
     heads: &'a mut HeadFilter,
@@ -150,11 +150,12 @@ impl Running<'_> {
     }
 
     #[inline(always)]
-    fn callee(&self, site: &CallSite) -> Option<FunctionId> {
+    fn callee(&self, call: CallId) -> Option<FunctionId> {
+        let site = &self.function.calls[call.index()];
         match site.callee {
             Callee::Function(id) => Some(id),
             Callee::Virtual(_) => {
-                let (class, id) = site.last_target.get()?;
+                let (class, id) = self.function.last_target(call)?;
                 (self.objects.get(self.get(site.arguments[0]).object()?)?.class == class)
                     .then_some(id)
             }
