@@ -5,6 +5,7 @@ mod accepting;
 mod api;
 mod blind_spots;
 mod contracts;
+mod cycles;
 mod errors;
 mod files;
 mod generated;
