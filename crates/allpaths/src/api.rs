@@ -3,16 +3,12 @@
 use crate::{
     inputs::Inputs,
     limits::Limits,
-    report::{self, Outcome},
-    task, verify,
+    outcome::{self, Outcome},
+    property, report,
+    request::Request,
+    task, verification,
 };
-use std::{
-    fmt,
-    num::NonZeroUsize,
-    path::PathBuf,
-    sync::Arc,
-    time::{Duration, Instant},
-};
+use std::{fmt, num::NonZeroUsize, path::PathBuf, time::Duration};
 
 /// A program to verify, and how. Each method stands for the option of `allpaths verify` that it
 /// names.
@@ -92,51 +88,43 @@ impl Verification {
     pub fn run(&self) -> Result<Report, Error> {
         let mut inputs = self.inputs.clone();
         inputs.property =
-            self.property.as_deref().map(task::parse_property).transpose().map_err(Error)?;
-        let outcome = task::expand(&mut inputs).and_then(|()| {
-            verify::verify(
-                &inputs,
-                Default::default(),
-                &self.limits,
-                Arc::default(),
-                Instant::now(),
-            )
-        });
-        let outcome = outcome.map_err(|error| Error(format!("{error:#}")))?;
-        let assumptions = outcome.assumptions();
-        Ok(Report(outcome, assumptions))
+            self.property.as_deref().map(property::parse_property).transpose().map_err(Error)?;
+        let outcome = task::expand(&mut inputs)
+            .and_then(|()| verification::run(&Request::new(inputs, self.limits.clone())));
+        outcome.map(Report).map_err(|error| Error(format!("{error:#}")))
     }
 }
 
 /// What a verification found. It displays as the command's text.
 #[derive(Debug)]
-pub struct Report(Outcome, Vec<String>);
+pub struct Report(Outcome);
 
 impl Report {
     /// What the command's last line says.
     pub fn verdict(&self) -> Verdict {
-        match &self.0.report.verdict {
-            allpaths_machine::Verdict::Safe => Verdict::Safe,
-            allpaths_machine::Verdict::Violation(found) => Verdict::Violation(Violation {
-                kind: found[0].kind.0.to_owned(),
-                message: found[0].message.clone(),
-                file: found[0].position.file.clone(),
-                line: found[0].position.line,
-            }),
-            allpaths_machine::Verdict::Unknown(undecided) => {
-                Verdict::Unknown(self.0.reason(&undecided.gaps[0]))
+        match self.0.verdict {
+            outcome::Verdict::Safe => Verdict::Safe,
+            outcome::Verdict::Violation => {
+                let first = &self.0.violations[0];
+                Verdict::Violation(Violation {
+                    kind: first.kind.clone(),
+                    message: first.message.clone(),
+                    file: first.location.file.clone(),
+                    line: first.location.line,
+                })
             }
+            outcome::Verdict::Unknown => Verdict::Unknown(self.0.reasons[0].message.clone()),
         }
     }
 
     /// What the verdict takes for granted, as sentences.
     pub fn assumptions(&self) -> &[String] {
-        &self.1
+        &self.0.assumptions
     }
 
     /// What `--json` prints, which has the call stack, the inputs and the invariants too.
     pub fn json(&self) -> String {
-        report::json(&self.0)
+        self.0.to_json()
     }
 }
 

@@ -1,6 +1,6 @@
 //! The options that say which findings count.
 
-use crate::{limits::parse_size, report};
+use crate::{limits::parse_size, outcome::Outcome};
 use allpaths_machine::{Checks, KnownFinding, ViolationKind};
 use clap::{
     ArgMatches, FromArgMatches,
@@ -88,7 +88,16 @@ fn parse_stack_size(text: &str) -> Result<u32, String> {
 
 fn read_baseline(path: PathBuf) -> Result<Baseline, String> {
     let bytes = std::fs::read(path).map_err(|error| format!("cannot read it: {error}"))?;
-    report::read_findings(&bytes)
-        .map(Baseline)
-        .map_err(|cause| format!("it is not a result of `verify --json`: {cause}"))
+    let earlier = Outcome::read_unchecked(&bytes)
+        .map_err(|cause| format!("it is not a result of `verify --json`: {cause}"))?;
+    let found = earlier.violations.into_iter().map(|it| (it.kind, it.location, it.source));
+    // What the earlier run had accepted stays accepted.
+    let accepted =
+        earlier.notes.into_iter().filter_map(|it| Some((it.kind?, it.location?, it.source)));
+    let known = found.chain(accepted).map(|(kind, at, source)| KnownFinding {
+        kind,
+        position: at.into(),
+        source,
+    });
+    Ok(Baseline(known.collect()))
 }

@@ -1,6 +1,6 @@
 //! The command line.
 
-use crate::{BAD_INPUT, debug, inputs, manual, merge, reduce, report, run, strip, verify};
+use crate::{BAD_INPUT, debug, inputs, manual, merge, reduce, run, streams, strip, verify};
 use clap::{CommandFactory, Parser, Subcommand};
 use std::process::ExitCode;
 
@@ -37,7 +37,7 @@ pub fn command_line() -> ExitCode {
         Command::Run(args) => run::run(args),
     };
     result.unwrap_or_else(|error| {
-        report::tell(&format!("error: {error:#}"));
+        streams::tell(&format!("error: {error:#}"));
         ExitCode::from(BAD_INPUT)
     })
 }

@@ -1,11 +1,18 @@
 //! `allpaths debug`: reads a program with every variable kept, and hands it to the debugger.
 
 use crate::{
-    functions::Source, inputs::Inputs, limits::Limits, load, project, report, task, threads, verify,
+    inputs::Inputs,
+    limits::Limits,
+    load::{self, Choice, Entries},
+    outcome::Outcome,
+    report,
+    request::Request,
+    task, threads, verification,
+    verify::project,
 };
 use allpaths_debug::{Launch, Proof, Target};
 use allpaths_ir::Optimise;
-use allpaths_machine::{ClosedLoop, Control, Options, Verdict};
+use allpaths_machine::{ClosedLoop, Control, Options};
 use anyhow::{Context, Result, anyhow};
 use clap::Parser;
 use std::{
@@ -13,7 +20,6 @@ use std::{
     ffi::OsString,
     process::ExitCode,
     sync::{Arc, atomic::AtomicBool},
-    time::Instant,
 };
 
 /// How long a person may have to wait at the first loop head, in milliseconds.
@@ -105,27 +111,25 @@ impl Args {
 
     /// Gives the verifier's outcome instead if a violation is wanted and there is none. `cancel`
     /// stops the verifier.
-    fn target(&mut self, cancel: Arc<AtomicBool>) -> Result<Result<Target, report::Outcome>> {
+    fn target(&mut self, cancel: Arc<AtomicBool>) -> Result<Result<Target, Outcome>> {
         task::expand(&mut self.inputs)?;
         let (checks, mut counterexample) = (self.inputs.checks.0.clone(), None);
         if self.at_violation {
             let control = Arc::new(Control { interrupt: cancel, ..Control::default() });
-            let outcome = verify::verify(
-                &self.inputs,
-                Options::default(),
-                &self.limits,
-                control,
-                Instant::now(),
-            )?;
-            let Verdict::Violation(found) = &outcome.report.verdict else {
+            let request =
+                Request { control, ..Request::new(self.inputs.clone(), self.limits.clone()) };
+            let outcome = verification::run(&request)?;
+            if outcome.violations.is_empty() {
                 return Ok(Err(outcome));
-            };
-            counterexample = found.first().cloned();
-            if let Some(function) =
-                outcome.functions.iter().find(|it| !it.outcome.violations().is_empty())
-            {
-                let language = Source::load(&self.inputs, Optimise::No, Arc::default())?
-                    .into_language(function.choice)?;
+            }
+            counterexample = outcome.evidence.counterexamples.first().cloned();
+            for (index, function) in outcome.functions.iter().enumerate() {
+                let Some(found) = function.outcome.evidence.counterexamples.first() else {
+                    continue;
+                };
+                let entries = Entries::load(&self.inputs, Optimise::No, Arc::default())?;
+                let language = entries.into_language(Choice { index, loops: function.loops })?;
+                let counterexample = Some(found.clone());
                 return Ok(Ok(Target { language, checks, counterexample, proof: None }));
             }
         }
@@ -143,18 +147,14 @@ impl Args {
 
 fn proved_loops(inputs: &Inputs) -> Vec<ClosedLoop> {
     let Ok(language) = load::load(inputs, Optimise::Yes, None) else { return Vec::new() };
-    let (options, mut loops) = (
-        Options {
-            budget: Some(PROOF_BUDGET),
-            checks: inputs.checks.0.clone(),
-            ..Options::default()
-        },
-        Vec::new(),
-    );
+    let checks = inputs.checks.0.clone();
+    let options = Options { budget: Some(PROOF_BUDGET), checks, ..Options::default() };
+    let mut loops = Vec::new();
     allpaths_machine::verify(&*language, &options, &Control::default(), |report| {
-        loops.extend(
-            matches!(report.verdict, Verdict::Safe).then_some(report.loops).unwrap_or_default(),
-        );
+        let outcome = Outcome::from(report);
+        if outcome.is_safe() {
+            loops = outcome.evidence.loops.clone();
+        }
     });
     loops
 }

@@ -4,7 +4,7 @@
 use crate::{
     checks::CheckOptions,
     compiler::{self, CompilerOptions},
-    task,
+    property,
 };
 use allpaths_machine::Property;
 use std::{ffi::OsString, path::PathBuf};
@@ -25,7 +25,7 @@ pub struct Inputs {
     pub all_functions: bool,
 
     /// Check only this SV-COMP property, given by name or as a .prp file
-    #[arg(long, value_name = "P", value_parser = task::parse_property)]
+    #[arg(long, value_name = "P", value_parser = property::parse_property)]
     pub property: Option<Property>,
 
     #[command(flatten)]

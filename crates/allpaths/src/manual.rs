@@ -1,6 +1,6 @@
 //! `allpaths completions` and `allpaths man`, both made from the definition of the command line.
 
-use crate::report;
+use crate::streams;
 use anyhow::{Context, Result};
 use std::{path::PathBuf, process::ExitCode};
 
@@ -22,7 +22,7 @@ impl Completions {
     pub fn print(self, mut command: clap::Command) -> Result<ExitCode> {
         let mut script = Vec::new();
         clap_complete::generate(self.shell, &mut command, "allpaths", &mut script);
-        report::print(&script)?;
+        streams::print(&script)?;
         Ok(ExitCode::SUCCESS)
     }
 }

@@ -2,10 +2,9 @@
 //! one and the same run.
 
 use crate::{
-    report::{self, Outcome, ReadError},
-    shard::{Shard, Stamp},
+    outcome::{Outcome, ReadError, Reason, Shard, Stamp, Verdict},
+    report,
 };
-use allpaths_machine::{Gap, Reason, Verdict};
 use anyhow::{Context, Result, bail, ensure};
 use std::{
     collections::BTreeMap,
@@ -47,22 +46,20 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let count = parts.values().next().map(|part| part.stamp.shard.count);
     let count =
         count.with_context(|| format!("no shard ran to its end: {}", listed(cut_short.clone())))?;
-    let mut gaps = Vec::from_iter(missing(&parts, count, cut_short));
-    gaps.extend(parts.values().flat_map(unfinished));
-    if gaps.is_empty() && parts.values().all(|part| part.stamp.vacuous) {
-        gaps.push(Gap {
-            reason: Reason::Vacuous("no run of any shard gets past the assumptions"),
-            position: None,
-        });
+    let mut reasons = Vec::from_iter(missing(&parts, count, cut_short));
+    reasons.extend(parts.values().flat_map(unfinished));
+    if reasons.is_empty() && parts.values().all(|part| part.stamp.vacuous) {
+        let why = "no run of any shard gets past the assumptions";
+        reasons.push(allpaths_machine::Reason::Vacuous(why).into());
     }
-    let outcome = join(parts.into_values().map(|part| part.outcome).collect(), gaps);
+    let outcome = join(parts.into_values().map(|part| part.outcome).collect(), reasons);
     args.formats.deliver(&outcome, [])
 }
 
 /// `None` for what a shard leaves when it is killed.
 fn read(file: &Path) -> Result<Option<Part<'_>>> {
     let bytes = std::fs::read(file).with_context(|| format!("cannot read {}", file.display()))?;
-    let mut outcome = match report::read(&bytes) {
+    let mut outcome = match Outcome::read(&bytes) {
         Ok(outcome) => outcome,
         Err(ReadError::CutShort) => return Ok(None),
         Err(ReadError::Invalid(cause)) => {
@@ -107,7 +104,7 @@ fn check_fit(earlier: &Part, part: &Part) -> Result<()> {
     Ok(())
 }
 
-fn missing(parts: &BTreeMap<usize, Part>, count: usize, cut_short: Vec<String>) -> Option<Gap> {
+fn missing(parts: &BTreeMap<usize, Part>, count: usize, cut_short: Vec<String>) -> Option<Reason> {
     let absent = (1..=count).filter(|number| !parts.contains_key(number));
     let absent: Vec<_> = absent.map(|number| Shard { number, count }.to_string()).collect();
     let hint = if cut_short.is_empty() {
@@ -116,24 +113,23 @@ fn missing(parts: &BTreeMap<usize, Part>, count: usize, cut_short: Vec<String>) 
         format!(" (cut short: {})", listed(cut_short))
     };
     (!absent.is_empty())
-        .then(|| report::gap(format!("there is no result of {}{hint}", listed(absent))))
+        .then(|| Reason::other(format!("there is no result of {}{hint}", listed(absent))))
 }
 
-fn unfinished(Part { stamp, outcome, .. }: &Part) -> Vec<Gap> {
-    let named = |gap: &Gap| Gap {
-        reason: Reason::Unsupported(format!("{}: {}", stamp.shard, gap.reason)),
-        ..gap.clone()
-    };
-    match &outcome.report.verdict {
-        _ if stamp.finished && stamp.sources.is_some() => Vec::new(),
-        Verdict::Unknown(undecided) => undecided.gaps.iter().map(named).collect(),
-        _ => vec![report::gap(format!("{} is not finished", stamp.shard))],
+fn unfinished(Part { stamp, outcome, .. }: &Part) -> Vec<Reason> {
+    if stamp.finished && stamp.sources.is_some() {
+        return Vec::new();
     }
+    if outcome.verdict == Verdict::Unknown {
+        return outcome.reasons.iter().map(|reason| reason.of_part(stamp.shard)).collect();
+    }
+    vec![Reason::other(format!("{} is not finished", stamp.shard))]
 }
 
-fn join(mut parts: Vec<Outcome>, gaps: Vec<Gap>) -> Outcome {
-    let mut joined = Outcome::joining(parts.iter(), gaps);
-    joined.time = parts.iter().map(|part| part.time).max().unwrap_or_default();
+fn join(mut parts: Vec<Outcome>, reasons: Vec<Reason>) -> Outcome {
+    let mut joined = Outcome::join(&parts, reasons);
+    joined.statistics.time =
+        parts.iter().map(|part| part.statistics.time).max().unwrap_or_default();
     joined.harnesses = parts.iter_mut().flat_map(|part| part.harnesses.drain(..)).collect();
     joined.harnesses.sort_by(|a, b| a.name.cmp(&b.name));
     joined

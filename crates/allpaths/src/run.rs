@@ -1,7 +1,7 @@
 //! `allpaths run`: one concrete run with every input 0, for comparing the engine with a real
 //! execution.
 
-use crate::{inputs::Inputs, load, report, task, threads};
+use crate::{inputs::Inputs, load, streams, task, threads};
 use allpaths_ir::Optimise;
 use allpaths_machine::{Machine, Stop, Tape, run_concretely};
 use anyhow::{Result, anyhow};
@@ -35,7 +35,7 @@ fn run_once(args: &Args) -> Result<ExitCode> {
             functions.iter().map(|id| language.function(*id).map(|function| function.code.len()));
         let instructions: usize =
             sizes.sum::<Result<_, _>>().map_err(|stop| anyhow!("{stop:?}"))?;
-        report::print(
+        streams::print(
             format!("{} functions, {instructions} instructions\n", functions.len()).as_bytes(),
         )?;
         return Ok(ExitCode::SUCCESS);
@@ -44,7 +44,7 @@ fn run_once(args: &Args) -> Result<ExitCode> {
         .map_err(|stop| anyhow!("{stop:?}"))?;
     machine.output = Some(Vec::new());
     let (stop, state) = run_concretely(&mut machine, Tape::default(), u64::MAX);
-    report::print(&machine.output.take().unwrap_or_default())?;
+    streams::print(&machine.output.take().unwrap_or_default())?;
     if args.print_code {
         machine
             .program

@@ -1,6 +1,6 @@
 //! `allpaths strip`: prints a file without its annotations.
 
-use crate::{report, threads};
+use crate::{streams, threads};
 use anyhow::Result;
 use std::{path::PathBuf, process::ExitCode};
 
@@ -22,6 +22,6 @@ pub struct Args {
 pub fn run(Args { file, include_dirs, defines }: Args) -> Result<ExitCode> {
     let config =
         allpaths_c::Config { inputs: vec![file], include_dirs, defines, ..Default::default() };
-    report::print(&threads::with_large_stack(move || allpaths_c::strip(&config))??)?;
+    streams::print(&threads::with_large_stack(move || allpaths_c::strip(&config))??)?;
     Ok(ExitCode::SUCCESS)
 }

@@ -1,6 +1,6 @@
 //! `cargo xtask hunt`: many seeds of each kind of generated program.
 
-use crate::{build_release, root};
+use crate::repository::{build_release, root};
 use allpaths_hunt::{Tally, closed, open, open::Language};
 use anyhow::{Result, ensure};
 use std::{

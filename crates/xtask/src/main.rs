@@ -3,11 +3,9 @@
 mod bench;
 mod hunt;
 mod measure;
+mod repository;
 
-use std::path::{Path, PathBuf};
-use std::process::Command;
-
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use clap::Parser;
 
 #[derive(Parser)]
@@ -22,18 +20,4 @@ fn main() -> Result<()> {
         Task::Bench(args) => bench::run(args),
         Task::Hunt(args) => hunt::run(args),
     }
-}
-
-fn root() -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
-}
-
-fn build_release() -> Result<PathBuf> {
-    let root = root();
-    let build = ["build", "--release", "--package", "allpaths", "--target-dir", "target"];
-    ensure!(
-        Command::new(env!("CARGO")).args(build).current_dir(&root).status()?.success(),
-        "the release build failed"
-    );
-    Ok(root.join("target/release/allpaths"))
 }

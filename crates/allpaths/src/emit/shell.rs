@@ -6,6 +6,9 @@ use std::{
     path::{Path, PathBuf},
 };
 
+/// How long a `hang` runs before it counts as one.
+pub const HANG_SECONDS: u32 = 3;
+
 #[derive(Clone, Default)]
 pub struct Line(Vec<String>);
 
@@ -51,5 +54,5 @@ pub fn operand(path: &Path) -> PathBuf {
 
 /// What a `hang` is run under.
 pub fn with_timeout() -> Line {
-    Line::default().with_all(["timeout", "--verbose", &super::HANG_SECONDS.to_string()])
+    Line::default().with_all(["timeout", "--verbose", &HANG_SECONDS.to_string()])
 }

@@ -1,6 +1,6 @@
 //! Inputs as a sequence of numbers, in which a run of one value takes one entry.
 
-use crate::report::values;
+use crate::outcome::values;
 use allpaths_machine::{Given, NamedInput};
 
 const LONGEST_REMARK: usize = 100;

@@ -3,7 +3,7 @@
 //! Other results are not kept: a violation names lines that may have moved, and a limit may be
 //! kinder next time. A cache that cannot be read or written costs time and nothing else.
 
-use crate::{VERSION, report};
+use crate::{VERSION, save::save};
 use allpaths_machine::Checks;
 use serde::{Deserialize, Serialize};
 use std::{collections::BTreeMap, fs, hash::Hash, path::PathBuf};
@@ -75,7 +75,7 @@ impl Cache {
         }
         earlier.append(&mut safe);
         let _ = self.path.parent().map(fs::create_dir_all);
-        let _ = serde_json::to_string(&self.contents).map(|text| report::save(&self.path, &text));
+        let _ = serde_json::to_string(&self.contents).map(|text| save(&self.path, &text));
     }
 }
 

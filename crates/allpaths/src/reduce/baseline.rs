@@ -1,21 +1,22 @@
 //! A `--baseline` names the user's files, and a candidate lies elsewhere.
 
+use crate::outcome::Outcome;
 use anyhow::{Context, Result};
-use serde_json::Value;
+use serde_json::json;
 use std::{
     fs,
     path::{Path, PathBuf},
 };
 
 pub struct Baseline {
-    report: Value,
+    report: Outcome,
     originals: Vec<PathBuf>,
 }
 
 impl Baseline {
     pub fn read(path: &Path, files: &[PathBuf]) -> Result<Baseline> {
         let report =
-            serde_json::from_slice(&fs::read(path)?).context("the baseline is not JSON")?;
+            Outcome::read_unchecked(&fs::read(path)?).context("cannot read the baseline")?;
         let originals =
             files.iter().map(|file| file.canonicalize().unwrap_or_else(|_| file.clone())).collect();
         Ok(Baseline { report, originals })
@@ -24,23 +25,15 @@ impl Baseline {
     /// The report, as if it had been made of these files. They are in the order of their originals.
     pub fn moved_to(&self, files: &[PathBuf]) -> String {
         let mut report = self.report.clone();
-        self.rename(&mut report, files);
-        report.to_string()
-    }
-
-    fn rename(&self, part: &mut Value, files: &[PathBuf]) {
-        let named = part["file"].as_str().and_then(|file| fs::canonicalize(file).ok());
-        if let Some(index) =
-            self.originals.iter().position(|original| Some(original) == named.as_ref())
-        {
-            part["file"] = files[index].to_string_lossy().into();
-        }
-        match part {
-            Value::Array(items) => items.iter_mut().for_each(|item| self.rename(item, files)),
-            Value::Object(members) => {
-                members.values_mut().for_each(|member| self.rename(member, files))
+        let found = report.violations.iter_mut().map(|found| &mut found.location);
+        let accepted = report.notes.iter_mut().filter_map(|note| note.location.as_mut());
+        for location in found.chain(accepted) {
+            let Ok(named) = location.file.canonicalize() else { continue };
+            if let Some(index) = self.originals.iter().position(|original| *original == named) {
+                location.file = files[index].clone();
             }
-            _ => {}
         }
+        // The lines must stay as the baseline quotes them, and `to_json` would look them up again.
+        json!(report).to_string()
     }
 }

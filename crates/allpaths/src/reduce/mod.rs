@@ -5,7 +5,7 @@ mod baseline;
 mod forwarded;
 mod verifier;
 
-use crate::{BAD_INPUT, report};
+use crate::{BAD_INPUT, streams};
 use anyhow::{Context, Result, bail};
 use forwarded::Forwarded;
 use std::{fs, path::PathBuf, process::ExitCode, sync::OnceLock};
@@ -39,10 +39,10 @@ pub fn run(Args { reduce, keep_verdict, forwarded }: Args) -> Result<ExitCode> {
     });
     match (original.get(), texts.get()) {
         (Some(Answer::Error(message)), _) => {
-            report::tell(message);
+            streams::tell(message);
             return Ok(ExitCode::from(BAD_INPUT));
         }
-        (Some(Answer::NoViolation(verdict)), _) => report::tell(&format!(
+        (Some(Answer::NoViolation(verdict)), _) => streams::tell(&format!(
             "--keep-verdict needs a violation, and the verdict is {verdict}."
         )),
         (Some(kept @ Answer::Violation { .. }), Some(Ok(texts)))

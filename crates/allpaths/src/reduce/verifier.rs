@@ -2,9 +2,9 @@
 //! memory back.
 
 use super::{baseline::Baseline, forwarded::Forwarded};
+use crate::outcome::Outcome;
 use anyhow::{Context, Result, ensure};
 use rustix::process::{Pid, Signal, kill_process_group};
-use serde_json::Value;
 use std::{
     ffi::OsString,
     fs::{self, File},
@@ -22,25 +22,22 @@ const ORPHAN_SECONDS: &str = "3600";
 
 #[derive(Clone, PartialEq, Eq)]
 pub enum Answer {
-    Violation { kind: Value, function: Option<Value> },
-    NoViolation(String),
+    Violation { kind: String, function: Option<String> },
+    NoViolation(&'static str),
     Error(String),
     Stopped,
 }
 
 impl Answer {
-    fn read(report: &Value) -> Answer {
-        let Some(found) = report["violations"].get(0) else {
-            return Answer::NoViolation(
-                report["verdict"].as_str().unwrap_or_default().to_uppercase(),
-            );
+    fn of(outcome: &Outcome) -> Answer {
+        let Some(found) = outcome.violations.first() else {
+            return Answer::NoViolation(if outcome.is_safe() { "SAFE" } else { "UNKNOWN" });
         };
         // The innermost frames may be the library's.
-        let mut stack = found["stack"].as_array().into_iter().flatten();
-        let frame = stack.find(|frame| frame["location"]["file"] == found["location"]["file"]);
+        let frame = found.stack.iter().find(|frame| frame.location.file == found.location.file);
         Answer::Violation {
-            kind: found["kind"].clone(),
-            function: frame.map(|frame| frame["function"].clone()),
+            kind: found.kind.clone(),
+            function: frame.map(|frame| frame.function.clone()),
         }
     }
 }
@@ -121,8 +118,8 @@ impl Verifier {
             }
             std::thread::sleep(POLL);
         }
-        Ok(match serde_json::from_slice(&fs::read(report)?) {
-            Ok(report) => Answer::read(&report),
+        Ok(match Outcome::read_unchecked(&fs::read(report)?) {
+            Ok(outcome) => Answer::of(&outcome),
             Err(_) => Answer::Error(
                 String::from_utf8_lossy(fs::read(errors)?.trim_ascii_end()).into_owned(),
             ),

@@ -1,23 +1,17 @@
 //! Reports an outcome, to people and to programs.
 
 pub mod html;
-mod json;
-mod outcome;
-mod read;
 mod sarif;
-mod save;
-mod streams;
 mod text;
-pub mod values;
 
-pub use json::json;
-pub use outcome::{Outcome, Verified, gap, panicked};
-pub use read::{ReadError, read, read_findings};
-pub use save::{ensure_distinct, save};
-pub use streams::{print, tell};
 pub use text::text;
 
-use crate::BAD_INPUT;
+use crate::{
+    BAD_INPUT,
+    outcome::{Outcome, Verdict},
+    save::save,
+    streams::{print, tell},
+};
 use anyhow::Result;
 use std::{path::PathBuf, process::ExitCode};
 
@@ -42,10 +36,21 @@ impl Formats {
         outcome: &Outcome,
         others: impl IntoIterator<Item = Result<()>>,
     ) -> Result<ExitCode> {
-        let printed = print(if self.json { json(outcome) } else { text(outcome) }.as_bytes());
+        let printed = print(if self.json { outcome.to_json() } else { text(outcome) }.as_bytes());
         let sarif = self.sarif.iter().map(|path| save(path, &sarif::sarif(outcome)));
         let errors = [printed].into_iter().chain(sarif).chain(others).filter_map(Result::err);
         let failures = errors.map(|error| tell(&format!("error: {error:#}"))).count();
-        Ok(if failures > 0 { ExitCode::from(BAD_INPUT) } else { outcome.exit_status() })
+        Ok(ExitCode::from(if failures > 0 { BAD_INPUT } else { exit_status(outcome) }))
+    }
+}
+
+fn exit_status(outcome: &Outcome) -> u8 {
+    if outcome.harnesses.iter().any(|harness| harness.error.is_some()) {
+        return BAD_INPUT;
+    }
+    match outcome.verdict {
+        Verdict::Safe => 0,
+        Verdict::Violation => 1,
+        Verdict::Unknown => 3,
     }
 }

@@ -1,9 +1,11 @@
 //! SARIF 2.1.0, for code scanning. A violation is a result, and a reason for UNKNOWN is a
 //! notification.
 
-use super::{Outcome, text};
-use crate::VERSION;
-use allpaths_machine::{Counterexample, Position};
+use super::text;
+use crate::{
+    VERSION,
+    outcome::{Location, Outcome, Reason, Violation},
+};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_encode};
 use serde_json::{Value, json};
 use std::{
@@ -19,7 +21,7 @@ const MOST_STEPS: usize = 500;
 const ROOT: &str = "%SRCROOT%";
 
 pub fn sarif(outcome: &Outcome) -> String {
-    let kinds: BTreeSet<_> = outcome.violations().iter().map(|found| found.kind.0).collect();
+    let kinds: BTreeSet<_> = outcome.violations.iter().map(|found| &found.kind).collect();
     let rules = kinds.iter().map(
         |kind| json!({"id": kind, "shortDescription": message(&format!("Violation: {kind}"))}),
     );
@@ -31,8 +33,8 @@ pub fn sarif(outcome: &Outcome) -> String {
             "tool": {"driver": {"name": "allpaths", "version": VERSION, "rules": Value::from_iter(rules)}},
             "invocations": [{"executionSuccessful": notifications.is_empty(), "toolExecutionNotifications": notifications}],
             "columnKind": "utf16CodeUnits",
-            "results": Value::from_iter(outcome.violations().iter().map(result)),
-            "properties": {"assumptions": outcome.assumptions(), "notes": super::text::notes(&outcome.report.notes)},
+            "results": Value::from_iter(outcome.violations.iter().map(result)),
+            "properties": {"assumptions": outcome.assumptions, "notes": text::notes(&outcome.notes)},
         }],
     });
     if let Ok(folder) = std::env::current_dir() {
@@ -42,67 +44,68 @@ pub fn sarif(outcome: &Outcome) -> String {
 }
 
 fn notifications(whole: &Outcome) -> Vec<Value> {
-    let harnesses = whole.harnesses.iter().map(|harness| (&harness.name, &harness.outcome));
-    let parts =
-        harnesses.chain(whole.functions.iter().map(|function| (&function.name, &function.outcome)));
-    let mut parts: Vec<_> = parts.map(|(name, part)| (format!("{name}: "), part)).collect();
     // The whole sums up the reasons of its parts, but not beside a violation, and without the cause
     // of an error.
-    if !whole.gaps().is_empty() && parts.iter().all(|(_, part)| part.error().is_none()) {
-        parts = vec![(String::new(), whole)];
+    if !whole.reasons.is_empty() && whole.harnesses.iter().all(|harness| harness.error.is_none()) {
+        return whole.reasons.iter().map(|reason| notification("warning", reason)).collect();
     }
-    let of_part = |(prefix, part): &(String, &Outcome)| {
-        let level = if part.error().is_some() { "error" } else { "warning" };
-        Vec::from_iter(part.gaps().iter().map(|gap| {
-            let locations =
-                Value::from_iter(gap.position.iter().map(|position| location(position, None)));
-            let text = format!("UNKNOWN: {prefix}{}", part.reason(gap));
-            json!({"level": level, "message": message(&text), "locations": locations})
-        }))
-    };
-    parts.iter().flat_map(of_part).collect()
+    let harnesses = whole.harnesses.iter().map(|harness| {
+        let level = if harness.error.is_some() { "error" } else { "warning" };
+        (level, &harness.name, &harness.outcome)
+    });
+    let functions = whole.functions.iter().map(|it| ("warning", &it.name, &it.outcome));
+    let mut notifications = Vec::new();
+    for (level, name, part) in harnesses.chain(functions) {
+        for reason in &part.reasons {
+            notifications.push(notification(level, &reason.of_part(name)));
+        }
+    }
+    notifications
 }
 
-fn result(found: &Counterexample) -> Value {
-    let what =
-        found.message.clone() + &found.rule.map(|rule| format!(" ({rule})")).unwrap_or_default();
+fn notification(level: &str, reason: &Reason) -> Value {
+    let locations = Value::from_iter(reason.location.iter().map(|at| location(at, None)));
+    let text = format!("UNKNOWN: {}", reason.message);
+    json!({"level": level, "message": message(&text), "locations": locations})
+}
+
+fn result(found: &Violation) -> Value {
+    let what = text::what_is_wrong(found);
     let inputs = text::inputs(found);
-    let inputs = inputs
-        .iter()
-        .take(MOST_STEPS)
-        .map(|(position, line)| step(position, &format!("Input: {line}"), 0));
+    let inputs =
+        inputs.iter().take(MOST_STEPS).map(|(at, line)| step(at, &format!("Input: {line}"), 0));
     let calls: Vec<_> = found.stack.windows(2).take(MOST_STEPS).collect();
     let calls = calls.iter().rev().enumerate().map(|(depth, pair)| {
-        step(&pair[1].position, &format!("{} calls {}", pair[1].function, pair[0].function), depth)
+        step(&pair[1].location, &format!("{} calls {}", pair[1].function, pair[0].function), depth)
     });
-    let last = step(&found.position, &what, calls.len());
+    let last = step(&found.location, &what, calls.len());
     let frames = found.stack.iter().take(MOST_STEPS);
     let frames =
-        frames.map(|call| json!({"location": location(&call.position, Some(&call.function))}));
+        frames.map(|call| json!({"location": location(&call.location, Some(&call.function))}));
     let mut stack = json!({"frames": Value::from_iter(frames)});
     if found.stack.len() > MOST_STEPS {
         stack["message"] =
             message(&format!("The innermost {MOST_STEPS} of {} frames", found.stack.len()));
     }
     json!({
-        "ruleId": found.kind.0,
+        "ruleId": found.kind,
         "level": "error",
         "message": message(&what),
-        "locations": [location(&found.position, None)],
+        "locations": [location(&found.location, None)],
         "codeFlows": [{"threadFlows": [{"locations": Value::from_iter(inputs.chain(calls).chain([last]))}]}],
         "stacks": [stack],
     })
 }
 
-fn step(position: &Position, text: &str, depth: usize) -> Value {
-    json!({"location": location(position, Some(text)), "nestingLevel": depth})
+fn step(at: &Location, text: &str, depth: usize) -> Value {
+    json!({"location": location(at, Some(text)), "nestingLevel": depth})
 }
 
 /// Has no column: SARIF counts characters, and compilers count bytes.
-fn location(position: &Position, text: Option<&str>) -> Value {
-    let mut location = json!({"physicalLocation": {"artifactLocation": artifact(&position.file)}});
-    if position.line > 0 {
-        location["physicalLocation"]["region"] = json!({"startLine": position.line});
+fn location(at: &Location, text: Option<&str>) -> Value {
+    let mut location = json!({"physicalLocation": {"artifactLocation": artifact(&at.file)}});
+    if at.line > 0 {
+        location["physicalLocation"]["region"] = json!({"startLine": at.line});
     }
     if let Some(text) = text {
         location["message"] = message(text);

@@ -1,13 +1,18 @@
 //! The report for people. Its last line is the verdict, and a violation fits on one screen.
 
-use super::{Outcome, Verified, values};
-use crate::{emit::Test, functions::Checked, limits::Limit, task};
-use allpaths_ir::{InputSource, Scalar};
-use allpaths_machine::{
-    Assumption, ClosedLoop, Counterexample, FileCoverage, Given, NamedInput, Note, Position,
-    Property, Topic, Undecided, Verdict,
+use crate::{
+    limits::Limit,
+    outcome::{
+        Bits, Function, Harness, Input, InputType, Location, Loop, Note, Outcome, Test, Value,
+        Verdict, Violation, values,
+    },
+    property::property_name,
+    streams::printable,
 };
+use allpaths_ir::InputSource;
+use allpaths_machine::{FileCoverage, Property, Topic};
 use indicatif::HumanCount;
+use std::{collections::BTreeSet, fmt::Display};
 
 const MOST_FRAMES: usize = 8;
 const MOST_FILES: usize = 6;
@@ -28,40 +33,48 @@ pub fn text(outcome: &Outcome) -> String {
 }
 
 fn verdict(outcome: &Outcome) -> String {
-    match &outcome.report.verdict {
+    match outcome.verdict {
         Verdict::Safe => "SAFE".to_owned(),
-        Verdict::Violation(found) => {
-            format!("VIOLATION: {} at {}", found[0].kind.0, place(&found[0].position))
+        Verdict::Violation => {
+            let first = &outcome.violations[0];
+            format!("VIOLATION: {} at {}", first.kind, first.location)
         }
-        Verdict::Unknown(undecided) => format!("UNKNOWN: {}", outcome.reason(&undecided.gaps[0])),
+        Verdict::Unknown => format!("UNKNOWN: {}", outcome.reasons[0].message),
     }
 }
 
 fn details(outcome: &Outcome) -> Vec<String> {
-    let report = &outcome.report;
     let mut lines = Vec::new();
-    match &report.verdict {
-        Verdict::Safe => lines.extend(report.loops.iter().map(closed_loop)),
-        Verdict::Violation(found) => {
-            for (index, found) in found.iter().enumerate() {
+    match outcome.verdict {
+        Verdict::Safe => lines.extend(outcome.loops.iter().map(Loop::sentence)),
+        Verdict::Violation => {
+            for (index, found) in outcome.violations.iter().enumerate() {
                 lines.extend(violation(found));
                 lines.extend(outcome.tests.get(index).into_iter().flat_map(test));
             }
         }
-        Verdict::Unknown(undecided) => lines.extend(unknown(outcome, undecided)),
+        Verdict::Unknown => lines.extend(unknown(outcome, &outcome.evidence.coverage)),
     }
-    lines.extend(assumptions(outcome).chain(notes(&report.notes)));
-    if outcome.property != Property::Default {
-        lines.push(format!("Checked only {}.", task::property_name(outcome.property)));
-    }
-    let (paths, states) =
-        (count(report.statistics.paths, "path"), count(report.statistics.states, "state"));
-    lines.push(format!("{paths}, {states} at loop heads, {:.2} s", outcome.time.as_secs_f64()));
+    lines.extend(outcome.assumptions.iter().map(assumed));
+    lines.extend(notes(&outcome.notes));
+    lines.extend(only_property(outcome));
+    let paths = count(outcome.statistics.paths, "path");
+    let states = count(outcome.statistics.states, "state");
+    lines.push(format!("{paths}, {states} at loop heads, {:.2} s", seconds(outcome)));
     lines
 }
 
-fn assumptions(outcome: &Outcome) -> impl Iterator<Item = String> {
-    outcome.report.assumptions.iter().map(|assumption| format!("Assumed: {assumption}"))
+fn assumed(assumption: impl Display) -> String {
+    format!("Assumed: {assumption}")
+}
+
+fn only_property(outcome: &Outcome) -> Option<String> {
+    let is_limited = outcome.property != Property::Default;
+    is_limited.then(|| format!("Checked only {}.", property_name(outcome.property)))
+}
+
+fn seconds(outcome: &Outcome) -> f64 {
+    outcome.statistics.time.as_secs_f64()
 }
 
 pub fn notes<'a>(notes: impl IntoIterator<Item = &'a Note>) -> Vec<String> {
@@ -73,8 +86,8 @@ pub fn notes<'a>(notes: impl IntoIterator<Item = &'a Note>) -> Vec<String> {
     ];
     let of_topic = |(topic, title)| {
         let lines =
-            notes.iter().filter(|note| note.topic == topic).map(|note| match &note.position {
-                Some(position) => format!("{title}: {}: {}", place(position), note.message),
+            notes.iter().filter(|note| note.topic == topic).map(|note| match &note.location {
+                Some(location) => format!("{title}: {location}: {}", note.message),
                 None => format!("{title}: {}", note.message),
             });
         abridged(lines.collect(), 0, MOST_NOTES, "lines; --json has them all")
@@ -84,115 +97,98 @@ pub fn notes<'a>(notes: impl IntoIterator<Item = &'a Note>) -> Vec<String> {
 
 /// What one part has not reached is listed under it, since another may have.
 fn unreached(part: &Outcome) -> impl Iterator<Item = String> {
-    let own = part.report.notes.iter().filter(|note| note.topic == Topic::Unreached);
+    let own = part.notes.iter().filter(|note| note.topic == Topic::Unreached);
     notes(own).into_iter().map(|line| format!("    {line}"))
 }
 
 /// Each harness's violations or error, and then a line for each harness.
-fn project(outcome: &Outcome) -> Vec<String> {
-    let mut lines = Vec::new();
-    for Verified { name, outcome } in &outcome.harnesses {
-        let error = outcome
-            .error()
-            .into_iter()
-            .flat_map(|cause| cause.lines().chain([""]))
-            .map(String::from);
-        let findings: Vec<_> =
-            outcome.violations().iter().flat_map(violation).chain(error).collect();
-        lines.extend(findings.first().map(|_| format!("In {name}:")).into_iter().chain(findings));
+fn project(whole: &Outcome) -> Vec<String> {
+    let (mut lines, harnesses) = (Vec::new(), &whole.harnesses);
+    for Harness { name, error, outcome } in harnesses {
+        let error = error.iter().flat_map(|cause| cause.lines().chain([""])).map(String::from);
+        let findings = outcome.violations.iter().flat_map(violation).chain(error);
+        lines.extend(section(name, findings.collect()));
     }
-    let width =
-        outcome.harnesses.iter().map(|harness| harness.name.chars().count()).max().unwrap_or(0);
-    for Verified { name, outcome } in &outcome.harnesses {
-        let verdict = outcome.error().map_or_else(|| verdict(outcome), |_| "ERROR".to_owned());
-        let property = Some(outcome.property).filter(|property| *property != Property::Default);
-        let only = property
-            .map(|property| format!(" (only {})", task::property_name(property)))
-            .unwrap_or_default();
-        lines.push(format!("{name:width$} {:6.2} s  {verdict}{only}", outcome.time.as_secs_f64()));
+    let width = harnesses.iter().map(|harness| harness.name.chars().count()).max().unwrap_or(0);
+    for Harness { name, error, outcome } in harnesses {
+        let mut verdict = if error.is_some() { "ERROR".to_owned() } else { verdict(outcome) };
+        if outcome.property != Property::Default {
+            verdict += &format!(" (only {})", property_name(outcome.property));
+        }
+        lines.push(format!("{name:width$} {:6.2} s  {verdict}", seconds(outcome)));
         lines.extend(unreached(outcome));
     }
-    lines.extend(assumptions(outcome).chain(notes(&outcome.report.notes)));
-    let safe = outcome
-        .harnesses
-        .iter()
-        .filter(|harness| matches!(harness.outcome.report.verdict, Verdict::Safe));
-    lines.push(format!(
-        "Safe harnesses: {} of {}, {:.2} s",
-        safe.count(),
-        outcome.harnesses.len(),
-        outcome.time.as_secs_f64()
-    ));
+    lines.extend(whole.assumptions.iter().map(assumed));
+    lines.extend(notes(&whole.notes));
+    let safe = harnesses.iter().filter(|harness| harness.outcome.is_safe()).count();
+    lines.push(format!("Safe harnesses: {safe} of {}, {:.2} s", harnesses.len(), seconds(whole)));
     lines
 }
 
 /// Each function's findings, and then a line for each function.
 fn functions(whole: &Outcome) -> Vec<String> {
     let (mut lines, functions) = (Vec::new(), &whole.functions);
-    for Checked { name, outcome, .. } in functions {
-        let findings: Vec<_> = match &outcome.report.verdict {
+    for Function { name, outcome, .. } in functions {
+        let findings = if outcome.verdict == Verdict::Unknown && outcome.statistics.steps > 0 {
             // Coverage is of the whole file, most of which is other functions.
-            Verdict::Unknown(undecided) if outcome.report.statistics.steps > 0 => {
-                unknown(outcome, &Undecided { coverage: Vec::new(), ..undecided.clone() })
-            }
-            _ => outcome.violations().iter().flat_map(violation).collect(),
+            unknown(outcome, &[])
+        } else {
+            outcome.violations.iter().flat_map(violation).collect()
         };
-        lines.extend(findings.first().map(|_| format!("In {name}:")).into_iter().chain(findings));
+        lines.extend(section(name, findings));
     }
     let width = functions.iter().map(|function| function.name.chars().count()).max().unwrap_or(0);
-    let mut shared = Vec::new();
-    for Checked { name, has_contract, is_cached, outcome, .. } in functions {
-        lines.push(format!(
-            "{name:width$}  {}{}",
-            verdict(outcome),
-            if *is_cached { " (cached)" } else { "" }
-        ));
-        // Without a contract, what is assumed of the parameters is part of the result.
-        let own = outcome.report.assumptions.iter().filter(|_| !has_contract && name != "main");
-        lines.extend(own.map(|assumption| format!("    Assumed: {assumption}")));
+    let (mut own, mut shared) = (BTreeSet::new(), BTreeSet::new());
+    for Function { name, has_contract, is_cached, outcome, .. } in functions {
+        let cached = if *is_cached { " (cached)" } else { "" };
+        lines.push(format!("{name:width$}  {}{cached}", verdict(outcome)));
+        if *has_contract || name == "main" {
+            shared.extend(&outcome.assumptions);
+        } else {
+            // Without a contract, what is assumed of the parameters is part of the result.
+            own.extend(&outcome.assumptions);
+            lines.extend(outcome.assumptions.iter().map(|it| format!("    {}", assumed(it))));
+        }
         lines.extend(unreached(outcome));
-        shared
-            .extend(outcome.report.assumptions.iter().filter(|_| *has_contract || name == "main"));
     }
-    let is_own = |it: &Assumption| {
-        !shared.contains(&it)
-            && functions.iter().any(|function| function.outcome.report.assumptions.contains(it))
-    };
-    lines.extend(
-        whole.report.assumptions.iter().filter(|it| !is_own(it)).map(|it| format!("Assumed: {it}")),
-    );
-    lines.extend(notes(&whole.report.notes));
-    if whole.property != Property::Default {
-        lines.push(format!("Checked only {}.", task::property_name(whole.property)));
-    }
-    let safe = functions
-        .iter()
-        .filter(|function| matches!(function.outcome.report.verdict, Verdict::Safe))
-        .count();
-    lines.push(format!(
-        "Safe functions: {safe} of {}, {:.2} s",
-        functions.len(),
-        whole.time.as_secs_f64()
-    ));
+    let rest = whole.assumptions.iter().filter(|it| shared.contains(it) || !own.contains(it));
+    lines.extend(rest.map(assumed));
+    lines.extend(notes(&whole.notes));
+    lines.extend(only_property(whole));
+    let safe = functions.iter().filter(|function| function.outcome.is_safe()).count();
+    lines.push(format!("Safe functions: {safe} of {}, {:.2} s", functions.len(), seconds(whole)));
     lines
 }
 
-pub fn closed_loop(closed: &ClosedLoop) -> String {
-    format!("The loop at {} in {} {}.", place(&closed.position), closed.function, closed.why())
+/// A part's findings under its name, if it has any.
+fn section(name: &str, mut findings: Vec<String>) -> Vec<String> {
+    if !findings.is_empty() {
+        findings.insert(0, format!("In {name}:"));
+    }
+    findings
 }
 
-fn violation(found: &Counterexample) -> Vec<String> {
-    let rule = found.rule.map(|rule| format!(" ({rule})")).unwrap_or_default();
-    let mut lines =
-        vec![format!("{}: {}: {}{rule}", place(&found.position), found.kind.0, found.message)];
-    lines.extend(source_line(&found.position));
+/// The message, with the rule that is broken.
+pub fn what_is_wrong(found: &Violation) -> String {
+    match &found.rule {
+        Some(rule) => format!("{} ({rule})", found.message),
+        None => found.message.clone(),
+    }
+}
+
+fn violation(found: &Violation) -> Vec<String> {
+    let mut lines = vec![format!("{}: {}: {}", found.location, found.kind, what_is_wrong(found))];
+    lines.extend(source_line(&found.location));
     if !found.stack.is_empty() {
         lines.push("Call stack:".to_owned());
-        let frames = found
-            .stack
-            .iter()
-            .map(|call| format!("  {} at {}", call.function, place(&call.position)));
-        lines.extend(abridged(frames.collect(), found.frames_left_out, MOST_FRAMES, "frames"));
+        let frames =
+            found.stack.iter().map(|call| format!("  {} at {}", call.function, call.location));
+        lines.extend(abridged(
+            frames.collect(),
+            found.frames_left_out as usize,
+            MOST_FRAMES,
+            "frames",
+        ));
     }
     let inputs: Vec<_> = inputs(found).into_iter().map(|input| input.1).collect();
     if !inputs.is_empty() {
@@ -204,11 +200,12 @@ fn violation(found: &Counterexample) -> Vec<String> {
 }
 
 /// A line for each input that a reader needs, with the place that reads it.
-pub fn inputs(found: &Counterexample) -> Vec<(&Position, String)> {
-    let shown: Vec<_> = found.inputs.iter().filter(|input| is_worth_showing(input)).collect();
+pub fn inputs(found: &Violation) -> Vec<(&Location, String)> {
+    let shown = found.inputs.iter().filter(|input| is_worth_showing(input));
+    let shown: Vec<_> = shown.flat_map(|input| std::iter::repeat_n(input, input.times)).collect();
     let runs =
-        shown.chunk_by(|a, b| is_byte(a) && (&a.name, &a.position) == (&b.name, &b.position));
-    runs.map(|run| (&run[0].position, inputs_line(run))).collect()
+        shown.chunk_by(|a, b| is_character(a) && (&a.name, &a.location) == (&b.name, &b.location));
+    runs.map(|run| (&run[0].location, inputs_line(run))).collect()
 }
 
 fn test(test: &Test) -> Vec<String> {
@@ -217,45 +214,33 @@ fn test(test: &Test) -> Vec<String> {
 }
 
 /// Allocations that succeed and unwritten memory that is all zero are what a reader assumes anyway.
-fn is_worth_showing(input: &NamedInput) -> bool {
-    match (&input.given, input.source) {
-        (Given::Scalar(0), InputSource::AllocationFailure | InputSource::Case) => false,
-        (Given::Elements { nonzero, .. }, InputSource::Indeterminate) => !nonzero.is_empty(),
+fn is_worth_showing(input: &Input) -> bool {
+    match (&input.value, input.source) {
+        (Value::Scalar { bits: Bits(0) }, InputSource::AllocationFailure | InputSource::Case) => {
+            false
+        }
+        (Value::Block { elements, .. }, InputSource::Indeterminate) => !elements.is_empty(),
         _ => true,
     }
 }
 
-fn is_byte(input: &NamedInput) -> bool {
-    matches!((input.scalar, &input.given), (Scalar::Character { .. }, Given::Scalar(_)))
+fn is_character(input: &Input) -> bool {
+    input.ty == InputType::Character && matches!(input.value, Value::Scalar { .. })
 }
 
 /// Characters that one place reads in a row are shown as one string.
-fn inputs_line(run: &[&NamedInput]) -> String {
-    if let [only] = run {
-        return input_line(only);
-    }
-    let characters = (0..).zip(run).filter_map(|(index, input)| match input.given {
-        Given::Scalar(bits @ 1..) => Some((index, bits)),
-        _ => None,
-    });
-    input_line(&NamedInput {
-        given: Given::Elements { length: run.len() as u64, nonzero: characters.collect() },
-        ..run[0].clone()
-    })
-}
-
-fn input_line(input: &NamedInput) -> String {
-    let (file, line) =
-        (input.position.file.file_name().unwrap_or_default().display(), input.position.line);
-    let place = if line == 0 { file.to_string() } else { format!("{file}:{line}") };
-    let note = match input.source {
-        InputSource::AllocationFailure | InputSource::Case => {
-            return format!("{}  ({place})", input.name);
-        }
+fn inputs_line(run: &[&Input]) -> String {
+    let Input { name, source, location, text, .. } = run[0];
+    let file = location.file.file_name().unwrap_or_default().display();
+    let place =
+        if location.line == 0 { file.to_string() } else { format!("{file}:{}", location.line) };
+    let note = match source {
+        InputSource::AllocationFailure | InputSource::Case => return format!("{name}  ({place})"),
         InputSource::Indeterminate => ", never written",
         _ => "",
     };
-    format!("{} = {}  ({place}{note})", input.name, values::input(input))
+    let value = if run.len() == 1 { text } else { &values::characters(run) };
+    format!("{name} = {value}  ({place}{note})")
 }
 
 /// Writes a line, or a round of a few lines, once with its count when it repeats.
@@ -290,32 +275,30 @@ fn abridged(mut lines: Vec<String>, missing: usize, most: usize, what: &str) -> 
     lines
 }
 
-fn unknown(outcome: &Outcome, undecided: &Undecided) -> Vec<String> {
+fn unknown(outcome: &Outcome, coverage: &[FileCoverage]) -> Vec<String> {
     let mut lines = Vec::new();
-    for (index, gap) in undecided.gaps.iter().enumerate() {
-        match &gap.position {
-            Some(position) => lines.push(format!("{}: {}", place(position), outcome.reason(gap))),
-            None if index > 0 => lines.push(format!("Also: {}", outcome.reason(gap))),
+    for (index, reason) in outcome.reasons.iter().enumerate() {
+        match &reason.location {
+            Some(location) => lines.push(format!("{location}: {}", reason.message)),
+            None if index > 0 => lines.push(format!("Also: {}", reason.message)),
             None => {}
         }
     }
-    lines.extend(undecided.coverage.iter().take(MOST_FILES).map(coverage_line));
-    if outcome.limit.is_some() && !undecided.busiest_branches.is_empty() {
+    lines.extend(coverage.iter().take(MOST_FILES).map(coverage_line));
+    let Some(limit) = outcome.limit else { return lines };
+    if !outcome.evidence.busiest_branches.is_empty() {
         lines.push("The paths piled up at:".to_owned());
-        for (position, forks) in &undecided.busiest_branches {
-            lines.push(format!("  {}, about {}", place(position), count(*forks, "fork")));
-            lines.extend(source_line(position));
-        }
     }
-    lines.extend(outcome.limit.and_then(|limit| match limit {
-        Limit::Time(_) => {
-            Some("Try a longer --timeout, or narrow the inputs with assumptions.".to_owned())
-        }
-        Limit::Memory(_) => {
-            Some("Try more --memory, or narrow the inputs with assumptions.".to_owned())
-        }
-        Limit::Signal => None,
-    }));
+    for (location, forks) in &outcome.evidence.busiest_branches {
+        lines.push(format!("  {location}, about {}", count(*forks, "fork")));
+        lines.extend(source_line(location));
+    }
+    let remedy = match limit {
+        Limit::Time(_) => "a longer --timeout",
+        Limit::Memory(_) => "more --memory",
+        Limit::Signal => return lines,
+    };
+    lines.push(format!("Try {remedy}, or narrow the inputs with assumptions."));
     lines
 }
 
@@ -339,25 +322,13 @@ fn coverage_line(coverage: &FileCoverage) -> String {
     format!("{}: reached {reached} of {all}{missed}.", coverage.file.display())
 }
 
-fn source_line(position: &Position) -> Option<String> {
-    let line = position.source_line()?;
-    Some(format!("{:>6} | {}", position.line, line.chars().take(160).collect::<String>()))
-}
-
-fn place(position: &Position) -> String {
-    format!("{}:{}", position.file.display(), position.line)
+fn source_line(location: &Location) -> Option<String> {
+    let line = location.source_line()?;
+    Some(format!("{:>6} | {}", location.line, line.chars().take(160).collect::<String>()))
 }
 
 fn count(number: u64, noun: &str) -> String {
     format!("{} {noun}{}", HumanCount(number), if number == 1 { "" } else { "s" })
-}
-
-/// Text from the program must not move the cursor, or forge a verdict on a line of its own.
-pub fn printable(line: &str) -> String {
-    let shown = |c: char| {
-        if c.is_control() && c != '\t' { c.escape_default().to_string() } else { c.to_string() }
-    };
-    line.chars().map(shown).collect()
 }
 
 #[cfg(test)]
@@ -368,10 +339,5 @@ mod tests {
     fn repeated_lines_and_rounds_are_written_once() {
         let lines = ["a", "a", "a", "b", "c", "b", "c", "b", "c", "d"].map(String::from);
         assert_eq!(folded(&lines), ["  a  3 times", "  3 times:", "    b", "    c", "  d"]);
-    }
-
-    #[test]
-    fn control_characters_are_shown_and_not_obeyed() {
-        assert_eq!(printable("é\x1b[2J\nSAFE"), "é\\u{1b}[2J\\nSAFE");
     }
 }

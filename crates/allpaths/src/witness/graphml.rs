@@ -1,6 +1,6 @@
 //! Violation witnesses of format 1.0: a chain of states, with an edge for each input.
 
-use super::{Nondet, Task, sha256};
+use super::task::{Nondet, Task, sha256};
 use crate::{VERSION, load::SourceLanguage};
 use allpaths_ir::{Format, InputSource, Scalar};
 use allpaths_machine::{Counterexample, Given, NamedInput, Position};

@@ -4,13 +4,10 @@
 //! object. A witness needs C that holds whenever the loop's condition is tested. So each fact is
 //! written into a copy of the program, and kept only if that copy compiles and is proved too.
 
-use super::Task;
-use crate::{inputs::Inputs, limits::Limits, report::Outcome, verify};
-use allpaths_machine::{ClosedLoop, LoopFact, Position, Property, Verdict};
-use std::{
-    sync::Arc,
-    time::{Duration, Instant},
-};
+use super::task::Task;
+use crate::{inputs::Inputs, limits::Limits, outcome::Outcome, request::Request, verification};
+use allpaths_machine::{ClosedLoop, LoopFact, Position, Property};
+use std::time::{Duration, Instant};
 
 const CHECK: &str = "__allpaths_invariant";
 /// A copy gets this much time, and twice what the original took.
@@ -27,23 +24,17 @@ pub struct Invariant {
 }
 
 /// Those that can be confirmed in what is left of the time limit.
-pub fn confirmed(
-    task: &Task,
-    outcome: &Outcome,
-    inputs: &Inputs,
-    limits: &Limits,
-) -> Vec<Invariant> {
-    let (start, time_left) = (Instant::now(), limits.timeout.saturating_sub(outcome.time));
+pub fn confirmed(task: &Task, outcome: &Outcome, request: &Request) -> Vec<Invariant> {
+    let (start, time) = (Instant::now(), outcome.statistics.time);
+    let time_left = request.limits.timeout.saturating_sub(time);
     let are_proved = |invariants: &[Invariant]| {
-        let timeout =
-            (SPARE_TIME + 2 * outcome.time).min(time_left.saturating_sub(start.elapsed()));
-        let limits = Limits { timeout, ..limits.clone() };
+        let timeout = (SPARE_TIME + 2 * time).min(time_left.saturating_sub(start.elapsed()));
+        let limits = Limits { timeout, ..request.limits.clone() };
         !timeout.is_zero()
-            && verdict_with(task, invariants, inputs, &limits)
-                .is_some_and(|verdict| matches!(verdict, Verdict::Safe))
+            && verify_with(task, invariants, &request.inputs, limits).is_some_and(|it| it.is_safe())
     };
     let candidates: Vec<_> =
-        outcome.report.loops.iter().flat_map(|closed| candidates(task, closed)).collect();
+        outcome.evidence.loops.iter().flat_map(|closed| candidates(task, closed)).collect();
     if candidates.is_empty() || are_proved(&candidates) {
         return candidates;
     }
@@ -105,14 +96,13 @@ fn find_loop(text: &[u8], position: &Position) -> Option<(u32, usize)> {
     Some((String::from_utf8_lossy(&text[line..start]).chars().count() as u32 + 1, offset))
 }
 
-/// The verdict on a copy of the program that violates the property wherever an invariant does not
-/// hold.
-fn verdict_with(
+/// Verifies a copy of the program that violates the property wherever an invariant does not hold.
+fn verify_with(
     task: &Task,
     invariants: &[Invariant],
     inputs: &Inputs,
-    limits: &Limits,
-) -> Option<Verdict> {
+    limits: Limits,
+) -> Option<Outcome> {
     let violation = match inputs.property? {
         Property::UnreachCall => "void reach_error(); reach_error();",
         Property::NoOverflow => "volatile int most = 2147483647; most = most + 1;",
@@ -151,10 +141,5 @@ fn verdict_with(
         inputs.paths.push(path);
         inputs.include_dirs.insert(0, std::path::absolute(file).ok()?.parent()?.to_owned());
     }
-    Some(
-        verify::verify(&inputs, Default::default(), limits, Arc::default(), Instant::now())
-            .ok()?
-            .report
-            .verdict,
-    )
+    verification::run(&Request::new(inputs, limits)).ok()
 }

@@ -1,6 +1,9 @@
 //! Witnesses of format 2.0, for C. Every string is written as JSON writes it, which YAML reads too.
 
-use super::{Task, invariants::Invariant, sha256};
+use super::{
+    invariants::Invariant,
+    task::{Task, sha256},
+};
 use crate::VERSION;
 use allpaths_machine::{Counterexample, Position};
 use serde_json::Value;

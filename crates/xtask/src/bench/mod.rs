@@ -10,7 +10,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use crate::{build_release, root};
+use crate::repository::build_release;
 
 /// Run a benchmark.
 #[derive(clap::Args)]

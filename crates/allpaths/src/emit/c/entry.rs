@@ -5,9 +5,12 @@
 //! follows.
 
 use super::runtime::words;
-use crate::emit::{
-    Case, fill,
-    tape::{self, Tape},
+use crate::{
+    emit::{
+        case::Case,
+        tape::{self, Tape},
+    },
+    template::fill,
 };
 use allpaths_ir::{Callee, InputSource, Scalar, Shape, TypeId, Variable};
 use allpaths_machine::{Given, Language, NamedInput};

@@ -5,10 +5,10 @@ mod entry;
 mod runtime;
 
 use super::{
-    Case, Test,
+    case::Case,
     shell::{self, Line},
 };
-use crate::load;
+use crate::{load, outcome::Test};
 use allpaths_ir::InputSource;
 use allpaths_machine::{Given, NamedInput};
 use anyhow::Result;

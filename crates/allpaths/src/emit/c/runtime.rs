@@ -1,6 +1,9 @@
 //! The file that is compiled with the program. It has only the parts that the counterexample needs.
 
-use crate::emit::{Case, fill, tape::Tape};
+use crate::{
+    emit::{case::Case, tape::Tape},
+    template::fill,
+};
 use allpaths_ir::{Format, InputSource, Scalar};
 use allpaths_machine::{Counterexample, Detail, NamedInput, Property, ViolationKind};
 use std::{collections::BTreeMap, fmt::Write, path::Path};

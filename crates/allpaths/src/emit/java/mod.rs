@@ -2,10 +2,11 @@
 //! 5 test around it.
 
 use super::{
-    Case, HANG_SECONDS, SIGNATURE, Test, fill,
-    shell::{self, Line},
+    case::{Case, SIGNATURE},
+    shell::{self, HANG_SECONDS, Line},
     tape::Tape,
 };
+use crate::{outcome::Test, template::fill};
 use allpaths_ir::InputSource;
 use allpaths_machine::{Given, NamedInput, ViolationKind};
 use anyhow::{Context, Result};

@@ -1,11 +1,11 @@
 //! `--html`: one page that needs no other file. The data is JSON, and the script puts it on the
 //! page as text only.
 
-use super::{Outcome, text};
-use crate::{inputs::Inputs, load};
+use super::text;
+use crate::{inputs::Inputs, load, outcome::Outcome, template::fill};
 use allpaths_debug::{Recording, Target};
 use allpaths_ir::Optimise;
-use allpaths_machine::{Counterexample, Ending, KnownFinding, Position, Verdict};
+use allpaths_machine::{Counterexample, Ending, KnownFinding, Position};
 use anyhow::{Result, anyhow};
 use serde_json::{Value, json};
 use std::{
@@ -26,10 +26,10 @@ const RECORDING_TIME: Duration = Duration::from_secs(20);
 const LARGEST_SOURCE: u64 = 8 << 20;
 
 pub fn page(outcome: &Outcome, inputs: &Inputs) -> Result<String> {
-    let (report, mut files) = (&outcome.report, Files::default());
-    let survey = report.survey.clone().unwrap_or_default();
-    let recordings = record(outcome.violations(), inputs)?;
-    let violations = outcome.violations().iter().enumerate().map(|(index, found)| {
+    let (evidence, mut files) = (&outcome.evidence, Files::default());
+    let survey = evidence.survey.clone().unwrap_or_default();
+    let recordings = record(&evidence.counterexamples, inputs)?;
+    let violations = evidence.counterexamples.iter().enumerate().map(|(index, found)| {
         let recording = recordings.get(index).and_then(Option::as_ref);
         let steps = recording.iter().flat_map(|recording| &recording.moments).map(|moment| {
             json!({"at": files.place(&moment.position), "title": moment.title, "state": moment.state, "note": moment.note})
@@ -48,9 +48,9 @@ pub fn page(outcome: &Outcome, inputs: &Inputs) -> Result<String> {
         .map(|file| json!({"file": files.index(&file.file), "lines": file.lines}));
     let coverage = Value::from_iter(coverage);
     // Without a proof, a loop may have closed some of its paths and not others.
-    let loops = report.loops.iter().filter(|_| matches!(report.verdict, Verdict::Safe));
+    let loops = outcome.loops.iter().filter(|_| outcome.is_safe());
     let loops = loops.map(
-        |closed| json!({"at": files.place(&closed.position), "text": text::closed_loop(closed)}),
+        |closed| json!({"at": files.place(&closed.location.clone().into()), "text": closed.sentence()}),
     );
     let loops = Value::from_iter(loops);
     let places = Value::from_iter(survey.places.iter().map(|position| files.place(position)));
@@ -76,7 +76,7 @@ pub fn page(outcome: &Outcome, inputs: &Inputs) -> Result<String> {
     let scripts = format!(
         r#"<script type="application/json" id="data">{data}</script><script type="module">{script}</script>"#
     );
-    Ok(crate::emit::fill(include_str!("page.html"), &[("STYLE", style), ("SCRIPTS", &scripts)]))
+    Ok(fill(include_str!("page.html"), &[("STYLE", style), ("SCRIPTS", &scripts)]))
 }
 
 /// An index into the script's `ENDINGS`.

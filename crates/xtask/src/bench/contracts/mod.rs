@@ -1,6 +1,7 @@
 //! Verification by contracts: Xr0's programs, time against the number of functions, and a rerun
 //! after one edit.
 
+mod timing;
 mod xr0;
 
 use std::fmt::Write;
@@ -11,10 +12,8 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 
 use crate::measure::{Measurement, measure};
-
-const LIMIT: Duration = Duration::from_secs(300);
-/// A short time is the least of so many runs.
-const RUNS: usize = 3;
+use crate::repository::root;
+use timing::{LIMIT, RUNS};
 
 /// Contracts.
 #[derive(clap::Args)]
@@ -44,7 +43,7 @@ pub fn run(allpaths: &Path, args: &Args) -> Result<()> {
         )?;
     }
     let folder = tempfile::tempdir()?;
-    for entry in std::fs::read_dir(super::root().join("examples/collections"))? {
+    for entry in std::fs::read_dir(root().join("examples/collections"))? {
         let entry = entry?;
         std::fs::copy(entry.path(), folder.path().join(entry.file_name()))?;
     }

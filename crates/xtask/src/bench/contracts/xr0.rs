@@ -7,7 +7,7 @@ use std::time::Duration;
 use anyhow::Result;
 use serde_json::Value;
 
-use super::{LIMIT, RUNS};
+use super::timing::{LIMIT, RUNS};
 use crate::measure::measure;
 
 /// A phrase of Xr0's, and those of allpaths that give the same reason. The first that is in a

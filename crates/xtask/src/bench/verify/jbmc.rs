@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use anyhow::{Result, bail, ensure};
 
-use super::{Bench, succeed};
+use super::race::{Bench, succeed};
 
 const BOUNDS: [u32; 6] = [2, 6, 12, 21, 40, 100];
 const FAILED: i32 = 10;

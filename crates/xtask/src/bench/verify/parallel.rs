@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use anyhow::{Result, ensure};
 
-use super::{Bench, LIMIT, ONLY_MATCHING, workload};
+use super::race::{Bench, LIMIT, ONLY_MATCHING, workload};
 use crate::measure::measure;
 
 fn search(bench: &Bench, flags: &[&str]) -> Command {

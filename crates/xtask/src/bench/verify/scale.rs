@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::{Bench, ONLY_MATCHING, ratio};
+use super::race::{Bench, ONLY_MATCHING, ratio};
 
 const PRELUDE: &str = "#include <allpaths.h>\n#include <stdlib.h>\n";
 

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use anyhow::{Result, ensure};
 
-use super::{Bench, LIMIT, ONLY_MATCHING, workload};
+use super::race::{Bench, LIMIT, ONLY_MATCHING, workload};
 use crate::measure::{Measurement, measure};
 
 const SHARDS: usize = 8;

@@ -4,7 +4,7 @@ use std::process::Command;
 
 use anyhow::{Result, ensure};
 
-use super::{Bench, ONLY_MATCHING, succeed, workload};
+use super::race::{Bench, ONLY_MATCHING, succeed, workload};
 
 pub(super) fn run(bench: &Bench) -> Result<()> {
     let (program, scratch) = (workload("TwoCounters"), tempfile::tempdir()?);

@@ -5,15 +5,18 @@
 
 mod file;
 
+use super::{
+    args::Args,
+    reports::Reports,
+    stamp::{describe_program, stamp},
+};
 use crate::{
     BAD_INPUT, inputs, load,
-    report::{self, Outcome, Verified},
-    shard::{self, Shard},
+    outcome::{self, Outcome, Shard, Verdict},
     task, threads,
-    verify::{Args, Reports},
 };
 use allpaths_ir::Optimise;
-use allpaths_machine::{Reason, Report, Verdict};
+use allpaths_machine::Reason;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use clap::{CommandFactory, Parser};
 use file::Harness;
@@ -108,29 +111,27 @@ fn verify_all(harnesses: &[&Harness]) -> Result<Outcome> {
             harnesses.len(),
             harness.name.escape_debug()
         ));
-        let outcome = if interrupt.load(Relaxed) {
-            without_verdict(Reason::Interrupted)
+        let (outcome, error) = if interrupt.load(Relaxed) {
+            (Outcome::unknown(Reason::Interrupted), None)
         } else {
             verify_one(harness, &interrupt)?
         };
-        verified.push(Verified { name: harness.name.clone(), outcome });
+        verified.push(outcome::Harness { name: harness.name.clone(), error, outcome });
     }
     progress.finish_and_clear();
-    let gaps = verified.iter().filter_map(|Verified { name, outcome }| {
-        let first = outcome.gaps().first()?;
-        let reason = outcome
-            .error()
-            .map_or_else(|| first.reason.to_string(), |_| "it cannot be read".to_owned());
-        Some(allpaths_machine::Gap {
-            position: first.position.clone(),
-            ..report::gap(format!("{name}: {reason}"))
-        })
+    let reasons = verified.iter().filter_map(|outcome::Harness { name, error, outcome }| {
+        if error.is_some() {
+            return Some(outcome::Reason::other(format!("{name}: it cannot be read")));
+        }
+        Some(outcome.reasons.first()?.of_part(name))
     });
-    let joined = Outcome::joining(verified.iter().map(|harness| &harness.outcome), gaps.collect());
-    Ok(Outcome { time: start.elapsed(), harnesses: verified, ..joined })
+    let mut whole = Outcome::join(verified.iter().map(|it| &it.outcome), reasons.collect());
+    whole.statistics.time = start.elapsed();
+    Ok(Outcome { harnesses: verified, ..whole })
 }
 
-fn verify_one(harness: &Harness, interrupt: &AtomicBool) -> Result<Outcome> {
+/// Also gives the error, if the harness cannot be read.
+fn verify_one(harness: &Harness, interrupt: &AtomicBool) -> Result<(Outcome, Option<String>)> {
     let mut command = Command::new(std::env::current_exe()?);
     command
         .args(["verify", "--for-project", &format!("--harness={}", harness.name)])
@@ -138,17 +139,19 @@ fn verify_one(harness: &Harness, interrupt: &AtomicBool) -> Result<Outcome> {
     let child = command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();
     let output =
         child.and_then(|child| output_of(child, interrupt)).context("cannot run allpaths")?;
-    let errors = String::from_utf8_lossy(&output.stderr);
-    Ok(match report::read(&output.stdout) {
-        Err(_) if interrupt.load(Relaxed) => without_verdict(Reason::Interrupted),
-        _ if output.status.code() == Some(BAD_INPUT.into()) => without_verdict(Reason::BadInput(
-            errors.trim().trim_start_matches("error: ").to_owned(),
-        )),
+    let outcome = match Outcome::read(&output.stdout) {
+        Err(_) if interrupt.load(Relaxed) => Outcome::unknown(Reason::Interrupted),
+        _ if output.status.code() == Some(BAD_INPUT.into()) => {
+            let errors = String::from_utf8_lossy(&output.stderr);
+            let error = errors.trim().trim_start_matches("error: ").to_owned();
+            return Ok((Outcome::unknown(Reason::BadInput(error.clone())), Some(error)));
+        }
         Ok(outcome) => outcome,
         Err(_) => {
-            without_verdict(Reason::Internal(format!("allpaths ended with {}", output.status)))
+            Outcome::unknown(Reason::Internal(format!("allpaths ended with {}", output.status)))
         }
-    })
+    };
+    Ok((outcome, None))
 }
 
 /// Passes an interrupt on, since only a terminal signals the child too. The child then reports what
@@ -166,10 +169,6 @@ fn output_of(child: Child, interrupt: &AtomicBool) -> std::io::Result<Output> {
     output.recv().map_err(std::io::Error::other)?
 }
 
-fn without_verdict(reason: Reason) -> Outcome {
-    Outcome::of(Report::unknown(reason))
-}
-
 /// The stamp covers the harnesses of the other shards too, or no two stamps would have anything in
 /// common.
 fn verify_shard(shard: Shard, harnesses: &[Harness], all_args: &[Args]) -> Result<Outcome> {
@@ -183,12 +182,14 @@ fn verify_shard(shard: Shard, harnesses: &[Harness], all_args: &[Args]) -> Resul
             "the sources of `{name}` changed while {shard} ran"
         );
     }
-    let is_finished = matches!(outcome.report.verdict, Verdict::Safe);
+    let is_finished = outcome.is_safe();
     if is_finished {
-        outcome.report.verdict = Report::unknown(Reason::OnlyAPart).verdict;
+        outcome.verdict = Verdict::Unknown;
+        outcome.reasons = vec![Reason::OnlyAPart.into()];
     }
     let named = Vec::from_iter(harnesses.iter().map(|harness| &harness.name).zip(sources));
-    Ok(Outcome { stamp: Some(shard.stamp(Some(&format!("{named:?}")), is_finished)?), ..outcome })
+    outcome.set_stamp(stamp(shard, Some(&format!("{named:?}")), is_finished)?);
+    Ok(outcome)
 }
 
 /// `None` for a harness that cannot be read, which its own shard reports.
@@ -197,6 +198,6 @@ fn describe(args: &Args) -> Result<Option<String>> {
     threads::with_large_stack(move || {
         task::expand(&mut inputs).ok()?;
         let language = load::load(&inputs, Optimise::Yes, None).ok()?;
-        Some(shard::describe_program(allpaths_machine::digest_sources(&*language), &inputs))
+        Some(describe_program(allpaths_machine::digest_sources(&*language), &inputs))
     })
 }

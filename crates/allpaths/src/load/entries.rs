@@ -1,15 +1,16 @@
 //! A program in either language, as a list of functions to start at.
 
-use crate::{
-    inputs::Inputs,
-    load::{self, SourceLanguage},
+use super::{
+    config::{c_config, java_config},
+    files::{SourceLanguage, identify},
 };
+use crate::inputs::Inputs;
 use allpaths_c::{Functions, Loops};
 use allpaths_ir::Optimise;
 use allpaths_machine::{Control, InputError, Language, Position};
 use std::sync::Arc;
 
-pub enum Source {
+pub enum Entries {
     C(Box<Functions>),
     /// Read again for each method.
     Java {
@@ -34,24 +35,24 @@ pub struct Choice {
     pub loops: Loops,
 }
 
-impl Source {
+impl Entries {
     /// Needs a large stack.
     pub fn load(
         inputs: &Inputs,
         optimise: Optimise,
         control: Arc<Control>,
-    ) -> Result<Source, InputError> {
-        Ok(match load::identify(inputs)? {
-            (SourceLanguage::C, files) => Source::C(
+    ) -> Result<Entries, InputError> {
+        Ok(match identify(inputs)? {
+            (SourceLanguage::C, files) => Entries::C(
                 Functions::load(&allpaths_c::Config {
                     control,
-                    ..load::c_config(inputs, files, optimise)
+                    ..c_config(inputs, files, optimise)
                 })?
                 .into(),
             ),
             (SourceLanguage::Java, files) => {
-                let config = load::java_config(inputs, files, optimise, control);
-                Source::Java { methods: allpaths_jvm::public_methods(&config)?, config }
+                let config = java_config(inputs, files, optimise, control);
+                Entries::Java { methods: allpaths_jvm::public_methods(&config)?, config }
             }
         })
     }
@@ -59,13 +60,13 @@ impl Source {
     /// Never empty.
     pub fn list(&self) -> Vec<Listed> {
         match self {
-            Source::C(functions) => {
+            Entries::C(functions) => {
                 let listed = |allpaths_c::Function { name, position, has_contract, digest }| {
                     Listed { name, position: Some(position), has_contract, digest: Some(digest) }
                 };
                 functions.list().into_iter().map(listed).collect()
             }
-            Source::Java { methods, .. } => {
+            Entries::Java { methods, .. } => {
                 let listed = |name: &String| Listed {
                     name: name.clone(),
                     position: None,
@@ -88,11 +89,11 @@ impl Source {
         Choice { index, loops }: Choice,
     ) -> Result<Box<dyn Language>, InputError> {
         Ok(match self {
-            Source::C(mut functions) => {
+            Entries::C(mut functions) => {
                 functions.select(index, loops);
                 Box::new(functions.into_program())
             }
-            Source::Java { config, methods } => Box::new(load_method(&config, &methods[index])?),
+            Entries::Java { config, methods } => Box::new(load_method(&config, &methods[index])?),
         })
     }
 }

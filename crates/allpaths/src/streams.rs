@@ -1,6 +1,5 @@
 //! Standard output and standard error, either of which may be closed.
 
-use super::text;
 use anyhow::{Context, Result};
 use std::io::Write;
 
@@ -21,8 +20,26 @@ pub fn tell(message: &str) {
         let _ = writeln!(
             std::io::stderr(),
             "{}{}",
-            text::printable(shown),
+            printable(shown),
             if rest.is_empty() { "" } else { "..." }
         );
+    }
+}
+
+/// Text from the program must not move the cursor, or forge a verdict on a line of its own.
+pub fn printable(line: &str) -> String {
+    let shown = |c: char| {
+        if c.is_control() && c != '\t' { c.escape_default().to_string() } else { c.to_string() }
+    };
+    line.chars().map(shown).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn control_characters_are_shown_and_not_obeyed() {
+        assert_eq!(printable("é\x1b[2J\nSAFE"), "é\\u{1b}[2J\\nSAFE");
     }
 }

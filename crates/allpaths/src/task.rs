@@ -1,15 +1,12 @@
 //! SV-COMP's task definitions (`.yml`).
 
-mod property;
-
-pub use property::{
-    parse_property, property_called, property_name, property_stated, specification,
+use crate::{
+    compiler::DataModel,
+    inputs::Inputs,
+    property::{property_called, read_property, read_text, supported},
 };
-
-use crate::{compiler::DataModel, inputs::Inputs};
 use allpaths_machine::Property;
 use anyhow::{Context, Result, bail};
-use property::{read_property, supported};
 use serde::Deserialize;
 use std::path::{Path, PathBuf};
 
@@ -90,9 +87,4 @@ fn property_in(file: &Path) -> Option<Property> {
     } else {
         property_called(file.file_stem()?.to_str()?)
     }
-}
-
-fn read_text(path: &Path) -> Result<String> {
-    let bytes = std::fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
-    Ok(String::from_utf8_lossy(&bytes).into_owned())
 }

@@ -1,7 +1,6 @@
-//! Writes a report's file whole or not at all, and never over something that allpaths reads.
+//! Writes a file whole or not at all, and never over something that allpaths reads.
 
-use super::{print, read};
-use crate::{load, task};
+use crate::{load, outcome::Outcome, streams::print, task};
 use anyhow::{Context, Result, bail, ensure};
 use std::{
     fs::{self, Metadata, Permissions},
@@ -66,7 +65,8 @@ fn is_behind(stream: impl AsFd, file: &Metadata) -> bool {
 fn is_input(path: &Path) -> bool {
     let has = |extension: &str| path.extension().is_some_and(|own| own == extension);
     let is_from_shard = || {
-        fs::read(path).is_ok_and(|bytes| read(&bytes).is_ok_and(|result| result.stamp.is_some()))
+        fs::read(path)
+            .is_ok_and(|bytes| Outcome::read(&bytes).is_ok_and(|result| result.stamp.is_some()))
     };
     load::is_source(path)
         || has("toml")

@@ -1,6 +1,5 @@
 //! SV-COMP's properties: their names, and their `.prp` files.
 
-use super::read_text;
 use allpaths_machine::Property;
 use anyhow::{Context, Result};
 use std::{collections::BTreeSet, path::Path};
@@ -52,11 +51,11 @@ pub fn parse_property(text: &str) -> Result<Property, String> {
     }
 }
 
-pub(super) fn supported() -> String {
+pub fn supported() -> String {
     PROPERTIES.map(|known| known.1).join(", ")
 }
 
-pub(super) fn read_property(path: &Path) -> Result<Property> {
+pub fn read_property(path: &Path) -> Result<Property> {
     property_stated(&read_text(path)?).with_context(|| {
         format!("{}: not a property that allpaths checks ({})", path.display(), supported())
     })
@@ -75,4 +74,23 @@ pub fn property_stated(text: &str) -> Option<Property> {
 
 fn checks(text: &str) -> BTreeSet<String> {
     text.split("CHECK").skip(1).map(|check| check.split_whitespace().collect()).collect()
+}
+
+pub fn read_text(path: &Path) -> Result<String> {
+    let bytes = std::fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
+    Ok(String::from_utf8_lossy(&bytes).into_owned())
+}
+
+/// For serde's `with`. A name that is not known stands for the default property.
+pub mod by_name {
+    use allpaths_machine::Property;
+    use serde::{Deserialize, Deserializer, Serializer};
+
+    pub fn serialize<S: Serializer>(property: &Property, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(super::property_name(*property))
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Property, D::Error> {
+        Ok(super::property_called(&String::deserialize(deserializer)?).unwrap_or_default())
+    }
 }

@@ -1,0 +1,43 @@
+//! The options as each front end takes them.
+
+use super::files::identify;
+use crate::inputs::Inputs;
+use allpaths_ir::Optimise;
+use allpaths_machine::{Control, InputError};
+use std::{path::PathBuf, sync::Arc};
+
+pub fn c_config(inputs: &Inputs, files: Vec<PathBuf>, optimise: Optimise) -> allpaths_c::Config {
+    allpaths_c::Config {
+        inputs: files,
+        entry: inputs.entry.clone(),
+        property: inputs.property.unwrap_or_default(),
+        checks: inputs.checks.0.clone(),
+        include_dirs: inputs.include_dirs.clone(),
+        defines: inputs.defines.clone(),
+        undefines: inputs.undefines.clone(),
+        compiler_options: inputs.compiler.words(),
+        harmless_options: inputs.compiler.harmless_option.clone(),
+        only_commands: inputs.compiler.only_commands.clone(),
+        malloc_never_fails: inputs.malloc_never_fails,
+        harmless: inputs.harmless.clone(),
+        optimise,
+        control: Arc::default(),
+        all_functions: inputs.all_functions,
+    }
+}
+
+/// The C files of the inputs, with their options and their target.
+pub fn c_build(inputs: &Inputs) -> Result<allpaths_c::Build, InputError> {
+    allpaths_c::Build::new(&c_config(inputs, identify(inputs)?.1, Optimise::No))
+}
+
+pub fn java_config(
+    inputs: &Inputs,
+    files: Vec<PathBuf>,
+    optimise: Optimise,
+    control: Arc<Control>,
+) -> allpaths_jvm::Config {
+    let Inputs { classpath, java_home, entry, .. } = inputs.clone();
+    let property = inputs.property.unwrap_or_default();
+    allpaths_jvm::Config { inputs: files, classpath, java_home, entry, property, optimise, control }
+}

@@ -1,0 +1,127 @@
+//! Makes an outcome of the engine's report. Nothing else in this crate looks for its SAFE.
+
+use super::{
+    input::{Bits, Input, InputType, Value},
+    types::{Cause, Evidence, Frame, Loop, Note, Outcome, Reason, Statistics, Verdict, Violation},
+    values,
+};
+use allpaths_ir::Scalar;
+use allpaths_machine as engine;
+use std::{sync::Arc, time::Duration};
+
+impl From<engine::Report> for Outcome {
+    fn from(report: engine::Report) -> Outcome {
+        let engine::Report { verdict, statistics, loops, assumptions, notes, part, survey } =
+            report;
+        let mut evidence = Evidence { loops, survey, part, ..Evidence::default() };
+        let mut reasons = Vec::new();
+        let verdict = match verdict {
+            engine::Verdict::Safe => Verdict::Safe,
+            engine::Verdict::Violation(found) => {
+                evidence.counterexamples = found;
+                Verdict::Violation
+            }
+            engine::Verdict::Unknown(engine::Undecided { gaps, busiest_branches, coverage }) => {
+                reasons.extend(gaps.into_iter().map(reason));
+                let branches = busiest_branches.into_iter().map(|(at, forks)| (at.into(), forks));
+                evidence.busiest_branches = branches.collect();
+                evidence.coverage = coverage;
+                Verdict::Unknown
+            }
+        };
+        let engine::Statistics { paths, states, steps } = statistics;
+        let outcome = Outcome {
+            violations: evidence.counterexamples.iter().map(violation).collect(),
+            reasons,
+            assumptions: assumptions.iter().map(ToString::to_string).collect(),
+            notes: notes.into_iter().map(note).collect(),
+            loops: evidence.loops.iter().map(closed_loop).collect(),
+            statistics: Statistics { paths, states, steps, time: Duration::ZERO },
+            evidence: Arc::new(evidence),
+            ..Outcome::bare(verdict)
+        };
+        debug_assert!(outcome.is_consistent());
+        outcome
+    }
+}
+
+impl From<engine::Reason> for Reason {
+    fn from(reason: engine::Reason) -> Reason {
+        let cause = match reason {
+            engine::Reason::Interrupted => Cause::Interrupted,
+            engine::Reason::BadInput(_) => Cause::BadInput,
+            engine::Reason::Vacuous(_) => Cause::Vacuous,
+            engine::Reason::OnlyAPart => Cause::OnlyAPart,
+            _ => Cause::Other,
+        };
+        Reason { message: reason.to_string(), location: None, cause }
+    }
+}
+
+fn reason(gap: engine::Gap) -> Reason {
+    Reason { location: gap.position.map(Into::into), ..gap.reason.into() }
+}
+
+fn note(engine::Note { topic, kind, message, position }: engine::Note) -> Note {
+    Note { topic, kind, message, location: position.map(Into::into), source: None }
+}
+
+fn closed_loop(closed: &engine::ClosedLoop) -> Loop {
+    let facts = closed.invariant.as_ref();
+    Loop {
+        location: closed.position.clone().into(),
+        function: closed.function.clone(),
+        states: closed.states,
+        closed_paths: closed.closed_paths,
+        invariant: facts.map(|facts| facts.iter().map(ToString::to_string).collect()),
+        induction_depth: closed.induction_depth,
+    }
+}
+
+fn violation(found: &engine::Counterexample) -> Violation {
+    let frame = |call: &engine::Call| Frame {
+        function: call.function.clone(),
+        location: call.position.clone().into(),
+    };
+    let runs = found
+        .inputs
+        .chunk_by(|a, b| (&a.name, &a.position, &a.given) == (&b.name, &b.position, &b.given));
+    Violation {
+        kind: found.kind.0.to_owned(),
+        message: found.message.clone(),
+        rule: found.rule.map(String::from),
+        location: found.position.clone().into(),
+        source: None,
+        stack: found.stack.iter().map(frame).collect(),
+        frames_left_out: found.frames_left_out.try_into().unwrap_or(u32::MAX),
+        inputs: runs.map(|run| input(&run[0], run.len())).collect(),
+    }
+}
+
+fn input(input: &engine::NamedInput, times: usize) -> Input {
+    let ty = match input.scalar {
+        Scalar::Bool => InputType::Bool,
+        Scalar::Signed(_) => InputType::Signed,
+        Scalar::Unsigned(_) => InputType::Unsigned,
+        Scalar::Character { .. } => InputType::Character,
+        Scalar::Float(_) => InputType::Float,
+    };
+    let value = match &input.given {
+        engine::Given::Scalar(bits) => Value::Scalar { bits: Bits(*bits) },
+        engine::Given::Elements { length, nonzero } => {
+            let elements = nonzero.iter().map(|&(index, bits)| (index, Bits(bits)));
+            Value::Block { length: *length, elements: elements.collect() }
+        }
+        engine::Given::Symbol(..) => unreachable!("a counterexample's inputs are concrete"),
+    };
+    Input {
+        name: input.name.clone(),
+        source: input.source,
+        location: input.position.clone().into(),
+        ty,
+        width: input.scalar.width().bits(),
+        value,
+        text: values::input(input),
+        times,
+    }
+}
