@@ -40,7 +40,7 @@ pub struct Placeholder {
 }
 
 impl Placeholder {
-    pub fn maker(&self, linker: &mut Linker) -> Body {
+    pub fn maker(&self, linker: &Linker) -> Body {
         let at = linker.nowhere();
         let (mut draft, mut code) = (Draft::new(linker, "<argument>".into(), at, true), Vec::new());
         let pointer = draft.temporary(draft.pointer());
@@ -213,9 +213,8 @@ impl Draft<'_> {
         let is_string =
             matches!(described.shape, Shape::Opaque | Shape::Scalar(Scalar::Character { .. }));
         let block = if is_string {
-            let bounds = &mut self.linker.contracts.run.bounds;
-            if !bounds.may_have_length && described.name.trim_start_matches("const ") == "char" {
-                bounds.strings.insert(name.clone());
+            if described.name.trim_start_matches("const ") == "char" {
+                self.linker.learned.lock().bounds.add_string(name);
             }
             // No block is larger than half of the addresses that a program can have.
             let bits = self.linker.pointer_width.bits().min(47) - 1;

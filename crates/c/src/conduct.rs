@@ -35,7 +35,7 @@ const INPUT_OUTPUT: &[&str] = &[
 
 impl Program {
     fn definition(&self, id: FunctionId) -> Option<Definition> {
-        if let Callable::Defined(definition) = self.linker.borrow().functions[id.index()] {
+        if let Callable::Defined(definition) = self.linker.functions[id.index()] {
             Some(definition)
         } else {
             None
@@ -45,7 +45,7 @@ impl Program {
 
 impl Conduct for Program {
     fn has_own_rules(&self) -> bool {
-        !self.policy.checks_all || self.linker.borrow().has_x_file()
+        !self.policy.checks_all || self.linker.has_x_file()
     }
 
     fn usual_stack_size(&self) -> u32 {
@@ -73,7 +73,7 @@ impl Conduct for Program {
             .iter()
             .filter(|(scope, _)| Some(scope.end) == outermost_end)
             .map(|(_, size)| size);
-        let linkage = 2 * self.linker.borrow().pointer_width.bytes();
+        let linkage = 2 * self.linker.pointer_width.bytes();
         FrameSize {
             least: (linkage + outermost.sum::<u32>()).next_multiple_of(linkage),
             most: linkage + all + FRAME_SLACK,
@@ -81,12 +81,11 @@ impl Conduct for Program {
     }
 
     fn is_users(&self, id: FunctionId) -> bool {
-        self.definition(id)
-            .is_some_and(|definition| !self.linker.borrow().unit(definition.unit).is_library)
+        self.definition(id).is_some_and(|definition| !self.linker.unit(definition.unit).is_library)
     }
 
     fn contact(&self, callee: Callee) -> Option<Contact> {
-        let linker = self.linker.borrow();
+        let linker = &self.linker;
         match callee {
             Callee::Native(id) => {
                 matches!(linker.natives[id.index()], Native::Exit | Native::Abort)
@@ -109,19 +108,18 @@ impl Conduct for Program {
     }
 
     fn may_be_interrupted(&self, state: &State) -> bool {
-        let word = self.linker.borrow().globals.get_index_of(&Global::Word(Word::HasHandler));
+        let word = self.linker.globals.find(&Global::Word(Word::HasHandler));
         word.is_some_and(|index| state.heap.get(ObjectId::global(index)).is_some())
     }
 
     /// A call of `reach_error` is none: that no run reaches it is what a proof shows.
     fn is_assertion(&self, instr: Instr) -> bool {
         matches!(instr, Instr::Check { check, .. }
-            if matches!(&self.linker.borrow().checks[check.index()], Check::Assertion(message) if message.ends_with("fails")))
+            if matches!(&self.linker.checks[check.index()], Check::Assertion(message) if message.ends_with("fails")))
     }
 
     fn removed_assertions(&self) -> Vec<Location> {
-        let linker = &mut *self.linker.borrow_mut();
-        let units: Vec<_> = linker.user_units().cloned().collect();
-        units.iter().flat_map(|unit| unit.removed_assertions(linker)).collect()
+        let linker = &self.linker;
+        linker.user_units().flat_map(|unit| unit.removed_assertions(linker)).collect()
     }
 }

@@ -29,7 +29,7 @@ impl Functions {
     /// The entry, if the configuration names one. Otherwise those with a contract and `main`, and
     /// under `all_functions` every other that is public.
     pub fn load(config: &Config) -> Result<Functions, InputError> {
-        let mut linker = Linker::read(config, true)?;
+        let linker = Linker::read(config, true)?;
         let mut definitions = Vec::new();
         match &config.entry {
             Some(name) => definitions.push(linker.entry(name)?),
@@ -74,7 +74,7 @@ impl Functions {
     }
 
     pub fn list(&self) -> Vec<Function> {
-        let linker = &mut *self.program.linker.borrow_mut();
+        let linker = &self.program.linker;
         let mut changing: Vec<_> = linker
             .changing_variables()
             .into_iter()
@@ -105,7 +105,7 @@ impl Functions {
 
     /// The functions that none of those listed can lead to.
     pub fn unreached(&self) -> Vec<String> {
-        let linker = self.program.linker.borrow();
+        let linker = &self.program.linker;
         let names: Vec<_> =
             self.definitions.iter().map(|it| linker.name_of(&Linked::Defined(*it))).collect();
         let reached = linker.contracts.names_reached(names.iter().map(|name| &**name));
@@ -132,8 +132,11 @@ impl Functions {
 impl Program {
     /// An error, if no state has come through the entry's setup.
     pub fn unsatisfied_setup(&self) -> Option<String> {
-        let linker = &mut *self.linker.borrow_mut();
-        let contract = linker.contracts.current().filter(|_| !linker.contracts.run.is_set_up)?;
+        let linker = &self.linker;
+        let contract = linker.current_contract()?;
+        if linker.learned.lock().is_set_up {
+            return None;
+        }
         Some(format!(
             "{}: nothing satisfies the setup of `{}`",
             linker.place_of(contract.declaration),
@@ -143,10 +146,10 @@ impl Program {
 
     /// Whether a loop with an invariant was not shown to end.
     pub fn doubts_a_loop(&self) -> bool {
-        self.linker.borrow().contracts.run.termination.doubts_a_loop
+        self.linker.learned.lock().termination.doubts_a_loop
     }
 
     pub fn has_cut_loop(&self) -> bool {
-        self.linker.borrow().contracts.run.has_cut_loop
+        self.linker.learned.lock().has_cut_loop
     }
 }

@@ -66,7 +66,7 @@ pub struct Config {
 /// Reads and links the inputs. Deeply nested code needs a large stack, here and while the program
 /// runs.
 pub fn load(config: &Config) -> Result<Program, InputError> {
-    let mut linker = link::Linker::read(config, false)?;
+    let linker = link::Linker::read(config, false)?;
     let entry = linker.entry(config.entry.as_deref().unwrap_or("main"))?;
     Ok(Program::new(linker, entry))
 }

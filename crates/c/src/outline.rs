@@ -13,17 +13,17 @@ impl Program {
     fn ask<T: Default>(
         &self,
         id: FunctionId,
-        question: impl FnOnce(&Unit, &mut Linker, DeclRef) -> T,
+        question: impl FnOnce(&Unit, &Linker, DeclRef) -> T,
     ) -> T {
-        let linker = &mut *self.linker.borrow_mut();
+        let linker = &self.linker;
         match linker.functions[id.index()] {
             Callable::Defined(Definition { unit, decl })
             | Callable::Wary(Definition { unit, decl }) => {
-                question(&linker.unit(unit), linker, decl)
+                question(linker.unit(unit), linker, decl)
             }
             Callable::Setup(contract) | Callable::Abstract(contract) => {
                 let Definition { unit, decl } = linker.contracts.get(contract).declaration;
-                question(&linker.unit(unit), linker, decl)
+                question(linker.unit(unit), linker, decl)
             }
             _ => T::default(),
         }
@@ -36,7 +36,7 @@ impl Outline for Program {
     }
 
     fn is_entry(&self, function: FunctionId) -> bool {
-        let linker = self.linker.borrow();
+        let linker = &self.linker;
         let body = match linker.functions[function.index()] {
             Callable::Defined(body) | Callable::Wary(body) => Some(body),
             Callable::Setup(contract) | Callable::Abstract(contract) => {
@@ -44,11 +44,11 @@ impl Outline for Program {
             }
             _ => None,
         };
-        body == linker.contracts.run.verified
+        body == linker.verified
     }
 
     fn phase(&self, function: FunctionId) -> Phase {
-        match self.linker.borrow().functions[function.index()] {
+        match self.linker.functions[function.index()] {
             Callable::Setup(_) => Phase::Setup,
             Callable::Abstract(_) => Phase::Abstract,
             _ => Phase::Actual,
@@ -56,11 +56,16 @@ impl Outline for Program {
     }
 
     fn defer_arguments(&self) {
-        self.linker.borrow_mut().defers_arguments = true;
+        let has_started = self.linker.functions.value(self.entry().index()).get().is_some();
+        assert!(
+            self.linker.defers_arguments() || !has_started,
+            "the arguments have already been made"
+        );
+        self.linker.defer_arguments();
     }
 
     fn maker(&self, placeholder: ObjectId) -> Option<FunctionId> {
-        let linker = &mut *self.linker.borrow_mut();
+        let linker = &self.linker;
         let Global::Placeholder(placeholder) = &linker.globals[placeholder.index()] else {
             return None;
         };
@@ -74,8 +79,11 @@ impl Outline for Program {
                 Some(Defined { id, name, file: unit.location_of(linker, decl).file })
             })
         };
-        let sketches = self.linker.borrow_mut().sketch_functions();
-        self.defined_functions().into_iter().chain(sketches).filter_map(describe).collect()
+        self.defined_functions()
+            .into_iter()
+            .chain(self.linker.sketch_functions())
+            .filter_map(describe)
+            .collect()
     }
 
     fn listing(&self, function: FunctionId) -> Vec<ListedLine> {
@@ -91,10 +99,9 @@ impl Outline for Program {
 
     fn statics(&self, function: FunctionId) -> Vec<StaticVariable> {
         self.ask(function, |own, linker, decl| {
-            let others: Vec<_> =
-                linker.user_units().filter(|unit| unit.id != own.id).cloned().collect();
+            let others = linker.user_units().filter(|unit| unit.id != own.id);
             let mut all = own.statics(linker, Some(decl));
-            all.extend(others.iter().flat_map(|unit| unit.statics(linker, None)));
+            all.extend(others.flat_map(|unit| unit.statics(linker, None)));
             let mut seen = rustc_hash::FxHashSet::default();
             all.retain(|variable| seen.insert(variable.object));
             all

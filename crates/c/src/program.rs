@@ -1,4 +1,7 @@
 //! A loaded program, as the engine sees it.
+//!
+//! One program serves all threads. The first to ask for a function lowers it while the others wait.
+//! Lowering never asks for another function's code, so no two threads wait for each other.
 
 use crate::{
     checks::{self, Policy},
@@ -16,54 +19,35 @@ use allpaths_machine::{
     Assumption, Blank, Effect, Fault, Language, Machine, Object, Placement, Region, Rules, Step,
     Stop, Storage, Violation, ViolationKind, Window,
 };
-use std::{cell::RefCell, path::PathBuf, sync::Arc};
+use std::{path::PathBuf, sync::Arc};
 
 const REMEMBERED_CALLS: usize = 8;
 
 pub struct Program {
-    pub(crate) linker: RefCell<Linker>,
+    pub(crate) linker: Linker,
     pub(crate) policy: Policy,
     entry: FunctionId,
 }
 
+const _: fn(&Program) -> &(dyn Language + Send + Sync) = |program| program;
+
 impl Program {
     pub(crate) fn new(mut linker: Linker, entry: Definition) -> Program {
-        Program {
-            entry: linker.start_at(entry, Loops::Cut),
-            policy: linker.policy,
-            linker: linker.into(),
-        }
+        Program { entry: linker.start_at(entry, Loops::Cut), policy: linker.policy, linker }
     }
 
     pub(crate) fn start_at(&mut self, entry: Definition, loops: Loops) {
-        self.entry = self.linker.get_mut().start_at(entry, loops);
+        self.entry = self.linker.start_at(entry, loops);
     }
 
-    pub(crate) fn class(&self, class: ClassId) -> Class {
-        self.linker.borrow().classes[class.index()].clone()
-    }
-}
-
-impl Language for Program {
-    fn rules(&self) -> Rules {
-        let Policy { checks_all, leaks, .. } = self.policy;
-        let pointer_width = self.linker.borrow().pointer_width;
-        Rules {
-            pointer_width,
-            indeterminate_is_input: !checks_all,
-            leaks,
-            reports_hangs: checks_all,
-        }
+    fn lowered(&self, id: FunctionId) -> &Function {
+        self.linker.functions.value(id.index()).get_or_init(|| lower(&self.linker, &self.body(id)))
     }
 
-    fn entry(&self) -> FunctionId {
-        self.entry
-    }
-
-    fn function(&self, id: FunctionId) -> Step<Function> {
-        let linker = &mut *self.linker.borrow_mut();
-        let body = match linker.functions[id.index()].clone() {
-            Callable::Start(entry) if let Some(contract) = linker.contracts.current() => {
+    fn body(&self, id: FunctionId) -> Body {
+        let linker = &self.linker;
+        match linker.functions[id.index()].clone() {
+            Callable::Start(entry) if let Some(contract) = linker.current_contract() => {
                 contract.harness(linker, entry)
             }
             Callable::StandIn(contract) => linker.contracts.get(contract).stand_in(linker),
@@ -78,12 +62,36 @@ impl Language for Program {
             }
             Callable::Adapter(target, site) => Body::adapter(linker, &target, &site),
             Callable::Maker(placeholder) => placeholder.maker(linker),
-        };
-        Ok(lower(linker, &body))
+        }
+    }
+
+    pub(crate) fn class(&self, class: ClassId) -> Class {
+        self.linker.classes[class.index()].clone()
+    }
+}
+
+impl Language for Program {
+    fn rules(&self) -> Rules {
+        let Policy { checks_all, leaks, .. } = self.policy;
+        let pointer_width = self.linker.pointer_width;
+        Rules {
+            pointer_width,
+            indeterminate_is_input: !checks_all,
+            leaks,
+            reports_hangs: checks_all,
+        }
+    }
+
+    fn entry(&self) -> FunctionId {
+        self.entry
+    }
+
+    fn function(&self, id: FunctionId) -> Step<Function> {
+        Ok(self.lowered(id).clone())
     }
 
     fn global(&self, index: usize) -> Step<Object> {
-        let linker = &mut *self.linker.borrow_mut();
+        let linker = &self.linker;
         let (global, width) = (linker.globals[index].clone(), linker.pointer_width);
         linker.admit_global(&global)?;
         let (image, is_read_only) = match &global {
@@ -130,7 +138,7 @@ impl Language for Program {
     }
 
     fn narrow_pointers_in(&self, index: usize) -> Vec<(u64, Value, Window)> {
-        let linker = &mut *self.linker.borrow_mut();
+        let linker = &self.linker;
         let Global::Variable(Definition { unit, decl }) = linker.globals[index] else {
             return Vec::new();
         };
@@ -147,8 +155,7 @@ impl Language for Program {
     }
 
     fn native(&self, machine: &mut Machine, id: NativeId, arguments: &[Value]) -> Step<Effect> {
-        let native = self.linker.borrow().natives[id.index()].clone();
-        native.run(self, machine, arguments)
+        self.linker.natives[id.index()].run(self, machine, arguments)
     }
 
     fn fault(&self, machine: &mut Machine, fault: Fault) -> Step<Effect> {
@@ -156,7 +163,7 @@ impl Language for Program {
             return Ok(effect);
         }
         let violation = match fault {
-            Fault::Check(check) => self.linker.borrow().checks[check.index()].violation()?,
+            Fault::Check(check) => self.linker.checks[check.index()].violation()?,
             _ => Violation { rule: checks::rule_of(&fault), ..machine.explain(&fault) },
         };
         Err(self.policy.judge(violation))
@@ -171,11 +178,13 @@ impl Language for Program {
     }
 
     fn feed_sources(&self, feed: &mut dyn FnMut(&[u8])) {
-        self.linker.borrow().user_units().for_each(|unit| unit.texts().for_each(&mut *feed));
+        self.linker.user_units().for_each(|unit| unit.texts().for_each(&mut *feed));
     }
 
     fn defined_functions(&self) -> Vec<FunctionId> {
-        let linker = &mut *self.linker.borrow_mut();
+        // The start-up code takes every function that has an id for one that the entry can reach.
+        self.lowered(self.entry);
+        let linker = &self.linker;
         let units = linker.user_units();
         let mut all: Vec<_> = units
             .flat_map(|unit| unit.functions().map(|decl| Definition { unit: unit.id, decl }))
@@ -186,13 +195,14 @@ impl Language for Program {
     }
 
     fn assumptions(&self) -> Vec<Assumption> {
-        let linker = self.linker.borrow();
+        let linker = &self.linker;
         let of_build = linker.build_assumptions.iter().cloned().map(Assumption::from);
-        let own = linker.assumptions.iter().map(|(assumption, at)| Assumption {
+        let learned = linker.learned.lock();
+        let own = learned.assumptions.iter().map(|(assumption, at)| Assumption {
             sentence: assumption.sentence().to_owned(),
             first_needed_at: Some(linker.describe_location(*at)),
         });
-        let of_contracts = linker.contracts.run.assumptions.iter().cloned().map(Assumption::from);
+        let of_contracts = learned.contract_assumptions.iter().cloned().map(Assumption::from);
         of_build.chain(own).chain(of_contracts).collect()
     }
 
@@ -201,7 +211,7 @@ impl Language for Program {
     }
 
     fn placement(&self, one: &Object, other: &Object) -> Placement {
-        if !(one.is_interned || other.is_interned) || self.linker.borrow().has_x_file() {
+        if !(one.is_interned || other.is_interned) || self.linker.has_x_file() {
             return Placement::Apart;
         }
         let may_be_shared = |block: &Object| {
@@ -223,7 +233,7 @@ impl Language for Program {
     fn alignment(&self, class: ClassId) -> u64 {
         match self.class(class) {
             Class::Global(Global::Variable(variable)) => {
-                self.linker.borrow().unit(variable.unit).alignment_of(variable.decl)
+                self.linker.unit(variable.unit).alignment_of(variable.decl)
             }
             // A wide string ends in a wide zero.
             Class::Global(Global::Literal(bytes)) => [4, 2]
@@ -231,11 +241,11 @@ impl Language for Program {
                 .find(|&size| bytes.len() % size == 0 && bytes.ends_with(&[0; 4][..size]))
                 .unwrap_or(1) as u64,
             Class::Global(_) | Class::Library(_) | Class::Snapshot => 1,
-            Class::Clump if !self.linker.borrow().has_x_file() => 1,
+            Class::Clump if !self.linker.has_x_file() => 1,
             Class::Clump => {
                 let sentence = "Where their addresses are used as numbers, blocks from `.clump` \
                                 do not touch each other.";
-                self.linker.borrow_mut().contracts.run.assumptions.insert(sentence.into());
+                self.linker.learned.lock().contract_assumptions.insert(sentence.into());
                 1
             }
             Class::Local { alignment, .. } | Class::Aligned(alignment) => alignment,
@@ -244,7 +254,7 @@ impl Language for Program {
     }
 
     fn is_volatile(&self, at: Location) -> bool {
-        self.linker.borrow().volatile_lines.contains(&(at.file, at.line))
+        self.linker.volatile_lines.read().contains(&(at.file, at.line))
     }
 
     fn presumed_alignment(&self, class: ClassId) -> u64 {
@@ -262,7 +272,7 @@ impl Language for Program {
         let Some(ty) = self.class_type(class).filter(|_| is_declared) else {
             return Region::Nowhere;
         };
-        let linker = self.linker.borrow();
+        let linker = &self.linker;
         let (unit, ty) = linker.types[ty.index()];
         let unit = linker.unit(unit);
         if unit.is_library {
@@ -275,9 +285,9 @@ impl Language for Program {
     fn class_name(&self, class: ClassId) -> String {
         let name = match self.class(class) {
             Class::Global(Global::Variable(variable)) => {
-                self.linker.borrow().name_of(&Linked::Defined(variable))
+                self.linker.name_of(&Linked::Defined(variable))
             }
-            Class::Global(Global::Function(function)) => self.linker.borrow().name_of(&function),
+            Class::Global(Global::Function(function)) => self.linker.name_of(&function),
             Class::Global(Global::Undefined(name))
             | Class::Local { variable: Some((name, _)), .. }
             | Class::Library(name)
@@ -299,9 +309,7 @@ impl Language for Program {
 
     fn class_type(&self, class: ClassId) -> Option<TypeId> {
         match self.class(class) {
-            Class::Global(Global::Variable(variable)) => {
-                Some(self.linker.borrow_mut().type_of(variable))
-            }
+            Class::Global(Global::Variable(variable)) => Some(self.linker.type_of(variable)),
             Class::Local { variable, .. } => variable.map(|(_, ty)| ty),
             Class::Argument(_, ty) => ty,
             _ => None,
@@ -309,10 +317,10 @@ impl Language for Program {
     }
 
     fn describe(&self, ty: TypeId) -> Arc<Type> {
-        self.linker.borrow_mut().describe(ty)
+        self.linker.describe(ty).clone()
     }
 
     fn file(&self, file: FileId) -> PathBuf {
-        PathBuf::from(&*self.linker.borrow().files[file.index()])
+        PathBuf::from(&*self.linker.files[file.index()])
     }
 }

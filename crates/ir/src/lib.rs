@@ -11,6 +11,7 @@ mod function;
 mod ids;
 mod input;
 mod instr;
+mod interner;
 mod passes;
 mod source;
 mod types;
@@ -27,6 +28,7 @@ pub use function::{CallSite, Callee, FrameSize, Function, Handler, Loop, SwitchT
 pub use ids::*;
 pub use input::{InputInfo, InputSource, Scalar};
 pub use instr::{Checks, Conversion, Instr, Operand};
+pub use interner::Interner;
 pub use source::{Location, Place, Variable};
 pub use types::{Field, Shape, Type};
 pub use value::{Kind, ObjectId, Value, WindowId};

@@ -31,7 +31,7 @@ impl Conduct for Program {
     }
 
     fn frame_size(&self, id: FunctionId, function: &Function) -> FrameSize {
-        match self.bodies.key(id.index()) {
+        match self.bodies[id.index()] {
             Body::Entry => FrameSize { least: 0, most: RESERVED },
             _ => FrameSize {
                 least: COMPILED_FRAME,
@@ -41,11 +41,8 @@ impl Conduct for Program {
     }
 
     fn is_users(&self, id: FunctionId) -> bool {
-        let member = self
-            .bodies
-            .key(id.index())
-            .method()
-            .filter(|member| !member.class.starts_with("java/"));
+        let member =
+            self.bodies[id.index()].method().filter(|member| !member.class.starts_with("java/"));
         member.is_some_and(|member| {
             self.classes.method(member).is_ok_and(|method| method.origin == Origin::User)
         })
@@ -53,8 +50,8 @@ impl Conduct for Program {
 
     fn contact(&self, callee: Callee) -> Option<Contact> {
         let member = match callee {
-            Callee::Function(id) => self.bodies.key(id.index()).method()?,
-            Callee::Virtual(selector) => self.selectors.key(selector.index()),
+            Callee::Function(id) => self.bodies[id.index()].method()?,
+            Callee::Virtual(selector) => self.selectors[selector.index()],
             Callee::Native(_) => return None,
         };
         match member {

@@ -55,12 +55,12 @@ pub(crate) enum Global {
 
 impl Program {
     pub(crate) fn reference(&self, global: Global) -> Value {
-        Value::pointer(REFERENCE, ObjectId::global(self.globals.index(global)), 0)
+        Value::pointer(REFERENCE, ObjectId::global(self.globals.intern(global)), 0)
     }
 
     /// The global that a reference points to, if it points to one.
     pub(crate) fn global_at(&self, reference: Value) -> Option<Global> {
-        reference.object().filter(|id| id.is_global()).map(|id| self.globals.key(id.index()))
+        reference.object().filter(|id| id.is_global()).map(|id| self.globals[id.index()].clone())
     }
 
     pub(crate) fn literal(&self, text: &str) -> Value {

@@ -11,7 +11,6 @@ mod conduct;
 mod descriptor;
 mod entry;
 mod globals;
-mod interner;
 mod load;
 mod lower;
 mod natives;

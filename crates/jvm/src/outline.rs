@@ -14,13 +14,14 @@ use cafebabe::{
     attributes::{AttributeData, CodeData, LineNumberEntry},
     bytecode::Opcode,
 };
+use std::sync::atomic::Ordering::Relaxed;
 
 /// How far above its first statement a method's name is looked for.
 const LONGEST_PREAMBLE: usize = 12;
 
 impl Program {
     fn method_of(&self, function: FunctionId) -> Option<&'static Method> {
-        let Body::Method(member) = self.bodies.key(function.index()) else { return None };
+        let Body::Method(member) = self.bodies[function.index()] else { return None };
         self.classes.method(member).ok()
     }
 
@@ -59,11 +60,13 @@ impl Outline for Program {
     }
 
     fn defer_arguments(&self) {
-        self.defers_arguments.set(true);
+        let was_deferring = self.defers_arguments.swap(true, Relaxed);
+        let has_started = self.bodies.value(self.entry().index()).get().is_some();
+        assert!(was_deferring || !has_started, "the arguments have already been made");
     }
 
     fn maker(&self, placeholder: ObjectId) -> Option<FunctionId> {
-        let Global::Placeholder(placeholder) = self.globals.key(placeholder.index()) else {
+        let Global::Placeholder(placeholder) = self.globals[placeholder.index()] else {
             return None;
         };
         Some(self.function_id(Body::Maker(placeholder)))

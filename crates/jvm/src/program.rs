@@ -1,30 +1,37 @@
 //! What the engine asks of Java. Everything here is a cache or a numbering: what a program can
 //! change is in the state.
+//!
+//! One program serves all threads. The first to ask for a function lowers it while the others wait.
+//! Lowering may load classes, and loading never lowers, so no two threads wait for each other.
 
 use crate::{
     Config,
-    classes::{Classes, Member, Method},
+    classes::{Classes, Linked, Member, Method},
     descriptor::{self, Name, REFERENCE},
     entry,
     globals::Global,
-    interner::Interner,
     load::{LoadError, Loader},
     lower::{self, Body},
     natives::Native,
     types::TypeKey,
 };
 use allpaths_ir::{
-    ClassId, FileId, Function, FunctionId, NativeId, Optimise, Selector, Type, TypeId, Value,
+    ClassId, FileId, Function, FunctionId, Interner, NativeId, Optimise, Selector, Type, TypeId,
+    Value,
 };
 use allpaths_machine::{
     Assumption, Effect, Fault, Language, Leaks, Machine, Object, Property, Rules, Step,
 };
 use rustc_hash::FxHashMap;
 use std::{
-    cell::{Cell, RefCell},
+    cell::RefCell,
     path::PathBuf,
-    sync::Arc,
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering::Relaxed},
+    },
 };
+use thread_local::ThreadLocal;
 
 pub struct Program {
     pub(crate) classes: Classes,
@@ -33,17 +40,20 @@ pub struct Program {
     pub(crate) optimise: Optimise,
     /// Whether an array may hold the marks of `Elements.java`.
     pub(crate) has_unmade_elements: bool,
-    pub(crate) defers_arguments: Cell<bool>,
-    pub(crate) bodies: Interner<Body>,
+    pub(crate) defers_arguments: AtomicBool,
+    pub(crate) bodies: Interner<Body, Linked<Function>>,
     pub(crate) globals: Interner<Global>,
     pub(crate) types: Interner<TypeKey>,
     pub(crate) selectors: Interner<Member>,
     /// Each is a package's folder and a file's name.
     pub(crate) files: Interner<PathBuf>,
     texts: Interner<Name>,
-    natives: RefCell<Vec<Native>>,
-    selected: RefCell<FxHashMap<(ClassId, Selector), FunctionId>>,
+    natives: boxcar::Vec<Native>,
+    /// Virtual calls ask so often that each thread keeps its own answers.
+    selected: ThreadLocal<RefCell<FxHashMap<(ClassId, Selector), FunctionId>>>,
 }
+
+const _: fn(&Program) -> &(dyn Language + Send + Sync) = |program| program;
 
 impl Program {
     pub(crate) fn new(loader: Loader, config: &Config) -> Result<Program, LoadError> {
@@ -82,19 +92,21 @@ impl Program {
         entry::is_main(self.entry)
     }
 
+    pub(crate) fn defers_arguments(&self) -> bool {
+        self.defers_arguments.load(Relaxed)
+    }
+
     /// Keeps one copy of a text.
     pub(crate) fn text(&self, text: &str) -> Name {
-        self.texts.key(self.texts.index_of(text))
+        self.texts[self.texts.intern_text(text)]
     }
 
     pub(crate) fn function_id(&self, body: Body) -> FunctionId {
-        FunctionId::at(self.bodies.index(body))
+        FunctionId::at(self.bodies.intern(body))
     }
 
     pub(crate) fn native_id(&self, native: Native) -> NativeId {
-        let mut natives = self.natives.borrow_mut();
-        natives.push(native);
-        NativeId::at(natives.len() - 1)
+        NativeId::at(self.natives.push(native))
     }
 }
 
@@ -114,16 +126,16 @@ impl Language for Program {
     }
 
     fn function(&self, id: FunctionId) -> Step<Function> {
-        Ok(lower::lower(self, self.bodies.key(id.index()))?)
+        let lower = || lower::lower(self, self.bodies[id.index()]);
+        Ok(self.bodies.value(id.index()).get_or_init(lower).clone()?)
     }
 
     fn global(&self, index: usize) -> Step<Object> {
-        self.image(self.globals.key(index))
+        self.image(self.globals[index].clone())
     }
 
     fn native(&self, machine: &mut Machine, id: NativeId, arguments: &[Value]) -> Step<Effect> {
-        let native = self.natives.borrow()[id.index()].clone();
-        self.run_native(machine, native, arguments)
+        self.run_native(machine, &self.natives[id.index()], arguments)
     }
 
     fn fault(&self, machine: &mut Machine, fault: Fault) -> Step<Effect> {
@@ -143,12 +155,13 @@ impl Language for Program {
     }
 
     fn method(&self, class: ClassId, selector: Selector) -> Step<FunctionId> {
-        if let Some(id) = self.selected.borrow().get(&(class, selector)) {
+        let selected = self.selected.get_or_default();
+        if let Some(id) = selected.borrow().get(&(class, selector)) {
             return Ok(*id);
         }
-        let method = self.classes.select(class, self.selectors.key(selector.index()))?;
+        let method = self.classes.select(class, self.selectors[selector.index()])?;
         let id = self.function_id(Body::Method(method.member));
-        self.selected.borrow_mut().insert((class, selector), id);
+        selected.borrow_mut().insert((class, selector), id);
         Ok(id)
     }
 
@@ -178,11 +191,11 @@ impl Language for Program {
     }
 
     fn describe(&self, ty: TypeId) -> Arc<Type> {
-        Arc::new(self.type_of(self.types.key(ty.index())))
+        Arc::new(self.type_of(self.types[ty.index()]))
     }
 
     fn file(&self, file: FileId) -> PathBuf {
-        let relative = self.files.key(file.index());
-        self.classes.loader.source(&relative).cloned().unwrap_or(relative)
+        let relative = &self.files[file.index()];
+        self.classes.loader.source(relative).unwrap_or(relative).clone()
     }
 }

@@ -18,7 +18,7 @@ pub(crate) enum TypeKey {
 
 impl Program {
     pub(crate) fn type_id(&self, key: TypeKey) -> TypeId {
-        TypeId::at(self.types.index(key))
+        TypeId::at(self.types.intern(key))
     }
 
     pub(crate) fn type_of(&self, key: TypeKey) -> Type {

@@ -15,6 +15,7 @@ mod limits;
 mod project;
 mod reports;
 mod shards;
+mod shared_program;
 mod signals;
 mod solver;
 mod threads;

@@ -1,7 +1,7 @@
 //! The entries of a database that are not C. Their code is not read, but the linker would prefer it
 //! to a weak definition.
 
-use std::{cell::OnceCell, path::PathBuf};
+use std::{path::PathBuf, sync::OnceLock};
 
 /// With these, a file can define a name that it does not spell.
 const HIDING: [&str; 4] = ["include", "##", ".macro", ".irp"];
@@ -10,12 +10,12 @@ pub struct LeftOut {
     /// As the database spells it.
     pub name: PathBuf,
     pub(super) path: PathBuf,
-    text: OnceCell<Option<String>>,
+    text: OnceLock<Option<String>>,
 }
 
 impl LeftOut {
     pub(super) fn new(name: PathBuf, path: PathBuf) -> LeftOut {
-        LeftOut { name, path, text: OnceCell::new() }
+        LeftOut { name, path, text: OnceLock::new() }
     }
 
     pub fn may_define(&self, symbol: &str) -> bool {

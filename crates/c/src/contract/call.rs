@@ -14,18 +14,17 @@ use std::sync::Arc;
 
 impl Contract {
     /// Has the function's signature. Checks the setup, and runs the abstract.
-    pub fn stand_in(&self, linker: &mut Linker) -> Body {
+    pub fn stand_in(&self, linker: &Linker) -> Body {
         let why = match self.body {
             _ if self.is_axiom => Some("is an axiom"),
             None => Some("has no body among the inputs"),
-            Some(body) => (linker.contracts.are_assumed
-                && linker.contracts.run.verified != Some(body))
-            .then_some("is not verified here"),
+            Some(body) => (linker.contracts.are_assumed && linker.verified != Some(body))
+                .then_some("is not verified here"),
         };
         linker
-            .contracts
-            .run
-            .assumptions
+            .learned
+            .lock()
+            .contract_assumptions
             .extend(why.map(|why| format!("`{}` keeps its contract: it {why}.", self.name)));
         let (at, signature, has_setup) =
             (linker.nowhere(), linker.signature_of(self.declaration), self.has_setup(linker));
@@ -59,7 +58,7 @@ impl Contract {
         draft.finish(code)
     }
 
-    pub fn abstract_body(&self, linker: &mut Linker) -> Body {
+    pub fn abstract_body(&self, linker: &Linker) -> Body {
         if let Some(sketch) = self.sketch {
             return linker.unit(sketch.unit).abstract_of(linker, self, sketch.decl);
         }
@@ -71,7 +70,7 @@ impl Contract {
         draft.finish(code)
     }
 
-    pub fn setup_body(&self, linker: &mut Linker) -> Body {
+    pub fn setup_body(&self, linker: &Linker) -> Body {
         let sketch = self.sketch.expect("only an annotation has a setup");
         linker.unit(sketch.unit).setup_of(linker, self, sketch.decl)
     }

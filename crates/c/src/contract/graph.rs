@@ -35,8 +35,8 @@ struct Node {
 
 impl Graph {
     /// Also fills in the variables of each contract.
-    pub fn new(linker: &mut Linker, contracts: &mut [Contract]) -> Graph {
-        let (units, mut graph) = (Vec::from_iter(linker.user_units().cloned()), Graph::default());
+    pub fn new(linker: &Linker, contracts: &mut [Contract]) -> Graph {
+        let (units, mut graph) = (Vec::from_iter(linker.user_units()), Graph::default());
         let replaced: FxHashSet<_> =
             contracts.iter().filter_map(|contract| contract.body).collect();
         let parts =

@@ -12,7 +12,7 @@ use crate::{
 use allpaths_ir::InputSource;
 
 impl Contract {
-    pub fn harness(&self, linker: &mut Linker, body: Definition) -> Body {
+    pub fn harness(&self, linker: &Linker, body: Definition) -> Body {
         let (at, signature, has_setup) =
             (linker.location_of(body), linker.signature_of(body), self.has_setup(linker));
         let unit = linker.unit(self.declaration.unit);

@@ -13,10 +13,10 @@ mod tell;
 mod termination;
 
 pub use operation::{Operation, Purpose, is_in_sketch, may_coincide};
+pub use termination::Termination;
 
 use crate::{
     link::{Callable, Definition, Global, Linked, Linker},
-    start::Bounds,
     syntax::Unit,
 };
 use allpaths_ir::{FunctionId, InputSource, Location};
@@ -24,7 +24,7 @@ use allpaths_machine::{InputError, Step, Stop, ViolationKind};
 use graph::Graph;
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
-use std::{collections::BTreeSet, sync::Arc};
+use std::sync::Arc;
 
 pub const BROKEN: ViolationKind = ViolationKind("contract");
 
@@ -63,46 +63,31 @@ pub enum Loops {
 
 #[derive(Default)]
 pub struct Contracts {
-    table: IndexMap<Linked, Arc<Contract>, FxBuildHasher>,
+    table: IndexMap<Linked, Contract, FxBuildHasher>,
     graph: Graph,
     /// Whether the contracts of other functions go unverified.
     pub are_assumed: bool,
-    pub run: Run,
 }
 
-/// What belongs to the verification of one function.
+/// For messages only: the branches that a thread's last concrete run took in the function that is
+/// verified, and where it returned.
 #[derive(Default)]
-pub struct Run {
-    pub verified: Option<Definition>,
-    pub loops: Loops,
-    pub has_cut_loop: bool,
-    /// Whether some path has come through the setup.
-    pub is_set_up: bool,
-    pub assumptions: BTreeSet<String>,
-    pub bounds: Bounds,
-    pub termination: termination::Termination,
-    /// For messages only: the branches that the last concrete run took in the function, and where
-    /// it returned.
+pub struct Trace {
     branches: Vec<String>,
     returned_at: Option<Location>,
 }
 
 impl Contracts {
-    pub fn of(&self, function: &Linked) -> Option<Arc<Contract>> {
-        self.table.get(function).cloned()
+    pub fn of(&self, function: &Linked) -> Option<&Contract> {
+        self.table.get(function)
     }
 
     pub fn is_empty(&self) -> bool {
         self.table.is_empty()
     }
 
-    pub fn get(&self, id: ContractId) -> Arc<Contract> {
-        self.table[id.0].clone()
-    }
-
-    /// The contract that is being verified.
-    pub fn current(&self) -> Option<Arc<Contract>> {
-        self.of(&Linked::Defined(self.run.verified?))
+    pub fn get(&self, id: ContractId) -> &Contract {
+        &self.table[id.0]
     }
 }
 
@@ -113,12 +98,17 @@ impl Contract {
 }
 
 impl Linker {
+    /// The contract that is being verified.
+    pub fn current_contract(&self) -> Option<&Contract> {
+        self.contracts.of(&Linked::Defined(self.verified?))
+    }
+
     /// Gathers the contracts, once all files are read.
     pub fn link_contracts(&mut self) -> Result<(), InputError> {
-        let units: Vec<_> = self.user_units().cloned().collect();
         let mut table = IndexMap::<Linked, (Contract, String), FxBuildHasher>::default();
-        for (unit, stated) in
-            units.iter().flat_map(|unit| unit.contracts().into_iter().map(move |it| (unit, it)))
+        for (unit, stated) in self
+            .user_units()
+            .flat_map(|unit| unit.contracts().into_iter().map(move |it| (unit, it)))
         {
             let (function, sketch) = (
                 unit.linked(self, stated.function),
@@ -166,7 +156,7 @@ impl Linker {
                 table.insert(function, (contract, stated.spelling));
             }
         }
-        for unit in units.iter().filter(|unit| unit.is_x_file) {
+        for unit in self.user_units().filter(|unit| unit.is_x_file) {
             for decl in unit
                 .functions()
                 .filter(|decl| !unit.is_in_header(*decl) && &*unit.name(*decl) != "main")
@@ -184,14 +174,13 @@ impl Linker {
             .for_each(|(index, contract)| contract.id = ContractId(index));
         purity::mark_repeatable(self, &mut contracts);
         self.contracts.graph = Graph::new(self, &mut contracts);
-        self.contracts.table =
-            functions.into_iter().zip(contracts.into_iter().map(Arc::new)).collect();
+        self.contracts.table = functions.into_iter().zip(contracts).collect();
         Ok(())
     }
 
     /// Called before a global's first use. A function on its own cannot count on the initial value
     /// of a variable.
-    pub fn admit_global(&mut self, global: &Global) -> Step<()> {
+    pub fn admit_global(&self, global: &Global) -> Step<()> {
         let &Global::Variable(variable) = global else { return Ok(()) };
         let unit = self.unit(variable.unit);
         if self.contracts.table.is_empty()
@@ -203,10 +192,10 @@ impl Linker {
         if unit.is_library && self.has_x_file() {
             let sentence = "No function depends on what another leaves in the C library's own \
                             state, apart from `errno`.";
-            self.contracts.run.assumptions.insert(sentence.into());
+            self.learned.lock().contract_assumptions.insert(sentence.into());
         } else if unit.is_library {
             if let Some(what) = self.lasting_state(&unit.name(variable.decl))
-                && self.contracts.current().is_some_and(|contract| !contract.is_main())
+                && self.current_contract().is_some_and(|contract| !contract.is_main())
             {
                 let why = format!(
                     "a contract cannot speak of {what}: remove it, or pass --ignore-contracts"
@@ -214,8 +203,7 @@ impl Linker {
                 return Err(Stop::unsupported(why));
             }
         } else if self
-            .contracts
-            .current()
+            .current_contract()
             .is_some_and(|contract| !contract.variables.contains(&variable))
         {
             return Err(Stop::unsupported(
@@ -226,12 +214,11 @@ impl Linker {
     }
 
     /// The setups and the abstracts that the user wrote.
-    pub fn sketch_functions(&mut self) -> Vec<FunctionId> {
+    pub fn sketch_functions(&self) -> Vec<FunctionId> {
         let stated = self.contracts.table.values().filter(|contract| contract.sketch.is_some());
-        let halves: Vec<_> = stated
-            .flat_map(|contract| [Callable::Setup(contract.id), Callable::Abstract(contract.id)])
-            .collect();
-        halves.into_iter().map(|half| self.function(half)).collect()
+        let halves = stated
+            .flat_map(|contract| [Callable::Setup(contract.id), Callable::Abstract(contract.id)]);
+        halves.map(|half| self.function(half)).collect()
     }
 
     /// Whether Xr0's rules apply.

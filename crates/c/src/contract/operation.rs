@@ -1,6 +1,6 @@
 //! The models that annotations and harnesses are made of.
 
-use super::{ContractId, tell, termination::Cycle};
+use super::{ContractId, Trace, tell, termination::Cycle};
 use crate::{
     library::{self, Word},
     link::{Callable, Class, Global, Linker},
@@ -59,18 +59,13 @@ impl Operation {
         machine: &mut Machine,
         arguments: &[Value],
     ) -> Step<Option<Value>> {
-        let class = |class| program.linker.borrow_mut().class(class);
+        let class = |class| program.linker.class(class);
         Ok(Some(match (self, arguments) {
             (Operation::Snapshot, []) => machine.take_snapshot(class(Class::Snapshot)),
             (&Operation::Try(purpose), _) => {
                 if purpose == Purpose::Return {
                     machine.check_for_lost_block()?;
-                    if program
-                        .linker
-                        .borrow()
-                        .contracts
-                        .current()
-                        .is_some_and(|contract| !contract.is_main())
+                    if program.linker.current_contract().is_some_and(|contract| !contract.is_main())
                     {
                         doubt_closed_stream(program, machine)?;
                     }
@@ -84,8 +79,8 @@ impl Operation {
             }
             (Operation::Enters, []) => Value::bool(machine.enters_sketch()),
             (&Operation::End(purpose), []) => {
-                let is_compared = |id| program.linker.borrow().is_compared(purpose, id);
-                let may_be_lent = |id| program.linker.borrow().may_lend(purpose, id);
+                let is_compared = |id| program.linker.is_compared(purpose, id);
+                let may_be_lent = |id| program.linker.may_lend(purpose, id);
                 return Err(machine.end_sketch(&Comparison {
                     is_compared: &is_compared,
                     may_be_lent: &may_be_lent,
@@ -129,21 +124,24 @@ impl Operation {
                 return check_globals(machine, arguments).map(|()| None);
             }
             _ => {
-                self.inform(&mut program.linker.borrow_mut().contracts.run, machine, arguments);
+                self.inform(&program.linker, machine, arguments);
                 return Ok(None);
             }
         }))
     }
 
-    fn inform(&self, run: &mut super::Run, machine: &Machine, arguments: &[Value]) {
+    fn inform(&self, linker: &Linker, machine: &Machine, arguments: &[Value]) {
+        let mut trace = linker.trace.get_or_default().borrow_mut();
         match (self, arguments) {
-            (Operation::SetUp, _) => run.is_set_up |= machine.state.constraints.is_certain(),
-            (Operation::Begin, _) => (run.branches, run.returned_at) = Default::default(),
-            _ if !machine.is_concrete() => (run.branches, run.returned_at) = Default::default(),
-            (Operation::Return(at), _) => run.returned_at = Some(*at),
+            (Operation::SetUp, _) => {
+                linker.learned.lock().is_set_up |= machine.state.constraints.is_certain()
+            }
+            (Operation::Begin, _) => *trace = Trace::default(),
+            _ if !machine.is_concrete() => *trace = Trace::default(),
+            (Operation::Return(at), _) => trace.returned_at = Some(*at),
             (Operation::Branch(sides), [holds]) => {
-                run.branches.retain(|earlier| !sides.contains(earlier));
-                run.branches.push(sides[usize::from(!holds.is_null())].clone());
+                trace.branches.retain(|earlier| !sides.contains(earlier));
+                trace.branches.push(sides[usize::from(!holds.is_null())].clone());
             }
             _ => {}
         }
@@ -179,7 +177,7 @@ impl Linker {
 
 /// Whether the path is in a setup or an abstract, which describe code and are none.
 pub fn is_in_sketch(program: &Program, machine: &Machine) -> bool {
-    let linker = program.linker.borrow();
+    let linker = &program.linker;
     let mut callers =
         machine.state.stack.frames().map(|(frame, _)| &linker.functions[frame.function.index()]);
     callers.any(|caller| matches!(caller, Callable::Abstract(_) | Callable::Setup(_)))
@@ -188,7 +186,7 @@ pub fn is_in_sketch(program: &Program, machine: &Machine) -> bool {
 /// Each function is verified with the standard streams open, so none may be closed where a contract
 /// takes over.
 fn doubt_closed_stream(program: &Program, machine: &mut Machine) -> Step<()> {
-    let has_own_rules = program.linker.borrow().has_x_file();
+    let has_own_rules = program.linker.has_x_file();
     if !has_own_rules && Word::HasClosedStream.is_raised(program, machine)? {
         let why = "a contract cannot speak of a standard stream that is closed: remove it, or \
                    pass --ignore-contracts";
@@ -273,7 +271,7 @@ fn recall(
     arguments: &[Value],
 ) -> Step<()> {
     let (table, class) = {
-        let linker = &mut *program.linker.borrow_mut();
+        let linker = &program.linker;
         (linker.global(Global::Calls), linker.class(Class::Snapshot))
     };
     let (id, _) = machine.check_access(result, Value::int(Width::W64, 1), Access::Write)?;

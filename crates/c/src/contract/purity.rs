@@ -14,7 +14,7 @@ use rustc_hash::FxHashMap;
 /// The largest result that is remembered, in bytes.
 const LARGEST_RESULT: u64 = 64;
 
-pub fn mark_repeatable(linker: &mut Linker, contracts: &mut [Contract]) {
+pub fn mark_repeatable(linker: &Linker, contracts: &mut [Contract]) {
     let mut closed = FxHashMap::<Definition, Vec<Definition>>::default();
     for body in contracts.iter().filter_map(|contract| contract.body) {
         let (unit, signature) = (linker.unit(body.unit), linker.signature_of(body));

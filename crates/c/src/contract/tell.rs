@@ -23,7 +23,7 @@ impl Purpose {
             Purpose::Return => {
                 format!(
                     "`{}` breaks its contract",
-                    linker.contracts.current().map_or("".into(), |it| it.name.clone())
+                    linker.current_contract().map_or("".into(), |it| it.name.clone())
                 )
             }
             Purpose::Entry => "the invariant does not hold when the loop is entered".into(),
@@ -57,17 +57,17 @@ pub fn violation(
         }
         Mismatch::Assumption => format!("a condition of {sketch} does not hold"),
     };
-    let linker = program.linker.borrow();
-    let (run, mut message) =
-        (&linker.contracts.run, format!("{}: {clause}", purpose.headline(&linker)));
-    if !run.branches.is_empty() {
+    let linker = &program.linker;
+    let trace = linker.trace.get_or_default().borrow();
+    let mut message = format!("{}: {clause}", purpose.headline(linker));
+    if !trace.branches.is_empty() {
         message += &format!(
             " when {}",
-            run.branches[run.branches.len().saturating_sub(MOST_BRANCHES)..].join(" and ")
+            trace.branches[trace.branches.len().saturating_sub(MOST_BRANCHES)..].join(" and ")
         );
     }
     Violation {
-        location: run.returned_at.filter(|_| purpose == Purpose::Return),
+        location: trace.returned_at.filter(|_| purpose == Purpose::Return),
         ..Violation::new(BROKEN, message)
     }
 }
@@ -196,7 +196,7 @@ impl Lvalue {
         let name = match program.class(class) {
             Class::Local { variable, .. } => variable?.0,
             Class::Global(Global::Variable(variable)) => {
-                program.linker.borrow().name_of(&Linked::Defined(variable))
+                program.linker.name_of(&Linked::Defined(variable))
             }
             _ => return None,
         };

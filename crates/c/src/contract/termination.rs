@@ -35,6 +35,18 @@ pub struct Termination {
     pub doubts_a_loop: bool,
 }
 
+impl Termination {
+    /// Tells whether some set of measures is left.
+    pub fn add(&mut self, cycle: Cycle, step: (u128, u128)) -> bool {
+        let steps = self.steps.entry(cycle).or_default();
+        steps.insert(step);
+        let measures = steps.iter().fold(u128::MAX, |all, (kept, _)| all & kept);
+        let has_measure = steps.iter().all(|(_, moved)| moved & measures != 0);
+        self.doubts_a_loop |= !has_measure && cycle != Cycle::Recursion;
+        has_measure
+    }
+}
+
 impl Cycle {
     /// Takes in a step, as pairs of a value before and after it. Leaves a gap if no set of measures
     /// is left.
@@ -66,12 +78,8 @@ impl Cycle {
                 }
             }
         }
-        let termination = &mut program.linker.borrow_mut().contracts.run.termination;
-        let steps = termination.steps.entry(self).or_default();
-        steps.insert((kept, moved));
-        let measures = steps.iter().fold(u128::MAX, |all, (kept, _)| all & kept);
-        if steps.iter().any(|(_, moved)| moved & measures == 0) {
-            termination.doubts_a_loop |= self != Cycle::Recursion;
+        let has_measure = program.linker.learned.lock().termination.add(self, (kept, moved));
+        if !has_measure {
             machine.leave_gap(Reason::Unsupported(self.doubt().into()));
         }
         Ok(())
@@ -146,7 +154,7 @@ impl Draft<'_> {
             return Expr::NOTHING;
         }
         // The arguments of another function say nothing.
-        let is_direct = callee.body == self.linker.contracts.run.verified;
+        let is_direct = callee.body == self.linker.verified;
         let arguments = if is_direct { self.measured_arguments(parameters) } else { Vec::new() };
         let values = arguments
             .into_iter()
@@ -171,7 +179,7 @@ impl Draft<'_> {
 impl Linker {
     /// Whether the function's body can lead to the one that is verified. Xr0 does not ask.
     fn may_recur_through(&self, callee: &Contract) -> bool {
-        let Some(verified) = self.contracts.current().filter(|_| !self.has_x_file()) else {
+        let Some(verified) = self.current_contract().filter(|_| !self.has_x_file()) else {
             return false;
         };
         self.contracts.leads_to(&callee.name, &verified.name)

@@ -59,7 +59,8 @@ macro_rules! files {
     ($($name:literal),*) => { &[$((concat!("<allpaths>/", $name), include_str!(concat!("c/", $name)))),*] };
 }
 
-const FILES: &[(&str, &str)] = files![
+/// Each with its path and its text.
+pub const FILES: &[(&str, &str)] = files![
     "include/allpaths.h",
     "library.h",
     "bits.c",
@@ -85,14 +86,17 @@ pub fn source(path: &Path) -> Option<&'static str> {
     FILES.iter().find(|(name, _)| Path::new(name) == path).map(|(_, text)| *text)
 }
 
-pub fn file_defining(name: &str) -> Option<&'static Path> {
-    static INDEX: LazyLock<FxHashMap<&str, &str>> = LazyLock::new(|| {
-        let sources = FILES.iter().filter(|(path, _)| path.ends_with(".c"));
+/// An index into [`FILES`].
+pub fn file_defining(name: &str) -> Option<usize> {
+    static INDEX: LazyLock<FxHashMap<&str, usize>> = LazyLock::new(|| {
+        let sources = FILES.iter().enumerate().filter(|(_, (path, _))| path.ends_with(".c"));
         sources
-            .flat_map(|(path, text)| text.lines().filter_map(defined_on).map(|name| (name, *path)))
+            .flat_map(|(file, (_, text))| {
+                text.lines().filter_map(defined_on).map(move |name| (name, file))
+            })
             .collect()
     });
-    INDEX.get(name).copied().map(Path::new)
+    INDEX.get(name).copied()
 }
 
 /// In the library's files, a line that starts with a type defines an external name.
@@ -186,7 +190,7 @@ mod tests {
             "arm-none-eabi",
             "riscv32-unknown-elf",
         ] {
-            let linker = &mut Linker::new(&Config::default(), Target::named(triple).unwrap());
+            let linker = &Linker::new(&Config::default(), Target::named(triple).unwrap());
             for (path, text) in FILES.iter().filter(|(path, _)| path.ends_with(".c")) {
                 let mut indexed: Vec<&str> = text.lines().filter_map(defined_on).collect();
                 let Linked::Defined(Definition { unit, .. }) = linker.in_library(indexed[0]) else {
@@ -203,8 +207,9 @@ mod tests {
                     lower(linker, &body);
                 }
             }
+            let checks = (0..).map_while(|index| linker.checks.get(index));
             let missing: Vec<_> =
-                linker.checks.iter().filter(|check| matches!(check, Check::Bodiless(_))).collect();
+                checks.filter(|check| matches!(check, Check::Bodiless(_))).collect();
             assert!(missing.is_empty(), "{missing:?}");
         }
     }

@@ -139,7 +139,7 @@ impl Native {
             (Native::AllocateAligned, &[size, alignment]) => {
                 let alignment =
                     machine.concretise(alignment)?.checked_next_power_of_two().unwrap_or(1);
-                let class = program.linker.borrow_mut().class(Class::Aligned(alignment));
+                let class = program.linker.class(Class::Aligned(alignment));
                 Some(heap::allocate(machine, class, Storage::Heap, size, Blank::Indeterminate)?)
             }
             (&Native::Lend(class), &[size]) => {
@@ -260,9 +260,9 @@ fn call_through(
 ) -> Step<Effect> {
     let (id, offset) = machine.resolve(pointer)?;
     let is_at_start = machine.holds(CompareOp::Eq, offset, Value::int(offset.width(), 0))?;
-    let linker = &mut *program.linker.borrow_mut();
+    let linker = &program.linker;
     let Some(Global::Function(target)) =
-        linker.globals.get_index(id.index()).filter(|_| id.is_global() && is_at_start)
+        linker.globals.get(id.index()).filter(|_| id.is_global() && is_at_start)
     else {
         return Err(Fault::InvalidPointer.into());
     };

@@ -11,7 +11,7 @@ use crate::{
 };
 use allpaths_ir::{BinaryOp, CompareOp, Value};
 use allpaths_machine::{Machine, Step};
-use std::cell::OnceCell;
+use std::sync::OnceLock;
 
 /// A global of a pointer's size, which starts as 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -42,13 +42,13 @@ pub enum Word {
 
 impl Word {
     pub fn get(self, program: &Program, machine: &mut Machine) -> Step<Value> {
-        let id = program.linker.borrow_mut().global(Global::Word(self));
+        let id = program.linker.global(Global::Word(self));
         machine.load(machine.pointer_to(id), machine.rules.pointer_width)
     }
 
     /// Whether it is not 0, which may fork the path.
     pub fn is_raised(self, program: &Program, machine: &mut Machine) -> Step<bool> {
-        if !program.linker.borrow().globals.contains(&Global::Word(self)) {
+        if !program.linker.globals.contains(&Global::Word(self)) {
             return Ok(false);
         }
         let value = self.get(program, machine)?;
@@ -56,7 +56,7 @@ impl Word {
     }
 
     pub fn set(self, program: &Program, machine: &mut Machine, value: Value) -> Step<()> {
-        let id = program.linker.borrow_mut().global(Global::Word(self));
+        let id = program.linker.global(Global::Word(self));
         machine.store(machine.pointer_to(id), value)
     }
 }
@@ -98,7 +98,7 @@ pub enum Feature {
 
 /// For each feature, whether the user's code has it.
 #[derive(Default)]
-pub struct Uses([OnceCell<bool>; Feature::ALL.len()]);
+pub struct Uses([OnceLock<bool>; Feature::ALL.len()]);
 
 const WRITERS: &[&str] = &[
     "close", "fclose", "fflush", "fprintf", "fputc", "fputs", "fwrite", "printf", "putc",

@@ -55,7 +55,7 @@ pub(super) fn describe_error(
     });
     let length = text.as_ref().map_or(LONGEST_MESSAGE, |text| text.len() as u64);
     let (class, width) = {
-        let linker = &mut *program.linker.borrow_mut();
+        let linker = &program.linker;
         (linker.class(Class::Library("strerror()".into())), linker.pointer_width)
     };
     let pointer = heap::allocate(

@@ -8,22 +8,26 @@ use crate::{
     Build, Config, Target,
     build::LeftOut,
     checks::{Assumption, Check, Policy},
-    contract::Contracts,
+    contract::{Contracts, Loops, Termination, Trace},
     library::{self, Native, Uses},
+    start::Bounds,
     syntax::{DeclRef, Options, Strength, Survey, TypeRef, Unit},
     tree::{Repr, Signature},
 };
-use allpaths_ir::{FileId, Location, ObjectId, Optimise, Type, TypeId, Width};
+use allpaths_ir::{FileId, Function, Interner, Location, ObjectId, Optimise, Type, Width};
 use allpaths_machine::{Checks, InputError, Leaks, ViolationKind};
-use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use parking_lot::{Mutex, RwLock};
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::{
-    cell::OnceCell,
-    collections::{BTreeMap, hash_map::Entry},
+    cell::RefCell,
+    collections::{BTreeMap, BTreeSet, hash_map::Entry},
     path::Path,
-    sync::Arc,
+    sync::{
+        Arc, OnceLock,
+        atomic::{AtomicBool, Ordering::Relaxed},
+    },
 };
-
-type Table<T> = indexmap::IndexSet<T, FxBuildHasher>;
+use thread_local::ThreadLocal;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct UnitId(usize);
@@ -46,7 +50,7 @@ pub struct Linker {
     pub policy: Policy,
     pub pointer_width: Width,
     pub optimise: Optimise,
-    pub defers_arguments: bool,
+    defers_arguments: AtomicBool,
     pub contracts: Contracts,
     pub target: Target,
     /// Only gcc for x86 evaluates a call's arguments from last to first.
@@ -56,27 +60,43 @@ pub struct Linker {
     pub build_assumptions: Vec<String>,
     left_out: Vec<LeftOut>,
     harmless: Vec<String>,
-    /// The user's first, then those of the library that have been needed.
-    units: Vec<Arc<Unit>>,
+    user_units: Vec<Unit>,
     externals: FxHashMap<Arc<str>, (Definition, Strength)>,
-    library_units: FxHashMap<&'static Path, UnitId>,
-    can_leak: OnceCell<bool>,
-    survey: OnceCell<Survey>,
+    /// Each file of the library is parsed when it is first needed. Their ids follow the user's.
+    library_units: Vec<OnceLock<Unit>>,
+    can_leak: OnceLock<bool>,
+    survey: OnceLock<Survey>,
     wanted: Checks,
     pub uses: Uses,
+    /// The entry function.
+    pub verified: Option<Definition>,
+    pub loops: Loops,
+    /// Nothing else is locked or lowered while this is locked.
+    pub learned: Mutex<Learned>,
+    pub trace: ThreadLocal<RefCell<Trace>>,
+    pub functions: Interner<Callable, Function>,
+    pub globals: Interner<Global>,
+    pub natives: Interner<Native>,
+    pub checks: Interner<Check>,
+    /// The lines translated so far that access `volatile` memory.
+    pub volatile_lines: RwLock<FxHashSet<(FileId, u32)>>,
+    pub classes: Interner<Class>,
+    pub areas: Interner<Area>,
+    pub files: Interner<Arc<str>>,
+    pub types: Interner<(UnitId, TypeRef), Arc<Type>>,
+}
+
+/// What lowering and running have shown of one entry so far, on any thread.
+#[derive(Default)]
+pub struct Learned {
     /// Each with the first place that needs it.
     pub assumptions: BTreeMap<Assumption, Location>,
-    pub functions: Table<Callable>,
-    pub globals: Table<Global>,
-    pub natives: Table<Native>,
-    pub checks: Table<Check>,
-    /// The lines translated so far that access `volatile` memory.
-    pub volatile_lines: FxHashSet<(FileId, u32)>,
-    pub classes: Table<Class>,
-    pub areas: Table<Area>,
-    pub files: Table<Arc<str>>,
-    pub types: Table<(UnitId, TypeRef)>,
-    described: FxHashMap<TypeId, Arc<Type>>,
+    pub contract_assumptions: BTreeSet<String>,
+    pub has_cut_loop: bool,
+    /// Whether some path has come through the setup.
+    pub is_set_up: bool,
+    pub bounds: Bounds,
+    pub termination: Termination,
 }
 
 impl Linker {
@@ -85,31 +105,33 @@ impl Linker {
             policy: Policy::new(config.property, config.malloc_never_fails, &config.checks),
             pointer_width: Width::new(target.pointer_bits()),
             optimise: config.optimise,
-            defers_arguments: false,
+            defers_arguments: false.into(),
             contracts: Contracts::default(),
             target,
             evaluates_arguments_forwards: !target.is_x86(),
             build_assumptions: Vec::new(),
             left_out: Vec::new(),
             harmless: config.harmless.clone(),
-            units: Vec::new(),
+            user_units: Vec::new(),
             externals: FxHashMap::default(),
-            library_units: FxHashMap::default(),
-            can_leak: OnceCell::new(),
-            survey: OnceCell::new(),
+            library_units: library::FILES.iter().map(|_| OnceLock::new()).collect(),
+            can_leak: OnceLock::new(),
+            survey: OnceLock::new(),
             wanted: config.checks.clone(),
             uses: Uses::default(),
-            assumptions: BTreeMap::new(),
-            functions: Table::default(),
-            globals: Table::default(),
-            natives: Table::default(),
-            checks: Table::default(),
-            volatile_lines: FxHashSet::default(),
-            classes: Table::default(),
-            areas: Table::default(),
-            files: Table::default(),
-            types: Table::default(),
-            described: FxHashMap::default(),
+            verified: None,
+            loops: Loops::default(),
+            learned: Mutex::default(),
+            trace: ThreadLocal::new(),
+            functions: Interner::default(),
+            globals: Interner::default(),
+            natives: Interner::default(),
+            checks: Interner::default(),
+            volatile_lines: RwLock::default(),
+            classes: Interner::default(),
+            areas: Interner::default(),
+            files: Interner::default(),
+            types: Interner::default(),
         }
     }
 
@@ -138,9 +160,12 @@ impl Linker {
     }
 
     fn add(&mut self, path: &Path, options: &Options) -> Result<(), InputError> {
-        let unit = self.parse(path, options)?;
-        for (name, decl, strength) in unit.exports() {
-            let definition = Definition { unit: unit.id, decl };
+        let unit = UnitId(self.user_units.len());
+        let parsed = Unit::parse(unit, path, options).map_err(InputError::Invalid)?;
+        let exports: Vec<_> = parsed.exports().collect();
+        self.user_units.push(parsed);
+        for (name, decl, strength) in exports {
+            let definition = Definition { unit, decl };
             match self.externals.entry(name) {
                 Entry::Vacant(vacant) => _ = vacant.insert((definition, strength)),
                 Entry::Occupied(mut known) if known.get().1 < strength => {
@@ -161,28 +186,37 @@ impl Linker {
         Ok(())
     }
 
-    fn parse(&mut self, path: &Path, options: &Options) -> Result<Arc<Unit>, InputError> {
-        let unit =
-            Unit::parse(UnitId(self.units.len()), path, options).map_err(InputError::Invalid)?;
-        Ok(self.units.push_mut(Arc::new(unit)).clone())
+    pub fn defers_arguments(&self) -> bool {
+        self.defers_arguments.load(Relaxed)
     }
 
-    pub fn unit(&self, id: UnitId) -> Arc<Unit> {
-        self.units[id.0].clone()
+    pub fn defer_arguments(&self) {
+        self.defers_arguments.store(true, Relaxed);
     }
 
-    pub fn user_units(&self) -> impl Iterator<Item = &Arc<Unit>> {
-        self.units.iter().filter(|unit| !unit.is_library)
+    pub fn unit(&self, UnitId(index): UnitId) -> &Unit {
+        let Some(file) = index.checked_sub(self.user_units.len()) else {
+            return &self.user_units[index];
+        };
+        self.library_units[file].get_or_init(|| {
+            let path = Path::new(library::FILES[file].0);
+            Unit::parse(UnitId(index), path, &Options::for_library(self.target))
+                .expect("the library is valid C")
+        })
+    }
+
+    pub fn user_units(&self) -> impl Iterator<Item = &Unit> {
+        self.user_units.iter()
     }
 
     /// The function to start at. A `static` one serves if no other has its name.
-    pub fn entry(&mut self, name: &str) -> Result<Definition, InputError> {
-        let found = |unit: &Arc<Unit>| Some(Definition { unit: unit.id, decl: unit.find(name)? });
+    pub fn entry(&self, name: &str) -> Result<Definition, InputError> {
+        let found = |unit: &Unit| Some(Definition { unit: unit.id, decl: unit.find(name)? });
         let mut candidates: Vec<_> = match self.externals.get(name) {
             Some((definition, _)) => vec![*definition],
             None => self.user_units().filter_map(found).collect(),
         };
-        candidates.retain(|candidate| self.units[candidate.unit.0].has_body(candidate.decl));
+        candidates.retain(|candidate| self.unit(candidate.unit).has_body(candidate.decl));
         Err(InputError::Invalid(match candidates[..] {
             [definition] => return Ok(definition),
             [] if name == "main" => {
@@ -200,7 +234,7 @@ impl Linker {
     }
 
     /// What a name with external linkage stands for in the user's code.
-    pub fn external(&mut self, symbol: &str, name: &str) -> Linked {
+    pub fn external(&self, symbol: &str, name: &str) -> Linked {
         match self.externals.get(symbol) {
             _ if self.is_harmless(name) => Linked::Bodiless(name.into()),
             Some((definition, _)) => Linked::Defined(*definition),
@@ -232,20 +266,12 @@ impl Linker {
         names.filter_map(|(symbol, _)| self.doubt_of_weak(symbol)).min()
     }
 
-    pub fn in_library(&mut self, name: &str) -> Linked {
+    pub fn in_library(&self, name: &str) -> Linked {
         let name = library::plain_name(name);
-        let Some(path) = library::file_defining(name) else { return Linked::Bodiless(name.into()) };
-        if !self.library_units.contains_key(path) {
-            let unit = self
-                .parse(path, &Options::for_library(self.target))
-                .expect("the library is valid C");
-            self.library_units.insert(path, unit.id);
-        }
-        let unit = self.library_units[path];
-        Linked::Defined(Definition {
-            unit,
-            decl: self.units[unit.0].find(name).expect("the file defines it"),
-        })
+        let Some(file) = library::file_defining(name) else { return Linked::Bodiless(name.into()) };
+        let unit = UnitId(self.user_units.len() + file);
+        let decl = self.unit(unit).find(name).expect("the file defines it");
+        Linked::Defined(Definition { unit, decl })
     }
 
     pub fn is_harmless(&self, name: &str) -> bool {
@@ -272,25 +298,25 @@ impl Linker {
 
     /// Whether the object is a defined variable of just this kind, which can always be read.
     pub fn is_scalar_variable(&self, object: ObjectId, repr: Repr) -> bool {
-        matches!(self.globals[object.index()], Global::Variable(at) if self.units[at.unit.0].repr_of(at.decl) == repr)
+        matches!(self.globals[object.index()], Global::Variable(at) if self.unit(at.unit).repr_of(at.decl) == repr)
     }
 
     pub fn signature_of(&self, function: Definition) -> Signature {
-        self.units[function.unit.0].signature(function.decl)
+        self.unit(function.unit).signature(function.decl)
     }
 
     pub fn name_of(&self, linked: &Linked) -> Arc<str> {
         match linked {
-            Linked::Defined(definition) => self.units[definition.unit.0].name(definition.decl),
+            Linked::Defined(definition) => self.unit(definition.unit).name(definition.decl),
             Linked::Bodiless(name) => name.clone(),
         }
     }
 
-    pub fn location_of(&mut self, definition: Definition) -> Location {
+    pub fn location_of(&self, definition: Definition) -> Location {
         self.unit(definition.unit).location_of(self, definition.decl)
     }
 
-    pub fn place_of(&mut self, definition: Definition) -> String {
+    pub fn place_of(&self, definition: Definition) -> String {
         let location = self.location_of(definition);
         self.describe_location(location)
     }

@@ -87,60 +87,56 @@ impl Linker {
     /// Forgets what has been numbered for one entry, so that the next costs no more and means the
     /// same as if it were first.
     pub fn start_at(&mut self, entry: Definition, loops: Loops) -> FunctionId {
-        (self.functions, self.globals, self.natives, self.checks, self.classes, self.assumptions) =
+        (self.functions, self.globals, self.natives, self.checks, self.classes) =
             Default::default();
-        self.contracts.run = Default::default();
-        (self.contracts.run.verified, self.contracts.run.loops) = (Some(entry), loops);
+        (self.learned, self.trace) = Default::default();
+        (self.verified, self.loops) = (Some(entry), loops);
         self.function(Callable::Start(entry))
     }
 
-    pub fn type_of(&mut self, definition: Definition) -> TypeId {
-        self.type_id(definition.unit, self.units[definition.unit.0].type_of(definition.decl))
+    pub fn type_of(&self, definition: Definition) -> TypeId {
+        self.type_id(definition.unit, self.unit(definition.unit).type_of(definition.decl))
     }
 
-    pub fn describe(&mut self, id: TypeId) -> Arc<Type> {
-        if !self.described.contains_key(&id) {
-            let (unit, ty) = self.types[id.index()];
-            let described = self.unit(unit).describe(self, ty);
-            self.described.insert(id, described.into());
-        }
-        self.described[&id].clone()
+    pub fn describe(&self, id: TypeId) -> &Arc<Type> {
+        let (unit, ty) = self.types[id.index()];
+        self.types.value(id.index()).get_or_init(|| self.unit(unit).describe(self, ty).into())
     }
 
     /// The location of code that has no source.
-    pub fn nowhere(&mut self) -> Location {
+    pub fn nowhere(&self) -> Location {
         Location { file: self.file(library::DIRECTORY), line: 0, column: 0 }
     }
 
-    pub fn function(&mut self, callable: Callable) -> FunctionId {
-        FunctionId::at(self.functions.insert_full(callable).0)
+    pub fn function(&self, callable: Callable) -> FunctionId {
+        FunctionId::at(self.functions.intern(callable))
     }
 
-    pub fn global(&mut self, global: Global) -> ObjectId {
-        ObjectId::global(self.globals.insert_full(global).0)
+    pub fn global(&self, global: Global) -> ObjectId {
+        ObjectId::global(self.globals.intern(global))
     }
 
-    pub fn native(&mut self, native: Native) -> Callee {
-        Callee::Native(NativeId::at(self.natives.insert_full(native).0))
+    pub fn native(&self, native: Native) -> Callee {
+        Callee::Native(NativeId::at(self.natives.intern(native)))
     }
 
-    pub fn check(&mut self, check: Check) -> CheckId {
-        CheckId::at(self.checks.insert_full(check).0)
+    pub fn check(&self, check: Check) -> CheckId {
+        CheckId::at(self.checks.intern(check))
     }
 
-    pub fn class(&mut self, class: Class) -> ClassId {
-        ClassId::at(self.classes.insert_full(class).0)
+    pub fn class(&self, class: Class) -> ClassId {
+        ClassId::at(self.classes.intern(class))
     }
 
-    pub fn area(&mut self, area: Area) -> RegionId {
-        RegionId::at(self.areas.insert_full(area).0)
+    pub fn area(&self, area: Area) -> RegionId {
+        RegionId::at(self.areas.intern(area))
     }
 
-    pub fn file(&mut self, name: &str) -> FileId {
-        FileId::at(self.files.insert_full(name.into()).0)
+    pub fn file(&self, name: &str) -> FileId {
+        FileId::at(self.files.intern(name.into()))
     }
 
-    pub fn type_id(&mut self, unit: UnitId, ty: TypeRef) -> TypeId {
-        TypeId::at(self.types.insert_full((unit, ty)).0)
+    pub fn type_id(&self, unit: UnitId, ty: TypeRef) -> TypeId {
+        TypeId::at(self.types.intern((unit, ty)))
     }
 }

@@ -21,7 +21,7 @@ use allpaths_ir::{
 
 struct Lowering<'a> {
     body: &'a Body,
-    linker: &'a mut Linker,
+    linker: &'a Linker,
     builder: Builder,
     pointer_width: Width,
     /// For each local, the register with its value or its address.
@@ -37,7 +37,7 @@ struct Lowering<'a> {
     may_flatten: bool,
 }
 
-pub fn lower(linker: &mut Linker, body: &Body) -> Function {
+pub fn lower(linker: &Linker, body: &Body) -> Function {
     let mut builder = Builder::new(body.name.clone(), body.parameters, body.at);
     if body.is_library {
         builder.mark_library();

@@ -35,6 +35,13 @@ pub struct Bounds {
 }
 
 impl Bounds {
+    /// Takes note that this pointer to `char` was given a string.
+    pub fn add_string(&mut self, name: &Arc<str>) {
+        if !self.may_have_length {
+            self.strings.insert(name.clone());
+        }
+    }
+
     /// Gives up a path beyond the bounds on which something has gone wrong.
     fn suspicion(&self, ViolationKind(kind): ViolationKind) -> Box<Stop> {
         const MOST_NAMED: usize = 4;
@@ -53,11 +60,11 @@ impl Bounds {
     /// Turns a violation into a suspicion, if the path is beyond the bounds or the library has
     /// guessed an answer.
     pub fn doubt(program: &Program, machine: &mut Machine, violation: &Violation) -> Step<()> {
-        if !program.linker.borrow().may_doubt() || machine.would_accept(violation) {
+        if !program.linker.may_doubt() || machine.would_accept(violation) {
             return Ok(());
         }
         if Word::IsBeyondBounds.is_raised(program, machine)? {
-            return Err(program.linker.borrow().contracts.run.bounds.suspicion(violation.kind));
+            return Err(program.linker.learned.lock().bounds.suspicion(violation.kind));
         }
         if Word::HasGuessed.is_raised(program, machine)? {
             let ViolationKind(kind) = violation.kind;
@@ -79,10 +86,10 @@ pub(super) fn doubt_fault(program: &Program, machine: &mut Machine, fault: &Faul
     if let Fault::OutOfBounds { object, access, .. } = *fault
         && let Class::Argument(name, ty) = program.class(machine.object(object)?.class)
     {
-        let linker = &mut *program.linker.borrow_mut();
+        let linker = &program.linker;
         let has_true_size = match ty {
             Some(ty) => linker.ends_in_array(ty),
-            None => access == Access::Read && linker.contracts.run.bounds.strings.contains(&name),
+            None => access == Access::Read && linker.learned.lock().bounds.strings.contains(&name),
         };
         if !has_true_size {
             let what = format!(
@@ -91,11 +98,11 @@ pub(super) fn doubt_fault(program: &Program, machine: &mut Machine, fault: &Faul
             return Err(Stop::unsupported(what));
         }
     }
-    if !program.linker.borrow().may_doubt() {
+    if !program.linker.may_doubt() {
         return Ok(());
     }
     let violation = match *fault {
-        Fault::Check(check) => program.linker.borrow().checks[check.index()].violation()?,
+        Fault::Check(check) => program.linker.checks[check.index()].violation()?,
         _ => machine.explain(fault),
     };
     Bounds::doubt(program, machine, &violation)
@@ -107,7 +114,7 @@ impl Draft<'_> {
         if !self.linker.policy.checks_all {
             return Expr::NOTHING;
         }
-        self.linker.contracts.run.bounds.chosen.insert(bound);
+        self.linker.learned.lock().bounds.chosen.insert(bound);
         self.address_of_word(Word::IsBeyondBounds)
             .load(self.size())
             .convert(Repr::TRUTH)
@@ -116,7 +123,7 @@ impl Draft<'_> {
 
     /// To be called once the code with the bounds has been written, and to run before it.
     pub(super) fn split_at_bounds(&mut self) -> Expr {
-        if self.linker.contracts.run.bounds.chosen.is_empty() {
+        if self.linker.learned.lock().bounds.chosen.is_empty() {
             return Expr::NOTHING;
         }
         let is_beyond = self.native(Native::Unreplayed(Width::W1), Vec::new(), Repr::TRUTH);
@@ -125,7 +132,7 @@ impl Draft<'_> {
 
     /// Gives any value to each global that the entry can get at and that some function changes.
     pub(super) fn forget_earlier_calls(&mut self, code: &mut Vec<Expr>, entry: Definition) {
-        if self.linker.defers_arguments
+        if self.linker.defers_arguments()
             || !self.linker.policy.checks_all
             || self.linker.has_x_file()
         {
@@ -148,12 +155,12 @@ impl Draft<'_> {
 
 impl Linker {
     fn may_doubt(&self) -> bool {
-        !self.contracts.run.bounds.chosen.is_empty() || self.follows_positions()
+        !self.learned.lock().bounds.chosen.is_empty() || self.follows_positions()
     }
 
     /// Whether the type is a struct that ends in an array which is not meant to be allocated
     /// longer.
-    fn ends_in_array(&mut self, ty: TypeId) -> bool {
+    fn ends_in_array(&self, ty: TypeId) -> bool {
         let Shape::Record(fields) = &self.describe(ty).shape else { return false };
         fields.last().is_some_and(|last| {
             matches!(self.describe(last.ty).shape, Shape::Array { length: Some(2..), .. })
@@ -161,22 +168,24 @@ impl Linker {
     }
 
     /// The globals that some function may change.
-    pub fn changing_variables(&mut self) -> FxHashSet<Definition> {
-        let units: Vec<_> = self.user_units().cloned().collect();
-        units.iter().flat_map(|unit| unit.changing_variables(self)).collect()
+    pub fn changing_variables(&self) -> FxHashSet<Definition> {
+        self.user_units().flat_map(|unit| unit.changing_variables(self)).collect()
     }
 
-    fn changing_variables_reached(&mut self, entry: Definition) -> Vec<Definition> {
+    fn changing_variables_reached(&self, entry: Definition) -> Vec<Definition> {
         let changing = self.changing_variables();
         if changing.is_empty() {
             return Vec::new();
         }
         // Translating a function or an initialiser numbers all that it mentions.
-        let (assumptions, cut) = (self.assumptions.clone(), self.contracts.run.has_cut_loop);
+        let (assumptions, cut) = {
+            let learned = self.learned.lock();
+            (learned.assumptions.clone(), learned.has_cut_loop)
+        };
         self.function(Callable::Defined(entry));
         let (mut functions, mut globals, mut reached) = (0, 0, Vec::new());
         loop {
-            if let Some(function) = self.functions.get_index(functions).cloned() {
+            if let Some(function) = self.functions.get(functions).cloned() {
                 functions += 1;
                 match function {
                     Callable::Defined(it) if self.users_body(&Linked::Defined(it)).is_some() => {
@@ -190,7 +199,7 @@ impl Linker {
                     }
                     _ => {}
                 }
-            } else if let Some(global) = self.globals.get_index(globals).cloned() {
+            } else if let Some(global) = self.globals.get(globals).cloned() {
                 globals += 1;
                 match global {
                     Global::Function(Linked::Defined(function)) => {
@@ -203,7 +212,8 @@ impl Linker {
                     _ => {}
                 }
             } else {
-                (self.assumptions, self.contracts.run.has_cut_loop) = (assumptions, cut);
+                let mut learned = self.learned.lock();
+                (learned.assumptions, learned.has_cut_loop) = (assumptions, cut);
                 return reached;
             }
         }

@@ -260,7 +260,7 @@ impl List {
 }
 
 fn library_class(program: &Program, name: &str) -> allpaths_ir::ClassId {
-    program.linker.borrow_mut().class(Class::Library(name.into()))
+    program.linker.class(Class::Library(name.into()))
 }
 
 fn any_string(program: &Program, machine: &mut Machine, name: &str) -> Step<Value> {

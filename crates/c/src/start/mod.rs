@@ -16,7 +16,7 @@ use crate::{
 use allpaths_ir::Shape;
 use allpaths_machine::{Effect, Fault, Machine, Step};
 
-pub fn body(linker: &mut Linker, entry: Definition) -> Body {
+pub fn body(linker: &Linker, entry: Definition) -> Body {
     let at = linker.location_of(entry);
     let mut draft = Draft::new(linker, "<start>".into(), at, true);
     let (mut code, mut making) = (draft.hooks(Moment::Start), Vec::new());
@@ -66,9 +66,9 @@ impl Linker {
     /// Whether the entry stands for a whole program, as `main` and a harness do, and not for a call
     /// within one.
     pub fn starts_program(&self) -> bool {
-        let Some(entry) = self.contracts.run.verified else { return true };
+        let Some(entry) = self.verified else { return true };
         let unit = self.unit(entry.unit);
-        self.contracts.current().is_none()
+        self.current_contract().is_none()
             && (&*unit.name(entry.decl) == "main" || unit.is_harness())
     }
 }
@@ -118,11 +118,11 @@ impl Draft<'_> {
     fn any_arguments(&mut self, code: &mut Vec<Expr>, entry: Definition) -> Vec<Expr> {
         let (unit, signature) = (self.linker.unit(entry.unit), self.linker.signature_of(entry));
         let pointers =
-            if self.linker.defers_arguments { Pointers::Deferred(0) } else { Pointers::Made(0) };
+            if self.linker.defers_arguments() { Pointers::Deferred(0) } else { Pointers::Made(0) };
         let is_length = |repr: &Repr| matches!(repr, Repr::Int { width, .. } if width.bits() > 8);
-        self.linker.contracts.run.bounds.may_have_length =
+        self.linker.learned.lock().bounds.may_have_length =
             signature.parameters.iter().any(is_length);
-        let looks_for_null_tests = self.linker.policy.checks_all && !self.linker.defers_arguments;
+        let looks_for_null_tests = self.linker.policy.checks_all && !self.linker.defers_arguments();
         let argument = |(index, (decl, repr))| {
             let (local, ty) =
                 (self.temporary(repr), self.linker.type_of(Definition { decl, ..entry }));

@@ -162,7 +162,7 @@ impl Translator<'_> {
         if !self.draft.linker.survey().may_be_mistyped(&family) {
             return place;
         }
-        let (linker, name) = (&mut *self.draft.linker, Arc::<str>::from(unit.spell(ty)));
+        let (linker, name) = (self.draft.linker, Arc::<str>::from(unit.spell(ty)));
         let (alignment, mut demands) = (unit.alignment(ty), Demands::default());
         if alignment > 1 && linker.is_checked(ViolationKind::MISALIGNED) {
             demands.alignment =

@@ -7,7 +7,7 @@ use rucc_sema::{Const, ExprId, ExprKind};
 
 impl Unit {
     /// What is left of one is `((void)0)`, in the place where the source says `assert`.
-    pub fn removed_assertions(&self, linker: &mut Linker) -> Vec<Location> {
+    pub fn removed_assertions(&self, linker: &Linker) -> Vec<Location> {
         if self.names.find("assert").is_none() {
             return Vec::new();
         }

@@ -54,7 +54,7 @@ impl Unit {
     }
 
     /// Fails with the name of what is not supported.
-    pub fn image(&self, linker: &mut Linker, DeclRef(variable): DeclRef) -> Result<Image, String> {
+    pub fn image(&self, linker: &Linker, DeclRef(variable): DeclRef) -> Result<Image, String> {
         let decl = &self.tast[variable];
         let size = match self.kind(decl.ty) {
             // `int a[];` has one element (C17 6.9.2p5).
@@ -69,7 +69,7 @@ impl Unit {
 
     fn write_object(
         &self,
-        linker: &mut Linker,
+        linker: &Linker,
         image: &mut Image,
         offset: u64,
         object: DeclId,
@@ -80,12 +80,7 @@ impl Unit {
         })
     }
 
-    fn write_entry(
-        &self,
-        linker: &mut Linker,
-        image: &mut Image,
-        entry: InitEntry,
-    ) -> Translated<()> {
+    fn write_entry(&self, linker: &Linker, image: &mut Image, entry: InitEntry) -> Translated<()> {
         let (offset, ty) = (entry.offset, self.tast[entry.value].ty);
         let size = self.size(ty).unwrap_or(0) as usize;
         if offset + size as u64 > LARGEST_IMAGE {
@@ -143,7 +138,7 @@ impl Unit {
 
     fn write_aggregate(
         &self,
-        linker: &mut Linker,
+        linker: &Linker,
         image: &mut Image,
         offset: u64,
         size: usize,
@@ -167,7 +162,7 @@ impl Unit {
     }
 
     /// A [`Node::Constant`] or a [`Node::Global`].
-    pub(super) fn scalar_constant(&self, linker: &mut Linker, constant: Const) -> Translated<Node> {
+    pub(super) fn scalar_constant(&self, linker: &Linker, constant: Const) -> Translated<Node> {
         Ok(match constant {
             Const::Int(number) => Node::Constant(number as u128),
             Const::Float(number) => Node::Constant(number.to_bits()),

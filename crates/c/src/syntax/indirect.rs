@@ -50,7 +50,7 @@ impl Unit {
 
     pub(super) fn indirect_body(
         &self,
-        linker: &mut Linker,
+        linker: &Linker,
         decl: DeclRef,
         signature: &Signature,
     ) -> Body {

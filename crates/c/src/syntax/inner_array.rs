@@ -162,7 +162,7 @@ impl Translator<'_> {
                 Some(self.draft.linker.area(Area::MadeOf(unit.family(record))))
             }
             Follower::ThatOf(record) => {
-                let (linker, family) = (&mut *self.draft.linker, unit.family(record));
+                let (linker, family) = (self.draft.linker, unit.family(record));
                 linker.survey().may_be_longer(&family).then(|| linker.area(Area::Holding(family)))
             }
         };

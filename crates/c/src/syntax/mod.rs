@@ -59,7 +59,7 @@ use rucc_sema::{DeclFlags, DeclId, ExprId, ExprList, LabelId, Tast};
 use rucc_target::TargetInfo;
 use rucc_types::Types;
 use rustc_hash::FxHashMap;
-use std::cell::OnceCell;
+use std::sync::OnceLock;
 
 /// A translation unit that has passed the type checker.
 pub struct Unit {
@@ -86,7 +86,7 @@ pub struct Unit {
     sources: SourceMap,
     target: TargetInfo,
     /// The linker's id of each file that has been named so far.
-    files: Vec<OnceCell<allpaths_ir::FileId>>,
+    files: Vec<OnceLock<allpaths_ir::FileId>>,
 }
 
 /// What the translation cannot express. It becomes a node that ends the paths that reach it.
@@ -146,15 +146,14 @@ struct Translator<'a> {
 
 impl Unit {
     /// With `is_wary`, its parameters may be indeterminate.
-    pub fn body(&self, linker: &mut Linker, function: DeclRef, is_wary: bool) -> Body {
+    pub fn body(&self, linker: &Linker, function: DeclRef, is_wary: bool) -> Body {
         if let Some(signature) = self.indirect_signature(function) {
             return self.indirect_body(linker, function, &signature);
         }
         let signature = self.signature(function);
-        let is_own =
-            linker.contracts.run.verified == Some(Definition { unit: self.id, decl: function });
+        let is_own = linker.verified == Some(Definition { unit: self.id, decl: function });
         let (is_verified, is_traced) =
-            (is_own && self.annotations.is_some(), is_own && linker.contracts.current().is_some());
+            (is_own && self.annotations.is_some(), is_own && linker.current_contract().is_some());
         let translator = Translator {
             is_verified,
             is_traced,
@@ -166,11 +165,7 @@ impl Unit {
 
     /// The functions that it calls, unless it has a pointer, a global or a call to anything but the
     /// user's own code.
-    pub fn callees_if_closed(
-        &self,
-        linker: &mut Linker,
-        function: DeclRef,
-    ) -> Option<Vec<Definition>> {
+    pub fn callees_if_closed(&self, linker: &Linker, function: DeclRef) -> Option<Vec<Definition>> {
         let signature = self.signature(function);
         let mut translator = self.translator(linker, function, signature.result);
         translator.callees = Some(Vec::new());
@@ -180,7 +175,7 @@ impl Unit {
 
     fn translator<'a>(
         &'a self,
-        linker: &'a mut Linker,
+        linker: &'a Linker,
         function: DeclRef,
         result: Repr,
     ) -> Translator<'a> {
@@ -219,7 +214,7 @@ impl Unit {
     }
 
     /// Where the text really is: `#line` may name files that the user does not have.
-    fn location(&self, linker: &mut Linker, span: Span) -> Location {
+    fn location(&self, linker: &Linker, span: Span) -> Location {
         let Some(found) = self.sources.lookup(self.sources.real(span.lo)) else {
             return linker.nowhere();
         };

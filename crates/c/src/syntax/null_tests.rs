@@ -27,7 +27,7 @@ enum Handling {
 type Known = FxHashMap<(Definition, usize), Handling>;
 
 impl Linker {
-    pub fn expects_null(&mut self, function: Definition, parameter: usize) -> bool {
+    pub fn expects_null(&self, function: Definition, parameter: usize) -> bool {
         matches!(
             handling(self, &mut Known::default(), function, parameter),
             Handling::Tolerates | Handling::Tests
@@ -35,12 +35,7 @@ impl Linker {
     }
 }
 
-fn handling(
-    linker: &mut Linker,
-    known: &mut Known,
-    function: Definition,
-    index: usize,
-) -> Handling {
+fn handling(linker: &Linker, known: &mut Known, function: Definition, index: usize) -> Handling {
     if let Some(found) = known.get(&(function, index)) {
         return *found;
     }
@@ -65,7 +60,7 @@ fn handling(
 }
 
 struct Walk<'a> {
-    linker: &'a mut Linker,
+    linker: &'a Linker,
     known: &'a mut Known,
     unit: &'a Unit,
     parameter: DeclId,

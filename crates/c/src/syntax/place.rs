@@ -36,7 +36,7 @@ impl Translator<'_> {
             && unit.types.object_quals(expr.ty).has(Qualifiers::VOLATILE)
         {
             let at = self.location(unit.tast.expr_span(id));
-            self.draft.linker.volatile_lines.insert((at.file, at.line));
+            self.draft.linker.volatile_lines.write().insert((at.file, at.line));
         }
         Ok(place)
     }

@@ -171,8 +171,6 @@ impl Translator<'_> {
         if self
             .draft
             .linker
-            .contracts
-            .run
             .verified
             .is_some_and(|entry| entry.unit == unit.id && entry.decl.0 == function)
         {

@@ -139,12 +139,12 @@ impl Unit {
         TypeRef(self.written.variables.get(&id).copied().unwrap_or(self.tast[id].ty))
     }
 
-    pub fn location_of(&self, linker: &mut Linker, DeclRef(id): DeclRef) -> Location {
+    pub fn location_of(&self, linker: &Linker, DeclRef(id): DeclRef) -> Location {
         self.location(linker, self.tast.definition_span(id))
     }
 
     /// The brace that ends a function.
-    pub fn end_of(&self, linker: &mut Linker, DeclRef(id): DeclRef) -> Location {
+    pub fn end_of(&self, linker: &Linker, DeclRef(id): DeclRef) -> Location {
         let span = self.tast[id]
             .body
             .map_or(self.tast.definition_span(id), |body| self.tast.stmt_span(body));
@@ -207,7 +207,7 @@ impl Unit {
     }
 
     /// What a function or a variable with static storage stands for in the whole program.
-    pub(super) fn link(&self, linker: &mut Linker, id: DeclId) -> Linked {
+    pub(super) fn link(&self, linker: &Linker, id: DeclId) -> Linked {
         let decl = &self.tast[id];
         let own = |id| Linked::Defined(Definition { unit: self.id, decl: DeclRef(id) });
         let name = self.name(DeclRef(id));
@@ -237,7 +237,7 @@ impl Unit {
 
     /// What a call by name runs. gcc computes `abs` and its kin in place, even if the program
     /// defines them.
-    pub(super) fn link_call(&self, linker: &mut Linker, id: DeclId, result: Repr) -> Linked {
+    pub(super) fn link_call(&self, linker: &Linker, id: DeclId, result: Repr) -> Linked {
         let (linked, name) = (self.link(linker, id), self.name(DeclRef(id)));
         let width = match &*name {
             "abs" => Width::W32,
@@ -260,7 +260,7 @@ impl Unit {
     }
 
     /// The address of a function or of a variable with static storage.
-    pub(super) fn address_of_global(&self, linker: &mut Linker, id: DeclId) -> Expr {
+    pub(super) fn address_of_global(&self, linker: &Linker, id: DeclId) -> Expr {
         let (decl, pointer) = (&self.tast[id], Repr::Pointer(linker.pointer_width));
         let global = match self.link(linker, id) {
             Linked::Bodiless(_) if decl.flags.contains(DeclFlags::WEAK) => {
@@ -273,7 +273,7 @@ impl Unit {
         Node::Global(linker.global(global), 0).of(pointer)
     }
 
-    pub(super) fn address_of_literal(&self, linker: &mut Linker, id: StrId) -> Expr {
+    pub(super) fn address_of_literal(&self, linker: &Linker, id: StrId) -> Expr {
         let literal = Global::Literal(self.tast[id].bytes(&self.target).into());
         Node::Global(linker.global(literal), 0).of(Repr::Pointer(linker.pointer_width))
     }

@@ -89,8 +89,8 @@ impl Unit {
         rucc_types::spell(&self.types, &self.names, ty)
     }
 
-    pub fn describe(&self, linker: &mut Linker, TypeRef(ty): TypeRef) -> Type {
-        let mut id = |ty| linker.type_id(self.id, TypeRef(ty));
+    pub fn describe(&self, linker: &Linker, TypeRef(ty): TypeRef) -> Type {
+        let id = |ty| linker.type_id(self.id, TypeRef(ty));
         let name = |symbol| self.names.resolve(symbol).into();
         let shape = match (self.written_kind(ty), self.repr(ty).scalar()) {
             (TypeKind::Pointer(pointee), _) => Shape::Pointer(id(pointee)),

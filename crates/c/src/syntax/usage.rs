@@ -45,7 +45,7 @@ impl Unit {
     }
 
     /// The variables with static storage that it mentions other than to read them.
-    pub fn changing_variables(&self, linker: &mut Linker) -> Vec<Definition> {
+    pub fn changing_variables(&self, linker: &Linker) -> Vec<Definition> {
         let is_read = |(id, kind): (ExprId, ExprKind)| {
             let (ExprKind::Convert { operand, .. } | ExprKind::Cast(operand)) = kind else {
                 return None;

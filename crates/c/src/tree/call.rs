@@ -154,7 +154,7 @@ impl Draft<'_> {
 impl Body {
     /// A function with the signature of a call through a pointer, which passes the call on to
     /// `target`.
-    pub fn adapter(linker: &mut Linker, target: &Linked, site: &Signature) -> Body {
+    pub fn adapter(linker: &Linker, target: &Linked, site: &Signature) -> Body {
         let (name, at) = (linker.name_of(target), linker.nowhere());
         let mut draft = Draft::new(linker, name, at, true);
         let result_address = draft.result_address(site.result);

@@ -10,7 +10,7 @@ use allpaths_ir::{CompareOp, InputInfo, InputSource, Location, Scalar, Shape, Ty
 use std::sync::Arc;
 
 pub struct Draft<'a> {
-    pub linker: &'a mut Linker,
+    pub linker: &'a Linker,
     pub body: Body,
     pub scope: ScopeId,
     /// False in the library's own code, which calls its own functions whatever the user says of
@@ -19,12 +19,7 @@ pub struct Draft<'a> {
 }
 
 impl<'a> Draft<'a> {
-    pub fn new(
-        linker: &'a mut Linker,
-        name: Arc<str>,
-        at: Location,
-        is_library: bool,
-    ) -> Draft<'a> {
+    pub fn new(linker: &'a Linker, name: Arc<str>, at: Location, is_library: bool) -> Draft<'a> {
         let body = Body {
             name,
             at,
@@ -251,7 +246,7 @@ impl<'a> Draft<'a> {
     /// it runs.
     pub fn rely_on(&mut self, assumption: Assumption, at: Location) {
         if !self.body.is_library {
-            self.linker.assumptions.entry(assumption).or_insert(at);
+            self.linker.learned.lock().assumptions.entry(assumption).or_insert(at);
         }
     }
 

@@ -51,11 +51,11 @@ pub(crate) fn is_immutable(class: &str) -> bool {
 
 impl Classes {
     pub fn change_of(&self, field: &Field) -> Linked<Change> {
-        if let Some(known) = self.changes.borrow().get(&field.member) {
+        if let Some(known) = self.changes.lock().get(&field.member) {
             return Ok(*known);
         }
         let change = self.find_change(field)?;
-        self.changes.borrow_mut().insert(field.member, change);
+        self.changes.lock().insert(field.member, change);
         Ok(change)
     }
 

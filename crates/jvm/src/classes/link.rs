@@ -1,7 +1,7 @@
 //! Makes a class from its file and its patch, by the rules in `Engine.java`, and lays its fields
 //! out.
 
-use super::{Class, Classes, Code, Field, LinkError, Linked, Member, Method};
+use super::{Class, Classes, Code, Failures, Field, LinkError, Linked, Member, Method};
 use crate::{
     descriptor::{self, Name},
     load::{Origin, Parsed},
@@ -10,7 +10,7 @@ use allpaths_ir::{Value, Width};
 use cafebabe::{ClassAccessFlags, MethodAccessFlags, attributes::AttributeData};
 
 impl Classes {
-    pub(super) fn link(&self, name: Name) -> Linked<Class> {
+    pub(super) fn link(&self, name: Name, failures: &mut Failures) -> Linked<Class> {
         let sealed =
             ClassAccessFlags::PUBLIC | ClassAccessFlags::FINAL | ClassAccessFlags::ABSTRACT;
         if descriptor::is_primitive_class(name) {
@@ -18,7 +18,7 @@ impl Classes {
         }
         if name.starts_with('[') {
             let interfaces = vec!["java/lang/Cloneable", "java/io/Serializable"];
-            let object = self.named("java/lang/Object")?;
+            let object = self.load(self.id("java/lang/Object"), failures)?;
             return Ok(Class {
                 flags: sealed,
                 interfaces,
@@ -27,15 +27,18 @@ impl Classes {
         }
         let missing = || LinkError::MissingClass {
             name,
-            wanted_by: self.wanted_by.borrow().get(name).copied(),
+            wanted_by: self.wanted_by.lock().get(name).copied(),
         };
         let (file, origin) = self.loader.class(name)?.ok_or_else(missing)?;
         file.super_class
             .iter()
             .chain(&file.interfaces)
             .for_each(|supertype| self.note_use(supertype, name));
-        let superclass =
-            file.super_class.as_deref().map(|superclass| self.named(superclass)).transpose()?;
+        let superclass = file
+            .super_class
+            .as_deref()
+            .map(|superclass| self.load(self.id(superclass), failures))
+            .transpose()?;
         if let Some(above) = superclass.filter(|_| origin == Origin::User)
             && above.flags.intersects(ClassAccessFlags::FINAL | ClassAccessFlags::INTERFACE)
         {

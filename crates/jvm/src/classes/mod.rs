@@ -9,19 +9,20 @@ pub(crate) use changes::{Change, bodies, callee, is_immutable, opcodes};
 
 use crate::{
     descriptor::{self, Name},
-    interner::Interner,
     load::{LoadError, Loader, Origin, Parsed},
     lower::Lambda,
 };
-use allpaths_ir::{ClassId, Value};
+use allpaths_ir::{ClassId, Interner, Value};
 use allpaths_machine::{Reason, Stop};
 use cafebabe::{
     ClassAccessFlags, FieldAccessFlags, MethodAccessFlags,
     attributes::{AttributeData, CodeData, InnerClassEntry},
     constant_pool::{LiteralConstant, MemberRef},
 };
+use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 use std::{cell::RefCell, fmt};
+use thread_local::ThreadLocal;
 
 /// The field that javac tests before each `assert`.
 pub(crate) const ASSERTIONS_DISABLED: Name = "$assertionsDisabled";
@@ -188,22 +189,28 @@ impl From<LinkError> for Box<Stop> {
 
 pub(crate) type Linked<T> = Result<T, LinkError>;
 
+/// The classes that cannot be loaded, and why.
+type Failures = FxHashMap<ClassId, LinkError>;
+
 pub(crate) struct Classes {
     pub loader: Loader,
     /// Whether the fields of the user's classes have ages.
     pub has_ages: bool,
-    changes: RefCell<FxHashMap<Member, Change>>,
-    names: Interner<Name>,
-    loaded: RefCell<FxHashMap<ClassId, Linked<&'static Class>>>,
+    changes: Mutex<FxHashMap<Member, Change>>,
+    /// Each with its class, once that is loaded.
+    names: Interner<Name, &'static Class>,
+    /// Whoever loads a class holds this lock, so that each is loaded once.
+    failures: Mutex<Failures>,
     /// For each class, the first that named it.
-    wanted_by: RefCell<FxHashMap<Name, Name>>,
-    subtypes: RefCell<FxHashMap<(ClassId, ClassId), bool>>,
+    wanted_by: Mutex<FxHashMap<Name, Name>>,
+    /// Casts ask so often that each thread keeps its own answers.
+    subtypes: ThreadLocal<RefCell<FxHashMap<(ClassId, ClassId), bool>>>,
 }
 
 impl Classes {
     pub fn new(loader: Loader) -> Classes {
-        let (names, loaded, wanted_by, subtypes, has_ages, changes) = Default::default();
-        Classes { loader, has_ages, changes, names, loaded, wanted_by, subtypes }
+        let (names, failures, wanted_by, subtypes, has_ages, changes) = Default::default();
+        Classes { loader, has_ages, changes, names, failures, wanted_by, subtypes }
     }
 
     /// Loads the classes anew, with an age for each field of the user's.
@@ -212,11 +219,11 @@ impl Classes {
     }
 
     pub fn id(&self, name: &str) -> ClassId {
-        ClassId::at(self.names.index_of(name))
+        ClassId::at(self.names.intern_text(name))
     }
 
     pub fn name(&self, id: ClassId) -> Name {
-        self.names.key(id.index())
+        self.names[id.index()]
     }
 
     pub fn array_of(&self, component: &str) -> ClassId {
@@ -226,7 +233,7 @@ impl Classes {
     pub fn note_use(&self, name: Name, by: Name) {
         if name != by && !name.starts_with("java/") {
             self.wanted_by
-                .borrow_mut()
+                .lock()
                 .entry(descriptor::class_name(name.trim_start_matches('[')))
                 .or_insert(by);
         }
@@ -237,23 +244,37 @@ impl Classes {
     }
 
     pub fn get(&self, id: ClassId) -> Linked<&'static Class> {
-        if let Some(class) = self.loaded.borrow().get(&id) {
-            return class.clone();
+        match self.names.value(id.index()).get() {
+            Some(class) => Ok(class),
+            None => self.load(id, &mut self.failures.lock()),
         }
-        let name = self.name(id);
-        let circular =
-            LinkError::Unusable(format!("{} is its own superclass", descriptor::source_name(name)));
-        self.loaded.borrow_mut().insert(id, Err(circular));
-        let class = self.link(name).map(|class| &*Box::leak(Box::new(class)));
-        self.loaded.borrow_mut().insert(id, class.clone());
-        class
     }
 
-    /// Adds a class that no file holds, unless it is there already.
-    pub fn define(&self, class: Class) {
-        let mut loaded = self.loaded.borrow_mut();
-        if !loaded.get(&class.id).is_some_and(Result::is_ok) {
-            loaded.insert(class.id, Ok(Box::leak(Box::new(class))));
+    fn load(&self, id: ClassId, failures: &mut Failures) -> Linked<&'static Class> {
+        if let Some(class) = self.names.value(id.index()).get() {
+            return Ok(class);
         }
+        if let Some(failure) = failures.get(&id) {
+            return Err(failure.clone());
+        }
+        let name = self.name(id);
+        // This is what the class finds if its superclasses lead back to it.
+        let circular = format!("{} is its own superclass", descriptor::source_name(name));
+        failures.insert(id, circular.into());
+        match self.link(name, failures) {
+            Ok(class) => {
+                failures.remove(&id);
+                Ok(self.define(class))
+            }
+            Err(failure) => {
+                failures.insert(id, failure.clone());
+                Err(failure)
+            }
+        }
+    }
+
+    /// Adds a class, unless one of its name is there already.
+    pub fn define(&self, class: Class) -> &'static Class {
+        self.names.value(class.id.index()).get_or_init(|| Box::leak(Box::new(class)))
     }
 }

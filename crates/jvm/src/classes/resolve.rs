@@ -127,7 +127,8 @@ impl Classes {
         if class == of {
             return Ok(true);
         }
-        if let Some(known) = self.subtypes.borrow().get(&(class, of)) {
+        let subtypes = self.subtypes.get_or_default();
+        if let Some(known) = subtypes.borrow().get(&(class, of)) {
             return Ok(*known);
         }
         let is_subtype =
@@ -139,7 +140,7 @@ impl Classes {
                     || (self.get(of)?.is_interface()
                         && self.superinterfaces(class.lineage())?.iter().any(|i| i.id == of))
             };
-        self.subtypes.borrow_mut().insert((class, of), is_subtype);
+        subtypes.borrow_mut().insert((class, of), is_subtype);
         Ok(is_subtype)
     }
 

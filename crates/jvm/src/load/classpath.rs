@@ -2,10 +2,10 @@
 
 use super::{Found, LoadError, cache::Key, jar::Jar};
 use std::{
-    cell::Cell,
     fs::{self, File},
     io::Read,
     path::{Path, PathBuf},
+    sync::atomic::{AtomicUsize, Ordering::Relaxed},
 };
 use walkdir::WalkDir;
 use xxhash_rust::xxh3::xxh3_128;
@@ -28,7 +28,7 @@ pub(super) struct ClassPath {
     entries: Vec<Entry>,
     /// For each entry that is missing or is no jar, why it was passed over.
     pub skipped: Vec<LoadError>,
-    bytes_read: Cell<usize>,
+    bytes_read: AtomicUsize,
 }
 
 impl ClassPath {
@@ -99,8 +99,8 @@ impl ClassPath {
         let relative = format!("{name}.class");
         let found = self.entries.iter().find_map(|entry| entry.read(&relative).transpose());
         let Some(found) = found.transpose()? else { return Ok(None) };
-        self.bytes_read.update(|total| total + found.bytes.len());
-        if self.bytes_read.get() > LARGEST_TOTAL {
+        let earlier = self.bytes_read.fetch_add(found.bytes.len(), Relaxed);
+        if earlier + found.bytes.len() > LARGEST_TOTAL {
             let cause =
                 format!("the classes read so far hold more than {} MiB", LARGEST_TOTAL >> 20);
             return Err(LoadError::File { place: found.place, cause });

@@ -4,8 +4,8 @@ use super::{
     LoadError,
     manifest::{self, Manifest},
 };
+use parking_lot::Mutex;
 use std::{
-    cell::RefCell,
     fs::File,
     io::{self, BufReader, Read, Seek, SeekFrom},
     path::Path,
@@ -19,7 +19,7 @@ const FIRST_VERSION: u16 = 8;
 const LARGEST_MANIFEST: u64 = 16 << 20;
 
 pub(super) struct Jar {
-    archive: RefCell<ZipArchive<BufReader<File>>>,
+    archive: Mutex<ZipArchive<BufReader<File>>>,
     pub manifest: Manifest,
     /// The folders that a class is looked for in. The last is the top one.
     folders: Vec<String>,
@@ -54,7 +54,7 @@ impl Jar {
 
     /// Reads at most `limit` bytes of an entry.
     pub fn read(&self, relative: &str, limit: u64) -> io::Result<Option<Vec<u8>>> {
-        let mut archive = self.archive.borrow_mut();
+        let mut archive = self.archive.lock();
         let found = self
             .folders
             .iter()
@@ -68,7 +68,7 @@ impl Jar {
     /// Binary names, in order.
     pub fn classes(&self) -> Vec<String> {
         let mut names = Vec::new();
-        for entry in self.archive.borrow().file_names().flatten() {
+        for entry in self.archive.lock().file_names().flatten() {
             let name = self
                 .folders
                 .iter()
@@ -84,7 +84,7 @@ impl Jar {
     /// The bytes of the jar's directory, which holds a checksum of each entry.
     pub fn directory(&self, path: &Path) -> io::Result<Vec<u8>> {
         let (mut file, mut bytes) = (File::open(path)?, Vec::new());
-        file.seek(SeekFrom::Start(self.archive.borrow().central_directory_start()))?;
+        file.seek(SeekFrom::Start(self.archive.lock().central_directory_start()))?;
         file.read_to_end(&mut bytes)?;
         Ok(bytes)
     }

@@ -14,7 +14,9 @@ mod models;
 mod pool;
 
 use crate::{Config, descriptor};
-use cafebabe::ClassFile;
+use cafebabe::{
+    ClassAccessFlags, FieldInfo, MethodInfo, attributes::AttributeInfo, descriptors::ClassName,
+};
 use classpath::ClassPath;
 use inputs::Inputs;
 use jdk::Jdk;
@@ -68,7 +70,7 @@ struct Found {
 }
 
 impl Found {
-    fn parse(&self) -> Result<ClassFile<'static>, LoadError> {
+    fn parse(&self) -> Result<ClassFile, LoadError> {
         let error = |cause| LoadError::File { place: self.place.clone(), cause };
         if let [0xCA, 0xFE, 0xBA, 0xBE, _, _, high, low, ..] = *self.bytes
             && let version = u16::from_be_bytes([high, low])
@@ -82,13 +84,34 @@ impl Found {
         let again = |cause| {
             cafebabe::parse_class(pool::disguise_enum_labels(self.bytes).ok_or(cause)?.leak())
         };
-        cafebabe::parse_class(self.bytes)
+        let file = cafebabe::parse_class(self.bytes)
             .or_else(again)
-            .map_err(|cause| error(format!("malformed class file: {cause}")))
+            .map_err(|cause| error(format!("malformed class file: {cause}")))?;
+        Ok(ClassFile {
+            access_flags: file.access_flags,
+            this_class: file.this_class,
+            super_class: file.super_class,
+            interfaces: file.interfaces,
+            fields: file.fields,
+            methods: file.methods,
+            attributes: file.attributes,
+        })
     }
 }
 
-pub(crate) type Parsed = &'static ClassFile<'static>;
+/// The parser's result without its constant pool, which threads cannot share. Every reference to
+/// the pool has been resolved.
+pub(crate) struct ClassFile {
+    pub access_flags: ClassAccessFlags,
+    pub this_class: ClassName<'static>,
+    pub super_class: Option<ClassName<'static>>,
+    pub interfaces: Vec<ClassName<'static>>,
+    pub fields: Vec<FieldInfo<'static>>,
+    pub methods: Vec<MethodInfo<'static>>,
+    pub attributes: Vec<AttributeInfo<'static>>,
+}
+
+pub(crate) type Parsed = &'static ClassFile;
 
 pub(crate) struct Loader {
     jdk: Jdk,

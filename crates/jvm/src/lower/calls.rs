@@ -39,7 +39,7 @@ impl Lowering<'_> {
         }
         let callee = match dispatch {
             Dispatch::Virtual => {
-                Callee::Virtual(Selector::at(self.program.selectors.index(member)))
+                Callee::Virtual(Selector::at(self.program.selectors.intern(member)))
             }
             _ => Callee::Function(self.program.function_id(Body::Method(member))),
         };

@@ -159,7 +159,7 @@ impl Lowering<'_> {
         if descriptor::primitive(element).is_some() || descriptor::unboxed(name).is_some() {
             return !ty.ends_with("[Z");
         }
-        let waits = ty != element || self.program.defers_arguments.get();
+        let waits = ty != element || self.program.defers_arguments();
         let fits = waits || (enclosing.len() < DEEPEST && !enclosing.contains(&name));
         let class = self.program.classes.named(name);
         matches!(element, STRING | "Ljava/lang/CharSequence;")

@@ -92,10 +92,10 @@ impl Lowering<'_> {
         };
         class.lay_out();
         let (id, captures) = (class.id, class.fields.len());
-        classes.define(class);
+        let class = classes.define(class);
         // As for any class, the interfaces that have default methods are initialised (JVMS 5.5,
         // step 7).
-        self.initialise(classes.get(id)?)?;
+        self.initialise(class)?;
         if captures == 0 {
             self.push_value(self.program.reference(Global::Singleton(id)));
             return Ok(());

@@ -179,5 +179,5 @@ pub(crate) fn source_file(program: &Program, class: Name, file: Option<Parsed>) 
             _ => None,
         }
     });
-    FileId::at(program.files.index(named.unwrap_or_else(|| format!("{class}.class").into())))
+    FileId::at(program.files.intern(named.unwrap_or_else(|| format!("{class}.class").into())))
 }

@@ -54,7 +54,7 @@ impl Lowering<'_> {
     /// Pushes a placeholder, if the value can be made later.
     pub(super) fn defer(&mut self, ty: Name, name: &str, depth: usize) -> Linked<bool> {
         let (program, mut needed) = (self.program, Vec::new());
-        if !program.defers_arguments.get()
+        if !program.defers_arguments()
             || descriptor::primitive(ty).is_some()
             || !can_wait(program, ty, &mut needed)
         {

@@ -96,7 +96,7 @@ impl Call<'_, '_> {
     fn hashing_collection(&self) -> Option<i32> {
         let frames = self.machine.state.stack.frames();
         for member in frames
-            .filter_map(|(frame, _)| Body::method(self.program.bodies.key(frame.function.index())))
+            .filter_map(|(frame, _)| Body::method(self.program.bodies[frame.function.index()]))
         {
             if member.name == "identityHash" && member.class == "allpaths/model/Orders" {
                 continue;

@@ -65,19 +65,19 @@ impl Program {
     pub(crate) fn run_native(
         &self,
         machine: &mut Machine,
-        native: Native,
+        native: &Native,
         arguments: &[Value],
     ) -> Step<Effect> {
         let mut call = Call { program: self, machine, arguments };
-        match native {
+        match *native {
             Native::Model(model) => model(&mut call),
-            Native::Unusable(error) => Err(error.into()),
-            Native::RelyOn(sentence) => {
-                call.machine.note_assumption(&sentence);
+            Native::Unusable(ref error) => Err(error.clone().into()),
+            Native::RelyOn(ref sentence) => {
+                call.machine.note_assumption(sentence);
                 NOTHING
             }
-            Native::Input { name, descriptor, source, alphabet } => {
-                call.input(name, descriptor, source, alphabet)
+            Native::Input { ref name, descriptor, source, alphabet } => {
+                call.input(name.clone(), descriptor, source, alphabet)
             }
             Native::Earlier(field) => call.earlier_value(field),
             Native::Unknown(ty) => {

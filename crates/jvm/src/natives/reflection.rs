@@ -55,7 +55,7 @@ pub(super) fn model(name: &str) -> Option<Model> {
                 .state
                 .stack
                 .frames()
-                .map(|(frame, _)| call.program.bodies.key(frame.function.index()));
+                .map(|(frame, _)| call.program.bodies[frame.function.index()]);
             let methods =
                 bodies.filter_map(|body| call.program.classes.method(body.method()?).ok());
             let caller = methods

@@ -25,8 +25,7 @@ impl Translator<'_> {
         invariant: StmtId,
         body: StmtId,
     ) {
-        let (at, is_cut) =
-            (self.location(span), self.draft.linker.contracts.run.loops == Loops::Cut);
+        let (at, is_cut) = (self.location(span), self.draft.linker.loops == Loops::Cut);
         let in_view = self.keep_variables_in_memory();
         let ([head, end], mut round, first_assigned) =
             ([(); 2].map(|()| self.draft.label()), Vec::new(), self.assigned.len());
@@ -46,7 +45,7 @@ impl Translator<'_> {
         };
         code.push(check(self, Purpose::Entry));
         if is_cut {
-            self.draft.linker.contracts.run.has_cut_loop = true;
+            self.draft.linker.learned.lock().has_cut_loop = true;
             code.push(self.invariant(invariant, &changed).located(at));
         }
         let mut progress = Expr::NOTHING;

@@ -84,7 +84,7 @@ impl Unit {
         self.annotations.iter().flatten().filter_map(stated).collect()
     }
 
-    pub fn linked(&self, linker: &mut Linker, DeclRef(function): DeclRef) -> Linked {
+    pub fn linked(&self, linker: &Linker, DeclRef(function): DeclRef) -> Linked {
         self.link(linker, function)
     }
 

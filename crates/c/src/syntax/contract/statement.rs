@@ -115,7 +115,7 @@ impl Unit {
 
     fn sketch_translator<'a>(
         &'a self,
-        linker: &'a mut Linker,
+        linker: &'a Linker,
         sketch: DeclRef,
         result: Repr,
     ) -> Translator<'a> {
@@ -125,12 +125,11 @@ impl Unit {
     }
 
     /// The contract without its setups, with the function's signature.
-    pub fn abstract_of(&self, linker: &mut Linker, contract: &Contract, sketch: DeclRef) -> Body {
+    pub fn abstract_of(&self, linker: &Linker, contract: &Contract, sketch: DeclRef) -> Body {
         let signature = self.signature(sketch);
         // What goes wrong in a callee's abstract is reported at the call, but the debugger steps
         // into it.
-        let is_library =
-            linker.optimise == Optimise::Yes && linker.contracts.run.verified != contract.body;
+        let is_library = linker.optimise == Optimise::Yes && linker.verified != contract.body;
         let mut translator = self.sketch_translator(linker, sketch, signature.result);
         translator.draft.body.is_library = is_library;
         translator.mode = Mode::Effect;
@@ -140,7 +139,7 @@ impl Unit {
 
     /// The contract's setups. The function takes the address of each parameter, and leaves its new
     /// value there.
-    pub fn setup_of(&self, linker: &mut Linker, contract: &Contract, sketch: DeclRef) -> Body {
+    pub fn setup_of(&self, linker: &Linker, contract: &Contract, sketch: DeclRef) -> Body {
         let mut this = self.sketch_translator(linker, sketch, Repr::Void);
         let parameters: Vec<_> = self.parameters(sketch).collect();
         let addresses: Vec<_> =

@@ -21,7 +21,7 @@ impl Unit {
 
     /// The variables with static storage that the unit defines: the function's own, those at file
     /// scope, the rest.
-    pub fn statics(&self, linker: &mut Linker, function: Option<DeclRef>) -> Vec<StaticVariable> {
+    pub fn statics(&self, linker: &Linker, function: Option<DeclRef>) -> Vec<StaticVariable> {
         let body = function
             .and_then(|DeclRef(id)| self.tast[id].body)
             .map(|body| self.tast.stmt_span(body));
