@@ -18,15 +18,18 @@ pub struct CheckOptions(pub Checks);
 #[derive(clap::Args)]
 struct Given {
     /// Also report these kinds of violation, such as unsigned-wrap
-    #[arg(long, value_name = "KINDS", value_delimiter = ',', value_parser = kind_parser(), hide_possible_values = true)]
+    #[arg(long, value_name = "KINDS", value_delimiter = ',')]
+    #[arg(value_parser = kind_parser(), hide_possible_values = true)]
     check: Vec<ViolationKind>,
 
     /// Do not report these kinds of violation
-    #[arg(long, value_name = "KINDS", value_delimiter = ',', value_parser = kind_parser(), hide_possible_values = true)]
+    #[arg(long, value_name = "KINDS", value_delimiter = ',')]
+    #[arg(value_parser = kind_parser(), hide_possible_values = true)]
     no_check: Vec<ViolationKind>,
 
     /// Accept the findings of this earlier --json report
-    #[arg(long, value_name = "FILE", value_parser = PathBufValueParser::new().try_map(read_baseline))]
+    #[arg(long, value_name = "FILE")]
+    #[arg(value_parser = PathBufValueParser::new().try_map(read_baseline))]
     baseline: Option<Baseline>,
 
     /// The size of the program's stack [default: 8M for C, 1M for Java]

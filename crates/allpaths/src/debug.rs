@@ -27,7 +27,9 @@ const PROOF_BUDGET: u64 = 200;
 
 /// Step through every path of a C or Java program
 #[derive(Clone, Debug, Parser)]
-#[command(mut_arg("paths", |paths| paths.required(false).required_unless_present_any(["dap", "harness"])))]
+#[command(mut_arg("paths", |paths| {
+    paths.required(false).required_unless_present_any(["dap", "harness"])
+}))]
 pub struct Args {
     /// Print every state of every path, and exit
     #[arg(long, conflicts_with_all = ["dap", "at_violation"])]
@@ -123,13 +125,13 @@ impl Args {
                 return Ok(Err(outcome));
             }
             counterexample = outcome.evidence.counterexamples.first().cloned();
-            for (index, function) in outcome.functions.iter().enumerate() {
-                let Some(found) = function.outcome.evidence.counterexamples.first() else {
-                    continue;
-                };
+            let mut functions = outcome.functions.iter().enumerate();
+            if let Some((index, function)) =
+                functions.find(|(_, it)| !it.outcome.violations.is_empty())
+            {
                 let entries = Entries::load(&self.inputs, Optimise::No, Arc::default())?;
                 let language = entries.into_language(Choice { index, loops: function.loops })?;
-                let counterexample = Some(found.clone());
+                let counterexample = function.outcome.evidence.counterexamples.first().cloned();
                 return Ok(Ok(Target { language, checks, counterexample, proof: None }));
             }
         }

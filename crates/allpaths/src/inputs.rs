@@ -59,7 +59,8 @@ pub struct Inputs {
     pub harmless: Vec<String>,
 
     /// Jars and folders of classes to load on demand, separated by colons (also -cp)
-    #[arg(long, value_name = "PATHS", value_delimiter = ':', value_parser = class_path_entry, help_heading = "Java")]
+    #[arg(long, value_name = "PATHS", value_delimiter = ':')]
+    #[arg(value_parser = class_path_entry, help_heading = "Java")]
     pub classpath: Vec<PathBuf>,
 
     /// The JDK whose compiler and classes to use [default: JAVA_HOME, else the java on PATH]

@@ -40,7 +40,8 @@ impl From<engine::Report> for Outcome {
             evidence: Arc::new(evidence),
             ..Outcome::bare(verdict)
         };
-        debug_assert!(outcome.is_consistent());
+        // A part that is UNKNOWN without a reason would not keep the whole from being SAFE.
+        assert!(outcome.is_consistent());
         outcome
     }
 }

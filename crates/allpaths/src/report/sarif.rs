@@ -25,16 +25,23 @@ pub fn sarif(outcome: &Outcome) -> String {
     let rules = kinds.iter().map(
         |kind| json!({"id": kind, "shortDescription": message(&format!("Violation: {kind}"))}),
     );
+    let driver = json!({"name": "allpaths", "version": VERSION, "rules": Value::from_iter(rules)});
     let notifications = notifications(outcome);
     let mut document = json!({
         "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
         "version": "2.1.0",
         "runs": [{
-            "tool": {"driver": {"name": "allpaths", "version": VERSION, "rules": Value::from_iter(rules)}},
-            "invocations": [{"executionSuccessful": notifications.is_empty(), "toolExecutionNotifications": notifications}],
+            "tool": {"driver": driver},
+            "invocations": [{
+                "executionSuccessful": notifications.is_empty(),
+                "toolExecutionNotifications": notifications,
+            }],
             "columnKind": "utf16CodeUnits",
             "results": Value::from_iter(outcome.violations.iter().map(result)),
-            "properties": {"assumptions": outcome.assumptions, "notes": text::notes(&outcome.notes)},
+            "properties": {
+                "assumptions": outcome.assumptions,
+                "notes": text::notes(&outcome.notes),
+            },
         }],
     });
     if let Ok(folder) = std::env::current_dir() {
@@ -79,6 +86,7 @@ fn result(found: &Violation) -> Value {
         step(&pair[1].location, &format!("{} calls {}", pair[1].function, pair[0].function), depth)
     });
     let last = step(&found.location, &what, calls.len());
+    let steps = Value::from_iter(inputs.chain(calls).chain([last]));
     let frames = found.stack.iter().take(MOST_STEPS);
     let frames =
         frames.map(|call| json!({"location": location(&call.location, Some(&call.function))}));
@@ -92,7 +100,7 @@ fn result(found: &Violation) -> Value {
         "level": "error",
         "message": message(&what),
         "locations": [location(&found.location, None)],
-        "codeFlows": [{"threadFlows": [{"locations": Value::from_iter(inputs.chain(calls).chain([last]))}]}],
+        "codeFlows": [{"threadFlows": [{"locations": steps}]}],
         "stacks": [stack],
     })
 }

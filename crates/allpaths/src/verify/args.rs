@@ -24,7 +24,8 @@ pub struct Args {
     no_loop_state_matching: bool,
 
     /// Switch a technique off, to measure or test it
-    #[arg(long, value_name = "TECHNIQUE", value_delimiter = ',', value_parser = technique_parser(), hide_short_help = true)]
+    #[arg(long, value_name = "TECHNIQUE", value_delimiter = ',')]
+    #[arg(value_parser = technique_parser(), hide_short_help = true)]
     without: Vec<Technique>,
 
     /// Stop after so many milliseconds' worth of counted work, for tests that must go the same way

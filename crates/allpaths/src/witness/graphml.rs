@@ -62,7 +62,8 @@ pub fn violation(task: &Task, found: &Counterexample) -> String {
         ("creationtime", &task.time),
     ];
     let mut xml = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n".to_owned();
-    xml += "<graphml xmlns=\"http://graphml.graphdrawing.org/xmlns\" xmlns:xsi=\"http://www.w3.org/2001/XMLSchema-instance\">\n";
+    xml += "<graphml xmlns=\"http://graphml.graphdrawing.org/xmlns\" \
+            xmlns:xsi=\"http://www.w3.org/2001/XMLSchema-instance\">\n";
     for (id, name, owner, ty) in KEYS {
         let default = if ty == "boolean" { "<default>false</default>" } else { "" };
         xml += &format!(

@@ -167,3 +167,30 @@ fn a_changed_header_or_class_counts_as_other_sources() {
         assert_eq!(project.run("merge", &FILES[..2]).status, 0);
     }
 }
+
+#[test]
+fn a_result_of_the_first_release_is_read_and_written_again() {
+    let stored = include_str!("shard-of-0.1.0.json");
+    let project = Project::with(&[("1.json", stored)]);
+    let merged = project.run("merge", &["1.json", "--json"]);
+    assert_eq!(merged.status, 2, "one of its harnesses could not be read");
+    // The sources are not here to be quoted.
+    let quoted = r#""if (block && first == -5) return block[0];""#;
+    let mut expected: serde_json::Value =
+        serde_json::from_str(&stored.replace(quoted, "null")).unwrap();
+    expected.as_object_mut().unwrap().remove("shard");
+    assert_eq!(merged.stdout, format!("{expected}\n"));
+}
+
+#[test]
+fn a_long_merged_string_keeps_the_signs_of_its_characters() {
+    let source = "char __VERIFIER_nondet_char(void);
+int main(void) {
+    for (int i = 0; i < 90; i++) if (__VERIFIER_nondet_char() != (i == 3 ? -5 : 0)) return 0;
+    return *(int *)0;
+}";
+    let project = Project::with(&[("a.c", source)]);
+    project.save_shard(1, 1, &["a.c"]);
+    let merged = project.run("merge", &["1.json"]).stdout;
+    assert!(merged.contains("{[3] = -5, 0 in the rest of 90}"), "{merged}");
+}

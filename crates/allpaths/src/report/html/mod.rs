@@ -32,7 +32,12 @@ pub fn page(outcome: &Outcome, inputs: &Inputs) -> Result<String> {
     let violations = evidence.counterexamples.iter().enumerate().map(|(index, found)| {
         let recording = recordings.get(index).and_then(Option::as_ref);
         let steps = recording.iter().flat_map(|recording| &recording.moments).map(|moment| {
-            json!({"at": files.place(&moment.position), "title": moment.title, "state": moment.state, "note": moment.note})
+            json!({
+                "at": files.place(&moment.position),
+                "title": moment.title,
+                "state": moment.state,
+                "note": moment.note,
+            })
         });
         json!({
             "steps": Value::from_iter(steps),
@@ -49,14 +54,16 @@ pub fn page(outcome: &Outcome, inputs: &Inputs) -> Result<String> {
     let coverage = Value::from_iter(coverage);
     // Without a proof, a loop may have closed some of its paths and not others.
     let loops = outcome.loops.iter().filter(|_| outcome.is_safe());
-    let loops = loops.map(
-        |closed| json!({"at": files.place(&closed.location.clone().into()), "text": closed.sentence()}),
-    );
+    let loops = loops.map(|closed| {
+        json!({"at": files.place(&closed.location.clone().into()), "text": closed.sentence()})
+    });
     let loops = Value::from_iter(loops);
     let places = Value::from_iter(survey.places.iter().map(|position| files.place(position)));
     let paths = survey.paths.iter().flat_map(|path| {
         [path.parent, path.split_at, path.resumed_at, ending_number(path.ending), path.ended_at]
     });
+    let files =
+        files.0.iter().map(|path| json!({"name": path.to_string_lossy(), "text": source(path)}));
     let summary = text(outcome);
     let data = json!({
         "verdict": summary.lines().last(),
@@ -67,14 +74,15 @@ pub fn page(outcome: &Outcome, inputs: &Inputs) -> Result<String> {
         "places": places,
         "paths": Value::from_iter(paths),
         "pathsLeftOut": survey.paths_left_out,
-        "files": Value::from_iter(files.0.iter().map(|path| json!({"name": path.to_string_lossy(), "text": source(path)}))),
+        "files": Value::from_iter(files),
     });
     // With no `<`, nothing in the data can end its element.
     let data = data.to_string().replace('<', "\\u003c");
     let (style, script) =
         (concat!("<style>", include_str!("page.css"), "</style>"), include_str!("page.js"));
     let scripts = format!(
-        r#"<script type="application/json" id="data">{data}</script><script type="module">{script}</script>"#
+        "<script type=\"application/json\" id=\"data\">{data}</script>\
+         <script type=\"module\">{script}</script>"
     );
     Ok(fill(include_str!("page.html"), &[("STYLE", style), ("SCRIPTS", &scripts)]))
 }
