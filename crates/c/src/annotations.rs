@@ -1,7 +1,7 @@
 //! Annotations in the text of a file: finding them, opening the comments that hold them, and
 //! removing them.
 
-use crate::syntax::{Options, read_source};
+use crate::{build::Options, reading::read_source};
 use rustc_hash::FxHashSet;
 use std::{
     ops::Range,

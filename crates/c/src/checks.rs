@@ -5,6 +5,8 @@ use allpaths_machine::{
 };
 use std::sync::Arc;
 
+pub const BROKEN: ViolationKind = ViolationKind("contract");
+
 /// What follows from the property for the code that is generated.
 #[derive(Clone, Copy)]
 pub struct Policy {
@@ -132,7 +134,7 @@ impl Check {
                 return Ok(Violation { detail: Some(Detail::ErrorFunction), ..violation });
             }
             Check::Contract(message) => {
-                return Ok(Violation::new(crate::contract::BROKEN, &**message));
+                return Ok(Violation::new(BROKEN, &**message));
             }
             Check::Argument(message) => {
                 (own("invalid-argument"), "C17 7.1.4p1", message.to_string())

@@ -2,20 +2,16 @@
 //! outside the program.
 
 use crate::{
-    Program,
     checks::Check,
-    library::{Native, Word},
-    link::{Callable, Definition, Global},
+    ids::{Callable, Definition, Global, Native, Word},
+    library::{STACK_SIZE, START_UP},
+    program::Program,
 };
 use allpaths_ir::{
     Callee, FrameSize, Function, FunctionId, Instr, Location, ObjectId, Place, Variable,
 };
 use allpaths_machine::{Conduct, Contact, Language, State};
 
-/// Linux's default for `ulimit -s`.
-pub const STACK_SIZE: u32 = 8 << 20;
-/// The environment, the arguments and the C library's own frames take up to about this much.
-pub const START_UP: u32 = 64 << 10;
 /// Saved registers, spilled temporaries and padding, beyond the least that a frame needs.
 const FRAME_SLACK: u32 = 48;
 
@@ -45,7 +41,7 @@ impl Program {
 
 impl Conduct for Program {
     fn has_own_rules(&self) -> bool {
-        !self.policy.checks_all || self.linker.has_x_file()
+        !self.linker.policy.checks_all || self.linker.has_x_file()
     }
 
     fn usual_stack_size(&self) -> u32 {

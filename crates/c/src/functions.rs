@@ -1,9 +1,11 @@
 //! A program whose functions are verified in turn, each as an entry of its own.
 
 use crate::{
-    Config, Loops, Program,
-    library::Feature,
-    link::{Definition, Linked, Linker},
+    config::Config,
+    ids::{Definition, Linked},
+    link::{Linker, Loops},
+    program::Program,
+    syntax::Feature,
 };
 use allpaths_machine::{InputError, Position};
 use std::hash::Hash;
@@ -29,7 +31,7 @@ impl Functions {
     /// The entry, if the configuration names one. Otherwise those with a contract and `main`, and
     /// under `all_functions` every other that is public.
     pub fn load(config: &Config) -> Result<Functions, InputError> {
-        let linker = Linker::read(config, true)?;
+        let linker = Linker::read_with_contracts(config)?;
         let mut definitions = Vec::new();
         match &config.entry {
             Some(name) => definitions.push(linker.entry(name)?),

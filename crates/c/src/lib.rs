@@ -1,72 +1,59 @@
 //! The C front end: reads translation units, links them, lowers a function on its first call, and
 //! models the library.
 //!
-//! ```text
-//! source ──syntax──► tree ──lower──► IR          link: what each name stands for
-//!                     ▲                          program: what the engine asks
-//!                  library
-//! ```
+//! Each layer uses only those below it.
+//!
+//! | Layer | Its job |
+//! |---|---|
+//! | `program`, `conduct`, `outline`, `functions` | Answer the machine and the command. |
+//! | `models` | Run natives and answer faults. |
+//! | `lower` | Turn a tree into the IR. |
+//! | `start`, `contract` | Write the start-up code, and the harness and the stand-in of a contract. |
+//! | `translate` | Turn a function of the source into a tree. |
+//! | `draft` | Write the pieces of a tree: locals, calls, intrinsics and arbitrary values. |
+//! | `link` | Resolve names across units, and number all that the machine asks about. |
+//! | `ids` | Say what each id stands for. |
+//! | `syntax` | Parse one unit, and answer questions about it. |
+//! | `tree`, `build`, `library`, `checks` | Hold the data that all others read. |
 //!
 //! Internal to allpaths: nothing here is a stable API.
 
 mod annotations;
-mod arbitrary;
 mod build;
 mod checks;
 mod conduct;
+mod config;
 mod contract;
+mod draft;
 mod functions;
-mod guard;
+mod ids;
 mod library;
 mod link;
 mod lower;
+mod models;
 mod outline;
 mod program;
 mod reading;
 mod start;
 mod syntax;
+mod translate;
 mod tree;
 
 pub use build::{Build, Options, Target, is_compiler_option};
-pub use contract::Loops;
+pub use config::Config;
 pub use functions::{Function, Functions};
+pub use link::Loops;
 pub use program::Program;
 pub use reading::{source_past_its_memory, stack_size};
 
-use allpaths_ir::Optimise;
-use allpaths_machine::{Checks, Control, InputError, Property};
-use std::{path::PathBuf, sync::Arc};
-
-#[derive(Clone, Debug, Default)]
-pub struct Config {
-    /// Sources, and `compile_commands.json` files.
-    pub inputs: Vec<PathBuf>,
-    pub entry: Option<String>,
-    pub property: Property,
-    pub checks: Checks,
-    pub include_dirs: Vec<PathBuf>,
-    pub defines: Vec<String>,
-    pub undefines: Vec<String>,
-    /// Further words for the compiler, as gcc or clang spell them. They follow those of a database.
-    pub compiler_options: Vec<String>,
-    /// The compiler's options that the user declares to change nothing.
-    pub harmless_options: Vec<String>,
-    /// If there are any, a database's command is read only if it contains one of these texts.
-    pub only_commands: Vec<String>,
-    pub malloc_never_fails: bool,
-    /// Functions without a body that the user declares to do nothing but return any value.
-    pub harmless: Vec<String>,
-    pub optimise: Optimise,
-    /// Learns which file is being read.
-    pub control: Arc<Control>,
-    /// Whether [`Functions`] has the public functions that have no contract.
-    pub all_functions: bool,
-}
+use allpaths_machine::InputError;
+use link::Linker;
+use reading::read_source;
 
 /// Reads and links the inputs. Deeply nested code needs a large stack, here and while the program
 /// runs.
 pub fn load(config: &Config) -> Result<Program, InputError> {
-    let linker = link::Linker::read(config, false)?;
+    let linker = Linker::read(config, false)?;
     let entry = linker.entry(config.entry.as_deref().unwrap_or("main"))?;
     Ok(Program::new(linker, entry))
 }
@@ -79,9 +66,9 @@ pub fn has_annotations(config: &Config) -> Result<bool, InputError> {
 
 /// The first input as plain C.
 pub fn strip(config: &Config) -> Result<Vec<u8>, InputError> {
-    let (linker, path) = (link::Linker::read(config, true)?, &config.inputs[0]);
+    let (linker, path) = (Linker::read_with_contracts(config)?, &config.inputs[0]);
     let invalid = |cause: String| InputError::Invalid(format!("{}{cause}", path.display()));
-    let text = syntax::read_source(path).map_err(|error| invalid(format!(": {error}")))?;
+    let text = read_source(path).map_err(|error| invalid(format!(": {error}")))?;
     let edits = linker.user_units().take(1).flat_map(|unit| unit.sizes_in_bytes()).collect();
     annotations::strip(&text, annotations::is_x_file(path), edits)
         .map_err(|line| invalid(format!(":{line}: the annotation's brackets do not match")))

@@ -1,9 +1,10 @@
 //! A loaded program, as a person sees it.
 
 use crate::{
-    Program,
-    link::{Callable, Definition, Global, Linker},
-    syntax::{DeclRef, Unit},
+    ids::{Callable, Definition, Global},
+    link::Linker,
+    program::Program,
+    syntax::{DeclRef, SUFFIX, Unit},
 };
 use allpaths_ir::{FunctionId, ObjectId, TypeId};
 use allpaths_machine::{Defined, Dialect, Language, ListedLine, Outline, Phase, StaticVariable};
@@ -75,7 +76,7 @@ impl Outline for Program {
     fn user_functions(&self) -> Vec<Defined> {
         let describe = |id| {
             self.ask(id, |unit, linker, decl| {
-                let name = unit.name(decl).trim_end_matches(crate::syntax::SUFFIX).into();
+                let name = unit.name(decl).trim_end_matches(SUFFIX).into();
                 Some(Defined { id, name, file: unit.location_of(linker, decl).file })
             })
         };

@@ -5,11 +5,12 @@
 
 use crate::{
     checks::{self, Policy},
-    contract::{self, Loops},
-    link::{Callable, Class, Definition, Global, Linked, Linker},
+    ids::{Callable, Class, Definition, Global, Linked},
+    link::{Image, Linker, Loops},
     lower::lower,
+    models::{answer_fault, contract},
     start,
-    syntax::{HEAP_ALIGNMENT, Image},
+    syntax::HEAP_ALIGNMENT,
     tree::Body,
 };
 use allpaths_ir::{
@@ -25,7 +26,6 @@ const REMEMBERED_CALLS: usize = 8;
 
 pub struct Program {
     pub(crate) linker: Linker,
-    pub(crate) policy: Policy,
     entry: FunctionId,
 }
 
@@ -33,7 +33,7 @@ const _: fn(&Program) -> &(dyn Language + Send + Sync) = |program| program;
 
 impl Program {
     pub(crate) fn new(mut linker: Linker, entry: Definition) -> Program {
-        Program { entry: linker.start_at(entry, Loops::Cut), policy: linker.policy, linker }
+        Program { entry: linker.start_at(entry, Loops::Cut), linker }
     }
 
     pub(crate) fn start_at(&mut self, entry: Definition, loops: Loops) {
@@ -64,15 +64,11 @@ impl Program {
             Callable::Maker(placeholder) => placeholder.maker(linker),
         }
     }
-
-    pub(crate) fn class(&self, class: ClassId) -> Class {
-        self.linker.classes[class.index()].clone()
-    }
 }
 
 impl Language for Program {
     fn rules(&self) -> Rules {
-        let Policy { checks_all, leaks, .. } = self.policy;
+        let Policy { checks_all, leaks, .. } = self.linker.policy;
         let pointer_width = self.linker.pointer_width;
         Rules {
             pointer_width,
@@ -143,7 +139,7 @@ impl Language for Program {
             return Vec::new();
         };
         let (unit, width) = (linker.unit(unit), linker.pointer_width);
-        if !self.policy.checks_all || !unit.may_point_into_arrays(decl) {
+        if !self.linker.policy.checks_all || !unit.may_point_into_arrays(decl) {
             return Vec::new();
         }
         let image = unit.image(linker, decl).unwrap_or_default();
@@ -155,18 +151,18 @@ impl Language for Program {
     }
 
     fn native(&self, machine: &mut Machine, id: NativeId, arguments: &[Value]) -> Step<Effect> {
-        self.linker.natives[id.index()].run(self, machine, arguments)
+        self.linker.natives[id.index()].run(&self.linker, machine, arguments)
     }
 
     fn fault(&self, machine: &mut Machine, fault: Fault) -> Step<Effect> {
-        if let Some(effect) = start::answer_fault(self, machine, &fault)? {
+        if let Some(effect) = answer_fault(&self.linker, machine, &fault)? {
             return Ok(effect);
         }
         let violation = match fault {
             Fault::Check(check) => self.linker.checks[check.index()].violation()?,
             _ => Violation { rule: checks::rule_of(&fault), ..machine.explain(&fault) },
         };
-        Err(self.policy.judge(violation))
+        Err(self.linker.policy.judge(violation))
     }
 
     fn uncaught(&self, _: &mut Machine, _: Value) -> Step<Effect> {
@@ -174,7 +170,7 @@ impl Language for Program {
             ViolationKind("invalid-jump"),
             "the function that called `setjmp` has returned",
         );
-        Err(self.policy.judge(Violation { rule: Some("C17 7.13.2.1p2"), ..violation }))
+        Err(self.linker.policy.judge(Violation { rule: Some("C17 7.13.2.1p2"), ..violation }))
     }
 
     fn feed_sources(&self, feed: &mut dyn FnMut(&[u8])) {
@@ -217,7 +213,7 @@ impl Language for Program {
         let may_be_shared = |block: &Object| {
             block.is_read_only
                 && matches!(
-                    self.class(block.class),
+                    self.linker.class_of(block.class),
                     Class::Clump | Class::Global(Global::Literal(_))
                 )
         };
@@ -231,7 +227,7 @@ impl Language for Program {
     }
 
     fn alignment(&self, class: ClassId) -> u64 {
-        match self.class(class) {
+        match self.linker.class_of(class) {
             Class::Global(Global::Variable(variable)) => {
                 self.linker.unit(variable.unit).alignment_of(variable.decl)
             }
@@ -248,7 +244,7 @@ impl Language for Program {
                 self.linker.learned.lock().contract_assumptions.insert(sentence.into());
                 1
             }
-            Class::Local { alignment, .. } | Class::Aligned(alignment) => alignment,
+            Class::Local { alignment, .. } | Class::Aligned(alignment) => *alignment,
             Class::From(_) | Class::Argument(..) => HEAP_ALIGNMENT,
         }
     }
@@ -258,7 +254,7 @@ impl Language for Program {
     }
 
     fn presumed_alignment(&self, class: ClassId) -> u64 {
-        match self.class(class) {
+        match self.linker.class_of(class) {
             Class::Clump
             | Class::Library(_)
             | Class::Argument(..)
@@ -268,7 +264,7 @@ impl Language for Program {
     }
 
     fn region(&self, class: ClassId, region: RegionId) -> Region {
-        let is_declared = !matches!(self.class(class), Class::Argument(..));
+        let is_declared = !matches!(self.linker.class_of(class), Class::Argument(..));
         let Some(ty) = self.class_type(class).filter(|_| is_declared) else {
             return Region::Nowhere;
         };
@@ -283,15 +279,15 @@ impl Language for Program {
     }
 
     fn class_name(&self, class: ClassId) -> String {
-        let name = match self.class(class) {
+        let name = match self.linker.class_of(class) {
             Class::Global(Global::Variable(variable)) => {
-                self.linker.name_of(&Linked::Defined(variable))
+                self.linker.name_of(&Linked::Defined(*variable))
             }
-            Class::Global(Global::Function(function)) => self.linker.name_of(&function),
+            Class::Global(Global::Function(function)) => self.linker.name_of(function),
             Class::Global(Global::Undefined(name))
             | Class::Local { variable: Some((name, _)), .. }
             | Class::Library(name)
-            | Class::Argument(name, _) => name,
+            | Class::Argument(name, _) => name.clone(),
             Class::Global(Global::Literal(_)) => return "a string literal".into(),
             Class::Clump => return "the block from `.clump`".into(),
             Class::Global(
@@ -308,12 +304,7 @@ impl Language for Program {
     }
 
     fn class_type(&self, class: ClassId) -> Option<TypeId> {
-        match self.class(class) {
-            Class::Global(Global::Variable(variable)) => Some(self.linker.type_of(variable)),
-            Class::Local { variable, .. } => variable.map(|(_, ty)| ty),
-            Class::Argument(_, ty) => ty,
-            _ => None,
-        }
+        self.linker.class_type(class)
     }
 
     fn describe(&self, ty: TypeId) -> Arc<Type> {

@@ -1,4 +1,4 @@
-//! The memory that reading a source may take.
+//! Reads the text of a source, and bounds the memory that parsing it may take.
 //!
 //! An allocator can ask which source this thread is reading. A few lines of macros can expand to
 //! any size, and the preprocessor has no limit of its own.
@@ -6,6 +6,7 @@
 use rustix::process::{Resource, getrlimit};
 use std::{
     cell::RefCell,
+    io,
     path::{Path, PathBuf},
 };
 
@@ -46,4 +47,22 @@ pub fn source_past_its_memory(bytes: i64) -> Option<PathBuf> {
         reading.try_borrow_mut().ok()?.take_if(is_past).map(|(path, _)| path)
     };
     READING.try_with(count).ok()?
+}
+
+/// A carriage return on its own ends a line too. It becomes a line feed, since only those are
+/// counted.
+pub fn read_source(path: &Path) -> io::Result<Vec<u8>> {
+    let mut text = std::fs::read(path)?;
+    if text.contains(&b'\r') {
+        for at in 0..text.len() {
+            if text[at] == b'\r' && text.get(at + 1) != Some(&b'\n') {
+                text[at] = b'\n';
+            }
+        }
+    }
+    // The lexer would wait for ever for the line that a last comment goes on to.
+    if [&b"\\"[..], b"??/"].iter().any(|splice| text.trim_ascii_end().ends_with(splice)) {
+        text.extend(b"\n\n");
+    }
+    Ok(text)
 }

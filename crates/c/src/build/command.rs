@@ -2,13 +2,12 @@
 //! nothing is refused.
 
 use super::{
-    Floats, Options, Target,
+    Architecture, Floats, Options, Target,
     compiler::Compiler,
-    floats::Choices,
-    known,
-    options::Macros,
+    float_choices::Choices,
+    known::{self, refusal},
+    macros::Macros,
     processor::{self, Processor, SSE_MATH},
-    target::Architecture,
 };
 use std::path::{Path, PathBuf};
 
@@ -218,13 +217,6 @@ impl<'a> Command<'a> {
 }
 
 const CLANG: &str = "__clang__ __llvm__ __clang_minor__=0 __clang_patchlevel__=0";
-
-pub(super) fn refusal(word: &str) -> String {
-    format!(
-        "{word} may change what the code means, and is not supported. If it does not, add \
-         --harmless-option={word}"
-    )
-}
 
 /// Takes off `-Wp,`, `-Xpreprocessor` and `-Xclang`. A driver passes what they wrap after its other
 /// options.

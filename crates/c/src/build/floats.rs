@@ -1,14 +1,13 @@
 //! How a build's floating arithmetic departs from x86-64's, where each operation is rounded to its
 //! type on its own.
 
-use super::{Architecture, Options};
 use allpaths_ir::Format;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Floats {
     pub excess: Excess,
-    single: Arithmetic,
-    double: Arithmetic,
+    pub(super) single: Arithmetic,
+    pub(super) double: Arithmetic,
 }
 
 /// Where a `float` or a `double` keeps the x87's 64 bits of precision.
@@ -46,73 +45,7 @@ pub enum Nans {
     Any,
 }
 
-/// What the options say beyond their macros.
-#[derive(Default)]
-pub(super) struct Choices {
-    /// `-ffp-contract`
-    pub contracts: Option<bool>,
-    /// `-fexcess-precision`
-    pub has_standard_precision: Option<bool>,
-}
-
-impl Choices {
-    pub fn note(&mut self, word: &str) {
-        if let Some(style) = word.strip_prefix("-ffp-contract=") {
-            self.contracts = Some(style != "off");
-        } else if let Some(style) = word.strip_prefix("-fexcess-precision=") {
-            self.has_standard_precision = Some(style == "standard");
-        }
-    }
-}
-
 impl Floats {
-    pub(super) fn new(options: &Options, choices: &Choices) -> Floats {
-        // These are the compiler's own macros, which `-D` and `-U` do not change.
-        let has = |name| options.target_macros.defines(name);
-        let (is_clang, is_optimised) = (has("__clang__"), options.macros.defines("__OPTIMIZE__"));
-        let is_iso =
-            options.standard.as_deref().is_some_and(|standard| !standard.starts_with("gnu"));
-        let architecture = options.target.architecture;
-        let excess = match architecture {
-            Architecture::I686 if has("__SSE2_MATH__") => Excess::Nowhere,
-            Architecture::I686 if is_clang => Excess::Anywhere,
-            Architecture::I686 if choices.has_standard_precision.unwrap_or(is_iso) => {
-                Excess::Standard
-            }
-            // With SSE at hand, some conversions go through its registers. Without builtins, `fabs`
-            // rounds its argument.
-            Architecture::I686 if is_optimised || options.lacks_builtins || has("__SSE__") => {
-                Excess::Anywhere
-            }
-            Architecture::I686 => Excess::InExpressions,
-            _ => Excess::Nowhere,
-        };
-        let contracts =
-            choices.contracts.unwrap_or(is_clang || !is_iso) && (is_clang || is_optimised);
-        let arithmetic = |fast_fma, arm_units: &[&str]| {
-            let has_fma = architecture == Architecture::Aarch64
-                || has(fast_fma)
-                || options.option_unsettling(fast_fma).is_some();
-            let nans = match architecture {
-                Architecture::X86_64 | Architecture::I686 => Nans::X86,
-                Architecture::Riscv32 | Architecture::Riscv64 => Nans::Riscv,
-                Architecture::Aarch64 => Nans::Arm,
-                Architecture::Arm
-                    if options.target_macros.definitions().any(|it| arm_units.contains(&&*it)) =>
-                {
-                    Nans::Arm
-                }
-                Architecture::Arm => Nans::Any,
-            };
-            Arithmetic { may_fuse: contracts && has_fma && excess == Excess::Nowhere, nans }
-        };
-        Floats {
-            excess,
-            single: arithmetic("__FP_FAST_FMAF", &["__ARM_FP=4", "__ARM_FP=12", "__ARM_FP=14"]),
-            double: arithmetic("__FP_FAST_FMA", &["__ARM_FP=12", "__ARM_FP=14"]),
-        }
-    }
-
     /// The rules for a unit that has these words. A `register` variable is not stored even at
     /// `-O0`.
     pub fn for_words<'a>(self, words: impl Iterator<Item = &'a str>) -> Floats {

@@ -1,7 +1,7 @@
 //! Where the standard headers are: in the sysroot, where Debian puts a target's, or else this
 //! machine's own.
 
-use super::{Options, target::Architecture};
+use super::{Architecture, Options};
 use std::path::{Path, PathBuf};
 
 /// Headers that adapt glibc's appear to be in these folders.

@@ -38,3 +38,10 @@ pub fn macros_of(word: &str) -> Option<String> {
         },
     )
 }
+
+pub(super) fn refusal(word: &str) -> String {
+    format!(
+        "{word} may change what the code means, and is not supported. If it does not, add \
+         --harmless-option={word}"
+    )
+}

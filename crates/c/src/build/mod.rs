@@ -6,10 +6,12 @@
 mod command;
 mod compiler;
 mod database;
+mod float_choices;
 mod floats;
 pub mod headers;
 mod known;
 mod left_out;
+mod macros;
 mod options;
 mod processor;
 mod target;
@@ -20,7 +22,7 @@ pub use left_out::LeftOut;
 pub use options::Options;
 pub use target::{Architecture, Target};
 
-use crate::{Config, reading, syntax};
+use crate::{config::Config, reading};
 use allpaths_machine::{InputError, Property};
 use command::Command;
 use compiler::Compiler;
@@ -93,10 +95,13 @@ impl Build {
 
     /// A library is often compiled twice, with options that make no difference to it. Needs a large
     /// stack.
-    pub fn check_configurations(&self) -> Result<(), InputError> {
+    pub(crate) fn check_configurations(
+        &self,
+        reads_alike: impl Fn(&Path, &Options, &Options) -> Result<bool, String>,
+    ) -> Result<(), InputError> {
         for (index, second) in &self.second_configurations {
             let (path, first) = &self.sources[*index];
-            let compare = || syntax::reads_alike(path, first, second).map_err(InputError::Invalid);
+            let compare = || reads_alike(path, first, second).map_err(InputError::Invalid);
             if first != second
                 && !(first.has_semantics_of(second) && reading::during(path, compare)?)
             {

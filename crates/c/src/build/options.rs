@@ -1,7 +1,7 @@
 //! The compiler's options for one file, as far as they bear on what it means.
 
-use super::{Architecture, Excess, Floats, Target, processor::Unsettled};
-use std::{collections::BTreeMap, ffi::OsString, path::PathBuf};
+use super::{Architecture, Excess, Floats, Target, macros::Macros, processor::Unsettled};
+use std::{ffi::OsString, path::PathBuf};
 
 /// The default is for the built-in library, whose `char` is signed on every target.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -40,52 +40,6 @@ pub struct Options {
     pub ms_extensions: bool,
     /// Whether annotations are read, and each function is hashed.
     pub is_by_function: bool,
-}
-
-/// The last word on each name: its definition as `-D` spells it, or none after a `-U`.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Macros(BTreeMap<String, Option<String>>);
-
-impl Macros {
-    pub(super) fn define(&mut self, definition: &str) {
-        let name = definition.split(['=', '(']).next().unwrap_or(definition);
-        self.0.insert(name.into(), Some(definition.into()));
-    }
-
-    pub(super) fn undefine(&mut self, name: &str) {
-        self.0.insert(name.into(), None);
-    }
-
-    /// Applies a list such as `__PIC__=2 !__PIE__`, in which `!` undefines.
-    pub(super) fn apply(&mut self, list: &str) {
-        for word in list.split_whitespace() {
-            match word.strip_prefix('!') {
-                Some(name) => self.undefine(name),
-                None => self.define(word),
-            }
-        }
-    }
-
-    pub(super) fn followed_by(mut self, later: &Macros) -> Macros {
-        self.0.extend(later.0.clone());
-        self
-    }
-
-    pub(super) fn mentions(&self, name: &str) -> bool {
-        self.0.contains_key(name)
-    }
-
-    pub fn defines(&self, name: &str) -> bool {
-        self.0.get(name).is_some_and(Option::is_some)
-    }
-
-    pub fn definitions(&self) -> impl Iterator<Item = String> {
-        self.0.values().flatten().cloned()
-    }
-
-    pub fn undefined_names(&self) -> impl Iterator<Item = String> {
-        self.0.iter().filter(|(_, definition)| definition.is_none()).map(|(name, _)| name.clone())
-    }
 }
 
 impl Options {

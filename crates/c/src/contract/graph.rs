@@ -1,37 +1,12 @@
-//! Which names each function and variable mentions. That bounds what a function can get at, and
-//! what its result rests on.
-//!
-//! All definitions of one name share a node, whatever their files and scopes. That can only add
-//! edges.
+//! Builds the graph of mentions, and finds in it the variables that each contract covers.
 
-use super::Contract;
-use crate::link::{Definition, Linked, Linker};
-use indexmap::IndexMap;
-use rustc_hash::{FxBuildHasher, FxHashSet};
-use std::{hash::Hash, sync::Arc};
-use xxhash_rust::xxh3::{Xxh3, xxh3_128};
-
-#[derive(Default)]
-pub struct Graph {
-    nodes: IndexMap<Arc<str>, Node, FxBuildHasher>,
-    /// Constructors and destructors, which run unmentioned. All nodes, if names do not tell what is
-    /// called.
-    roots: Vec<usize>,
-    is_tangled: bool,
-}
-
-#[derive(Default)]
-struct Node {
-    /// A digest of each definition.
-    bodies: Vec<u128>,
-    /// The same for what a caller knows of it, apart from the annotation.
-    interfaces: Vec<u128>,
-    mentions: Vec<usize>,
-    sketches: Vec<usize>,
-    variables: Vec<Definition>,
-    /// Whether it has a definition that is not a function with a contract.
-    is_entered: bool,
-}
+use crate::{
+    ids::{Definition, Linked},
+    link::{Contract, Graph, Linker},
+};
+use rustc_hash::FxHashSet;
+use std::sync::Arc;
+use xxhash_rust::xxh3::xxh3_128;
 
 impl Graph {
     /// Also fills in the variables of each contract.
@@ -128,62 +103,5 @@ impl Graph {
             }
         }
         reached
-    }
-
-    /// Follows contracts always, and bodies where `enters` says so.
-    fn reach(
-        &self,
-        mut pending: Vec<usize>,
-        enters: impl Fn(usize) -> bool,
-    ) -> indexmap::IndexSet<usize, FxBuildHasher> {
-        let mut reached = indexmap::IndexSet::default();
-        while let Some(index) = pending.pop() {
-            if reached.insert(index) {
-                let node = &self.nodes[index];
-                pending.extend(
-                    node.sketches.iter().chain(node.mentions.iter().filter(|_| enters(index))),
-                );
-            }
-        }
-        reached
-    }
-}
-
-impl super::Contracts {
-    /// Feeds all that the verification of the function can depend on: its own tokens, those of what
-    /// it steps into, and the contracts of the rest.
-    pub fn feed_dependencies(&self, function: &str, digest: &mut Xxh3) {
-        let graph = &self.graph;
-        let own = graph.nodes.get_index_of(function);
-        let enters =
-            |index: usize| Some(index) == own || graph.nodes[index].is_entered || graph.is_tangled;
-        for index in graph.reach(graph.roots.iter().copied().chain(own).collect(), enters) {
-            let (name, node) = graph.nodes.get_index(index).expect("an edge leads to a node");
-            (name, &node.interfaces, enters(index).then_some(&node.bodies)).hash(digest);
-        }
-    }
-
-    /// Whether a body can lead to a call of a function, through any number of others.
-    pub fn leads_to(&self, body: &str, function: &str) -> bool {
-        let (Some(from), Some(to)) =
-            (self.graph.nodes.get(body), self.graph.nodes.get_index_of(function))
-        else {
-            return false;
-        };
-        let callees = [&from.mentions[..], &from.sketches].concat();
-        self.graph.is_tangled || self.graph.reach(callees, |_| true).contains(&to)
-    }
-
-    /// The names that verifying these functions can lead to.
-    pub fn names_reached<'a>(
-        &self,
-        functions: impl Iterator<Item = &'a str>,
-    ) -> FxHashSet<Arc<str>> {
-        let graph = &self.graph;
-        let roots = functions
-            .filter_map(|name| graph.nodes.get_index_of(name))
-            .chain(graph.roots.iter().copied());
-        let reached = graph.reach(roots.collect(), |_| true).into_iter();
-        reached.filter_map(|index| Some(graph.nodes.get_index(index)?.0.clone())).collect()
     }
 }

@@ -3,11 +3,11 @@
 //! After the setup it splits. One side runs the abstract, so that a caller never meets a fault in
 //! it. The other runs the body, and then tries the abstract against what the body has done.
 
-use super::{Contract, Operation, Purpose};
 use crate::{
-    library::Native,
-    link::{Callable, Definition, Linked, Linker},
-    tree::{Body, Draft, Expr, LocalId, Repr},
+    draft::Draft,
+    ids::{Callable, Definition, Linked, Native, Operation, Purpose},
+    link::{Contract, Linker},
+    tree::{Body, Expr, LocalId, Repr},
 };
 use allpaths_ir::InputSource;
 
@@ -60,11 +60,6 @@ impl Contract {
         }
         code.push(draft.side(self, Callable::Defined(body), &locals));
         draft.finish(code)
-    }
-
-    /// No verified caller runs what comes before and after it.
-    pub(super) fn is_main(&self) -> bool {
-        &*self.name == "main"
     }
 }
 

@@ -4,9 +4,9 @@
 //! needs a reason: neither the function nor what it calls has a pointer, a global or a call to the
 //! library.
 
-use super::Contract;
 use crate::{
-    link::{Definition, Linker},
+    ids::Definition,
+    link::{Contract, Linker},
     tree::Repr,
 };
 use rustc_hash::FxHashMap;

@@ -1,28 +1,16 @@
 //! The C library.
 //!
-//! - An *intrinsic* is expanded at its call: inputs, allocation, copies, ends of the program,
-//!   simple mathematics.
-//! - A *native* is Rust that the machine runs: what needs a block's size or life, or the host's
-//!   arithmetic.
+//! - An *intrinsic* is expanded at its call, in `draft`: inputs, allocation, copies, ends of the
+//!   program, simple mathematics.
+//! - A *native* is Rust that the machine runs, in `models`.
 //! - All else is C, in the files beside this one. A file is parsed when a name that it defines is
 //!   first needed.
 
-mod ending;
-pub mod floats;
-mod heap;
-mod intrinsic;
+mod limits;
 mod math;
-mod native;
-mod number_text;
-mod output;
-pub mod rounding;
-mod state;
-mod strings;
-mod summary;
 
-pub use native::Native;
-pub use output::has_unwritten_byte;
-pub use state::{Feature, Uses, Word};
+pub use limits::{LENGTH_BITS, STACK_SIZE, START_UP};
+pub use math::FUNCTIONS;
 
 use crate::checks::Policy;
 use allpaths_machine::Property;
@@ -166,7 +154,8 @@ mod tests {
     use crate::{
         Config, Target,
         checks::Check,
-        link::{Definition, Linked, Linker},
+        ids::{Definition, Linked},
+        link::Linker,
         lower::lower,
     };
 

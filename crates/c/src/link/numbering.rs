@@ -3,85 +3,18 @@
 //! Everything gets its id when translated code first mentions it, so what no path reaches costs
 //! nothing.
 
-use super::{Definition, Linked, Linker, UnitId};
+use super::{Linker, Loops};
 use crate::{
-    arbitrary::Placeholder,
     checks::Check,
-    contract::{ContractId, Loops},
-    library::{self, Native, Word},
-    syntax::{Family, TypeRef},
-    tree::Signature,
+    ids::{Callable, Class, Definition, Global, Native},
+    library,
+    syntax::{Area, TypeRef, UnitId},
 };
 use allpaths_ir::{
     Callee, CheckId, ClassId, FileId, FunctionId, Location, NativeId, ObjectId, RegionId, Type,
     TypeId,
 };
 use std::sync::Arc;
-
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub enum Callable {
-    /// Sets the program up and calls this function.
-    Start(Definition),
-    Defined(Definition),
-    /// The same for a call with an argument that has no value. Only this copy tests its parameters
-    /// where it uses them.
-    Wary(Definition),
-    /// Stands between a call through a pointer and a target with another signature.
-    Adapter(Linked, Arc<Signature>),
-    Maker(Placeholder),
-    /// What a call to a function with a contract runs, and the two halves of that contract.
-    StandIn(ContractId),
-    Setup(ContractId),
-    Abstract(ContractId),
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Global {
-    Variable(Definition),
-    Function(Linked),
-    Literal(Arc<[u8]>),
-    /// A variable that is declared and never defined.
-    Undefined(Arc<str>),
-    Word(Word),
-    /// What the resolver of this `ifunc` has returned.
-    Resolved(Definition),
-    /// The last calls to functions whose results repeat.
-    Calls,
-    Placeholder(Placeholder),
-}
-
-/// What a block is.
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub enum Class {
-    Global(Global),
-    Local {
-        variable: Option<(Arc<str>, TypeId)>,
-        alignment: u64,
-    },
-    /// Made by this function of the library.
-    From(&'static str),
-    /// Made by `aligned_alloc` or its kin.
-    Aligned(u64),
-    /// What a parameter of the entry function points to.
-    Argument(Arc<str>, Option<TypeId>),
-    /// A string that the library has made, and that the program may not free.
-    Library(Arc<str>),
-    /// Memory of the caller's, as a setup describes it.
-    Clump,
-    /// What is remembered in order to check a contract.
-    Snapshot,
-}
-
-/// A part of a variable, by its type. Other blocks have no type, and so no such part.
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub enum Area {
-    /// What may not be accessed as a type of this family, which has members of those.
-    Forbidding { family: Family, members: Vec<Family> },
-    /// What lies in a struct of this family.
-    Holding(Family),
-    /// All of a variable that is a struct of this family, or an array of them.
-    MadeOf(Family),
-}
 
 impl Linker {
     /// Forgets what has been numbered for one entry, so that the next costs no more and means the
@@ -101,6 +34,21 @@ impl Linker {
     pub fn describe(&self, id: TypeId) -> &Arc<Type> {
         let (unit, ty) = self.types[id.index()];
         self.types.value(id.index()).get_or_init(|| self.unit(unit).describe(self, ty).into())
+    }
+
+    #[inline]
+    pub fn class_of(&self, id: ClassId) -> &Class {
+        &self.classes[id.index()]
+    }
+
+    /// The source type of such a block, if it has one.
+    pub fn class_type(&self, id: ClassId) -> Option<TypeId> {
+        match self.class_of(id) {
+            Class::Global(Global::Variable(variable)) => Some(self.type_of(*variable)),
+            Class::Local { variable, .. } => variable.as_ref().map(|(_, ty)| *ty),
+            Class::Argument(_, ty) => *ty,
+            _ => None,
+        }
     }
 
     /// The location of code that has no source.

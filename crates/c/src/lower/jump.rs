@@ -8,10 +8,10 @@
 //! jump (C17 7.13.2.1p3). Each has a word with a bit for each `setjmp` that it has changed since,
 //! and with the sign for a value that is lost.
 
-use super::Lowering;
+use super::{Landing, Lowering};
 use crate::{
     checks::Check,
-    link::Class,
+    ids::Class,
     tree::{Expr, LocalId, Storage},
 };
 use allpaths_ir::{BinaryOp, Checks, CompareOp, Handler, Instr, Operand, Pc, Reg, Width};
@@ -19,16 +19,6 @@ use allpaths_ir::{BinaryOp, Checks, CompareOp, Handler, Instr, Operand, Pc, Reg,
 const SITE_OFFSET: u32 = 8;
 const VALUE_OFFSET: u32 = 12;
 const LOST_BIT: u64 = 63;
-
-pub(super) struct Landing {
-    token: Reg,
-    value: Reg,
-    start: Pc,
-    /// Where each call to `setjmp` returns.
-    sites: Vec<(u64, Pc)>,
-    /// For each local that a jump can clobber, its word of changes.
-    changes: Vec<Option<Reg>>,
-}
 
 impl Lowering<'_> {
     pub(super) fn prepare_landing(&mut self) {

@@ -2,7 +2,7 @@
 
 use super::Lowering;
 use crate::{
-    library::Native,
+    ids::Native,
     tree::{Bits, Expr, LocalId, Place, Repr, Storage},
 };
 use allpaths_ir::{Conversion, InputInfo, InputSource, Instr, Operand, Width};

@@ -11,8 +11,9 @@ mod operator;
 mod scope;
 
 use crate::{
-    link::{Callable, Linker},
-    tree::{Body, Expr, Node, Repr, ScopeId},
+    ids::Callable,
+    link::Linker,
+    tree::{Body, Expr, Node, Repr, ScopeId, Storage},
 };
 use allpaths_ir::{
     Builder, Callee, Function, InputInfo, InputSource, Instr, Operand, Optimise, Pc, Reg, Value,
@@ -32,9 +33,19 @@ struct Lowering<'a> {
     in_view: Vec<VariableId>,
     temporaries: Vec<Reg>,
     temporaries_in_use: usize,
-    landing: Option<jump::Landing>,
+    landing: Option<Landing>,
     /// Whether conditions may be computed without jumps.
     may_flatten: bool,
+}
+
+pub(super) struct Landing {
+    token: Reg,
+    value: Reg,
+    start: Pc,
+    /// Where each call to `setjmp` returns.
+    sites: Vec<(u64, Pc)>,
+    /// For each local that a jump can clobber, its word of changes.
+    changes: Vec<Option<Reg>>,
 }
 
 pub fn lower(linker: &Linker, body: &Body) -> Function {
@@ -47,7 +58,7 @@ pub fn lower(linker: &Linker, body: &Body) -> Function {
         pointer_width: linker.pointer_width,
         may_flatten: linker.optimise == Optimise::Yes,
         linker,
-        homes: scope::assign_registers(body, &mut builder),
+        homes: assign_registers(body, &mut builder),
         labels: body.labels.iter().map(|_| builder.label()).collect(),
         builder,
         scope: ScopeId(0),
@@ -61,6 +72,28 @@ pub fn lower(linker: &Linker, body: &Body) -> Function {
     lowering.effect(&body.code);
     lowering.land();
     lowering.builder.finish(lowering.linker.optimise)
+}
+
+/// The register of each local. Scopes that are never open together share theirs.
+fn assign_registers(body: &Body, builder: &mut Builder) -> Vec<Reg> {
+    let mut homes: Vec<Reg> = (0..body.locals.len()).map(Reg::at).collect();
+    let (mut pool, mut ends) = (Vec::new(), Vec::<usize>::with_capacity(body.scopes.len()));
+    for scope in &body.scopes {
+        let mut next = if body.calls_setjmp {
+            pool.len()
+        } else {
+            scope.parent.map_or(0, |parent| ends[parent.0])
+        };
+        for local in &scope.locals {
+            if local.0 >= body.parameters || body.locals[local.0].storage != Storage::Register {
+                pool.extend((next == pool.len()).then(|| builder.reg()));
+                homes[local.0] = pool[next];
+                next += 1;
+            }
+        }
+        ends.push(next);
+    }
+    homes
 }
 
 impl Lowering<'_> {

@@ -6,34 +6,10 @@
 
 use super::Lowering;
 use crate::{
-    guard::Guard,
-    library::Native,
-    link::Class,
-    tree::{Body, Expr, Label, Local, LocalId, Repr, ScopeId, Storage},
+    ids::{Class, Guard, Native},
+    tree::{Expr, Label, Local, LocalId, Repr, ScopeId, Storage},
 };
-use allpaths_ir::{Builder, Instr, Operand, Place, Reg, Width};
-
-/// The register of each local. Scopes that are never open together share theirs.
-pub(super) fn assign_registers(body: &Body, builder: &mut Builder) -> Vec<Reg> {
-    let mut homes: Vec<Reg> = (0..body.locals.len()).map(Reg::at).collect();
-    let (mut pool, mut ends) = (Vec::new(), Vec::<usize>::with_capacity(body.scopes.len()));
-    for scope in &body.scopes {
-        let mut next = if body.calls_setjmp {
-            pool.len()
-        } else {
-            scope.parent.map_or(0, |parent| ends[parent.0])
-        };
-        for local in &scope.locals {
-            if local.0 >= body.parameters || body.locals[local.0].storage != Storage::Register {
-                pool.extend((next == pool.len()).then(|| builder.reg()));
-                homes[local.0] = pool[next];
-                next += 1;
-            }
-        }
-        ends.push(next);
-    }
-    homes
-}
+use allpaths_ir::{Instr, Operand, Place, Reg, Width};
 
 impl<'a> Lowering<'a> {
     pub(super) fn prologue(&mut self) {

@@ -1,14 +1,7 @@
-//! The types through which an object may be accessed (C17 6.5p7), and the alignment that they need
-//! (6.3.2.3p7).
+//! The types through which an object may be accessed (C17 6.5p7).
 
-use super::{Translator, TypeRef, Unit};
-use crate::{
-    checks::Check,
-    link::Area,
-    tree::{Demands, Node, Place},
-};
-use allpaths_machine::{Region, ViolationKind};
-use rucc_sema::{DeclFlags, ExprId};
+use super::{TypeRef, Unit};
+use allpaths_machine::Region;
 use rucc_types::{IntKind, RecordKind, TypeId, TypeKind};
 use std::sync::Arc;
 
@@ -28,8 +21,19 @@ pub enum Family {
     Record(u64, Arc<str>),
 }
 
+/// A part of a variable, by its type. Other blocks have no type, and so no such part.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub enum Area {
+    /// What may not be accessed as a type of this family, which has members of those.
+    Forbidding { family: Family, members: Vec<Family> },
+    /// What lies in a struct of this family.
+    Holding(Family),
+    /// All of a variable that is a struct of this family, or an array of them.
+    MadeOf(Family),
+}
+
 impl Unit {
-    pub(super) fn family(&self, ty: TypeId) -> Family {
+    pub fn family(&self, ty: TypeId) -> Family {
         match self.kind(ty) {
             TypeKind::Bool => Family::Bool,
             TypeKind::Int(IntKind::Char | IntKind::SChar | IntKind::UChar) => Family::Any,
@@ -55,7 +59,7 @@ impl Unit {
     }
 
     /// The families of the type and of all its members.
-    pub(super) fn families_within(&self, ty: TypeId, visit: &mut impl FnMut(Family)) {
+    pub fn families_within(&self, ty: TypeId, visit: &mut impl FnMut(Family)) {
         visit(self.family(ty));
         if let TypeKind::Record(record) = self.kind(self.innermost_element(ty)) {
             self.types
@@ -73,7 +77,7 @@ impl Unit {
         has
     }
 
-    pub(super) fn innermost_element(&self, ty: TypeId) -> TypeId {
+    pub fn innermost_element(&self, ty: TypeId) -> TypeId {
         if let TypeKind::Array { elem, .. } = self.kind(ty) {
             self.innermost_element(elem)
         } else {
@@ -81,13 +85,13 @@ impl Unit {
         }
     }
 
-    pub(super) fn is_union(&self, ty: TypeId) -> bool {
+    pub fn is_union(&self, ty: TypeId) -> bool {
         matches!(self.kind(ty), TypeKind::Record(record) if self.types.record_info(record).kind == RecordKind::Union)
     }
 
     /// Whether an access through the type, or through one of its members, is allowed whatever the
     /// object is.
-    pub(super) fn may_alias_anything(&self, ty: TypeId) -> bool {
+    pub fn may_alias_anything(&self, ty: TypeId) -> bool {
         let is_exempt = match (self.kind(ty), self.family(ty)) {
             // The interface of sockets is built on such casts.
             (TypeKind::Record(record), Family::Record(_, name)) => {
@@ -148,42 +152,5 @@ impl Unit {
             }
             _ => otherwise,
         }
-    }
-}
-
-impl Translator<'_> {
-    /// The place, checked for an access through the pointer's type. With `is_typed`, the object
-    /// must have that type too.
-    pub(super) fn accessed_as(&mut self, place: Place, pointer: ExprId, is_typed: bool) -> Place {
-        let unit = self.unit;
-        let pointee = rucc_types::pointee_as_written(&unit.types, unit.tast[pointer].ty);
-        let Some(ty) = pointee.filter(|_| self.checks_language()) else { return place };
-        let family = unit.family(ty);
-        if !self.draft.linker.survey().may_be_mistyped(&family) {
-            return place;
-        }
-        let (linker, name) = (self.draft.linker, Arc::<str>::from(unit.spell(ty)));
-        let (alignment, mut demands) = (unit.alignment(ty), Demands::default());
-        if alignment > 1 && linker.is_checked(ViolationKind::MISALIGNED) {
-            demands.alignment =
-                Some((alignment as u32, linker.check(Check::Alignment(name.clone(), alignment))));
-        }
-        let is_lax = unit.no_strict_aliasing || self.flags.contains(DeclFlags::NO_STRICT_ALIASING);
-        let is_exempt =
-            unit.may_alias_anything(ty) || unit.may_alias_anything(unit.innermost_element(ty));
-        if is_typed && !is_lax && !is_exempt && linker.is_checked(ViolationKind::ALIASING) {
-            let mut members = Vec::new();
-            unit.families_within(ty, &mut |member| {
-                if !members.contains(&member) {
-                    members.push(member);
-                }
-            });
-            let area = linker.area(Area::Forbidding { family, members });
-            demands.forbidden = Some((area, linker.check(Check::Aliasing(name))));
-        }
-        if demands == Demands::default() {
-            return place;
-        }
-        Place::at(Node::Demand(Box::new(self.address_of(place)), demands).of(self.draft.pointer()))
     }
 }

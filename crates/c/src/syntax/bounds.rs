@@ -1,5 +1,6 @@
 //! Refuses input that would exhaust the stack or never end, before the parser sees it.
 
+use crate::reading::stack_size;
 use rucc_base::Symbol;
 use rucc_diag::{Diagnostic, SourceBytes};
 use rucc_lex::{PpToken, PpTokenKind, Punct};
@@ -92,7 +93,7 @@ struct Level {
 /// pass recurses on them.
 pub fn check_chains(tokens: &[PpToken], else_word: Option<Symbol>) -> Result<(), Diagnostic> {
     let (mut level, mut outer) = (Level::default(), Vec::new());
-    let longest = LONGEST_CHAIN.min(crate::stack_size() / STACK_FOR_A_TOKEN);
+    let longest = LONGEST_CHAIN.min(stack_size() / STACK_FOR_A_TOKEN);
     for (index, token) in tokens.iter().enumerate() {
         let next = tokens.get(index + 1).unwrap_or(token);
         let is_else_next = next.kind == PpTokenKind::Ident && next.value == else_word;

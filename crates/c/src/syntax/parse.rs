@@ -1,15 +1,22 @@
 //! From a file to a typed tree: parsing and type checking.
 
 use super::{
-    Unit, contract, leniency,
+    Unit, UnitId, contract,
+    diagnostics::{describe, first_error},
+    leniency,
     preprocess::{self, GCC, Preprocessed},
-    text,
+    promises::Promises,
     typedefs::Written,
+    unit::Digests,
     wide_constants::WideConstants,
 };
-use crate::{Options, annotations, library, link::UnitId};
+use crate::{
+    annotations,
+    build::Options,
+    library::{self, nondet_declaration},
+};
 use rucc_base::Interner;
-use rucc_diag::{Diagnostic, SourceMap};
+use rucc_diag::Diagnostic;
 use rucc_lex::{Convert, Keywords};
 use rucc_sema::Checker;
 use std::path::Path;
@@ -118,7 +125,7 @@ impl Unit {
             (library::source(path).is_some(), vec![Default::default(); sources.files().len()]);
         let (tast, mut types) = (checked.tast, checked.types);
         let written = Written::new(&tast, &mut types);
-        let digests = contract::Digests::default();
+        let digests = Digests::default();
         let mut unit = Unit {
             id,
             is_library,
@@ -133,14 +140,14 @@ impl Unit {
             tast,
             types,
             written,
-            promises: super::promises::Promises::new(&parsed.ast, &names),
+            promises: Promises::new(&parsed.ast, &names),
             names,
             sources,
             target,
             files,
         };
         if let Some(tokens) = hashed {
-            unit.digests = contract::Digests::new(&unit, &tokens, options);
+            unit.digests = Digests::new(&unit, &tokens, options);
         }
         Ok(unit)
     }
@@ -150,7 +157,7 @@ impl Unit {
 fn missing_nondet_declaration(diagnostic: &Diagnostic) -> Option<String> {
     let (name, _) =
         diagnostic.message.strip_prefix("implicit declaration of function '")?.split_once('\'')?;
-    crate::library::nondet_declaration(name)
+    nondet_declaration(name)
 }
 
 /// Old code calls a `void` function before declaring it. gcc only warns, so the file is read again
@@ -169,29 +176,4 @@ fn void_functions_called_too_early(diagnostics: &[Diagnostic]) -> impl Iterator<
         let warning = format!("implicit declaration of function '{name}'");
         diagnostics.iter().any(|diagnostic| diagnostic.message.starts_with(&warning))
     })
-}
-
-/// The errors that gcc does not raise, and after which the tree is still sound.
-fn gcc_accepts(sources: &SourceMap, error: &Diagnostic) -> bool {
-    match &*error.message {
-        "invalid preprocessing directive" => {
-            matches!(text(sources, error.span), Some("ident" | "sccs"))
-        }
-        "pointer/integer type mismatch in conditional expression" => true,
-        message => message.ends_with("is in the enclosing function, not this nested one"),
-    }
-}
-
-pub(super) fn first_error(sources: &SourceMap, diagnostics: &[Diagnostic]) -> Result<(), String> {
-    let is_error = |diagnostic: &&Diagnostic| {
-        diagnostic.severity.is_fatal() && !gcc_accepts(sources, diagnostic)
-    };
-    diagnostics.iter().find(is_error).map_or(Ok(()), |error| Err(describe(sources, error)))
-}
-
-pub(super) fn describe(sources: &SourceMap, error: &Diagnostic) -> String {
-    let found = sources.lookup(sources.real(error.span.lo));
-    let place =
-        found.map(|at| format!("{}:{}:{}: ", sources.file(at.file).name, at.line, at.column));
-    place.unwrap_or_default() + &error.message.replace("__sketch_", ".").replace("~'", "'")
 }

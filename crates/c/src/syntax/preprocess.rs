@@ -2,12 +2,13 @@
 
 use super::{
     bounds,
-    parse::{describe, first_error},
+    diagnostics::{describe, first_error},
 };
 use crate::{
     annotations,
     build::{Options, headers},
     library,
+    reading::read_source,
 };
 use rucc_base::{Interner, float::Format};
 use rucc_diag::{SourceBytes, SourceMap};
@@ -58,24 +59,6 @@ impl FileSystem for Files {
     fn identity(&self, path: &Path) -> PathBuf {
         path.canonicalize().unwrap_or_else(|_| path.to_owned())
     }
-}
-
-/// A carriage return on its own ends a line too. It becomes a line feed, since only those are
-/// counted.
-pub fn read_source(path: &Path) -> io::Result<Vec<u8>> {
-    let mut text = std::fs::read(path)?;
-    if text.contains(&b'\r') {
-        for at in 0..text.len() {
-            if text[at] == b'\r' && text.get(at + 1) != Some(&b'\n') {
-                text[at] = b'\n';
-            }
-        }
-    }
-    // The lexer would wait for ever for the line that a last comment goes on to.
-    if [&b"\\"[..], b"??/"].iter().any(|splice| text.trim_ascii_end().ends_with(splice)) {
-        text.extend(b"\n\n");
-    }
-    Ok(text)
 }
 
 /// The standard, and whether GNU's extensions are on.

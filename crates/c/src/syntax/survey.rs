@@ -27,7 +27,7 @@ pub struct Survey {
 
 impl Survey {
     /// Whether a pointer to such a type can be misaligned, or point to an object of another type.
-    pub(super) fn may_be_mistyped(&self, family: &Family) -> bool {
+    pub fn may_be_mistyped(&self, family: &Family) -> bool {
         self.mistyped.contains(family)
     }
 
@@ -36,7 +36,7 @@ impl Survey {
     }
 
     /// Whether this `_Bool` can have been given another value than 0 or 1.
-    pub(super) fn may_be_invalid(&self, unit: &Unit, object: ExprId) -> bool {
+    pub fn may_be_invalid(&self, unit: &Unit, object: ExprId) -> bool {
         match unit.tast[object].kind {
             ExprKind::Member { base, .. } => self.may_be_invalid(unit, base),
             ExprKind::Subscript { base, .. } if let Some(array) = unit.decayed(base) => {
@@ -50,7 +50,7 @@ impl Survey {
     }
 
     /// Whether such a struct can have room behind it, for its last member.
-    pub(super) fn may_be_longer(&self, record: &Family) -> bool {
+    pub fn may_be_longer(&self, record: &Family) -> bool {
         self.overlaid.contains(record)
             || (self.received.contains(record) && !self.allocated_exactly.contains(record))
     }
@@ -214,20 +214,20 @@ impl Unit {
     }
 
     /// The expression under its casts and conversions.
-    pub(super) fn uncast(&self, id: ExprId) -> ExprId {
+    pub fn uncast(&self, id: ExprId) -> ExprId {
         match self.tast[id].kind {
             ExprKind::Cast(operand) | ExprKind::Convert { operand, .. } => self.uncast(operand),
             _ => id,
         }
     }
 
-    pub(super) fn literal(&self, id: ExprId) -> Option<i128> {
+    pub fn literal(&self, id: ExprId) -> Option<i128> {
         let ExprKind::Const(constant) = self.tast[self.uncast(id)].kind else { return None };
         if let Const::Int(number) = self.tast[constant] { Some(number) } else { None }
     }
 
     /// Whether the expression is written as the number, or as a product with it.
-    pub(super) fn has_factor(&self, id: ExprId, factor: u64) -> bool {
+    pub fn has_factor(&self, id: ExprId, factor: u64) -> bool {
         match self.tast[self.uncast(id)].kind {
             ExprKind::Binary { op: BinaryOp::Mul, lhs, rhs } => {
                 self.has_factor(lhs, factor) || self.has_factor(rhs, factor)
@@ -237,7 +237,7 @@ impl Unit {
     }
 
     /// The name of the function, if the expression calls one by name.
-    pub(super) fn called_name(&self, call: ExprId) -> Option<&str> {
+    pub fn called_name(&self, call: ExprId) -> Option<&str> {
         let ExprKind::Call { callee, .. } = self.tast[call].kind else { return None };
         let ExprKind::Decl(function) = self.tast[self.uncast(callee)].kind else { return None };
         Some(self.names.resolve(self.tast[function].name?).trim_start_matches("__builtin_"))

@@ -1,21 +1,12 @@
-//! What a unit defines, and what the names that it uses refer to (C17 6.2.2).
+//! The functions and the variables that a unit declares and defines.
 
-use super::{TypeRef, Unit, indirect::UNRANKED};
-use crate::{
-    library,
-    link::{Definition, Global, Linked, Linker},
-    tree::{Expr, Node, Repr, Signature},
-};
-use allpaths_ir::{Location, Width};
+use super::{DeclRef, TypeRef, Unit, indirect::UNRANKED};
+use crate::tree::{Repr, Signature};
 use rucc_sema::{
     DeclFlags, DeclId, DeclKind, ExprId, ExprKind, Linkage, Priority, StorageDuration, StrId,
 };
 use rucc_types::Qualifiers;
 use std::sync::Arc;
-
-/// A function or a variable of one unit.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct DeclRef(pub(super) DeclId);
 
 /// Of two definitions of one name the stronger wins. Two strong ones are an error.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -68,17 +59,17 @@ impl Unit {
         self.tast.top_level().iter().copied().filter(|&id| self.is_defined(id))
     }
 
-    fn is_defined(&self, id: DeclId) -> bool {
+    pub fn is_defined(&self, id: DeclId) -> bool {
         let decl = &self.tast[id];
         decl.kind != DeclKind::Type
             && (decl.state != rucc_sema::Definition::Declared || decl.alias.is_some())
     }
 
-    fn behind_alias(&self, id: DeclId) -> DeclId {
+    pub fn behind_alias(&self, id: DeclId) -> DeclId {
         self.alias_target(id).filter(|_| !self.tast.is_ifunc(id)).unwrap_or(id)
     }
 
-    pub(super) fn alias_target(&self, id: DeclId) -> Option<DeclId> {
+    pub fn alias_target(&self, id: DeclId) -> Option<DeclId> {
         let target = self.string(self.tast[id].alias?);
         self.definitions().find(|&id| self.tast[id].alias.is_none() && *self.symbol(id) == target)
     }
@@ -93,13 +84,13 @@ impl Unit {
     }
 
     /// The name that the linker sees.
-    fn symbol(&self, id: DeclId) -> Arc<str> {
+    pub fn symbol(&self, id: DeclId) -> Arc<str> {
         self.tast[id]
             .asm_label
             .map_or_else(|| self.name(DeclRef(id)), |label| self.string(label).into())
     }
 
-    pub(super) fn weak_symbol(&self, id: DeclId) -> Option<Arc<str>> {
+    pub fn weak_symbol(&self, id: DeclId) -> Option<Arc<str>> {
         self.tast[id].flags.contains(DeclFlags::WEAK).then(|| self.symbol(id))
     }
 
@@ -137,18 +128,6 @@ impl Unit {
     /// As the source wrote it.
     pub fn type_of(&self, DeclRef(id): DeclRef) -> TypeRef {
         TypeRef(self.written.variables.get(&id).copied().unwrap_or(self.tast[id].ty))
-    }
-
-    pub fn location_of(&self, linker: &Linker, DeclRef(id): DeclRef) -> Location {
-        self.location(linker, self.tast.definition_span(id))
-    }
-
-    /// The brace that ends a function.
-    pub fn end_of(&self, linker: &Linker, DeclRef(id): DeclRef) -> Location {
-        let span = self.tast[id]
-            .body
-            .map_or(self.tast.definition_span(id), |body| self.tast.stmt_span(body));
-        self.location(linker, rucc_diag::Span::empty_at(span.hi.saturating_sub(1)))
     }
 
     pub fn parameters(&self, DeclRef(function): DeclRef) -> impl Iterator<Item = DeclRef> {
@@ -206,75 +185,8 @@ impl Unit {
         declared.iter().flat_map(|declared| &declared.params).map(|ty| self.repr(*ty)).collect()
     }
 
-    /// What a function or a variable with static storage stands for in the whole program.
-    pub(super) fn link(&self, linker: &Linker, id: DeclId) -> Linked {
-        let decl = &self.tast[id];
-        let own = |id| Linked::Defined(Definition { unit: self.id, decl: DeclRef(id) });
-        let name = self.name(DeclRef(id));
-        if library::overrides(&name, linker.policy) {
-            return Linked::Bodiless(name);
-        }
-        if decl.linkage != Linkage::External || (self.is_library && self.is_defined(id)) {
-            let defined = if self.is_defined(id) {
-                Some(self.behind_alias(id))
-            } else {
-                self.find(&name).map(|d| d.0)
-            };
-            return defined.map_or(Linked::Bodiless(name), own);
-        }
-        let name =
-            rucc_sema::library_name(&name).or(name.strip_prefix("__builtin_")).unwrap_or(&name);
-        if self.is_library {
-            return linker.in_library(name);
-        }
-        let symbol = if decl.asm_label.is_some() { self.symbol(id) } else { name.into() };
-        match linker.external(&symbol, name) {
-            // An inline definition serves where no unit has an external one.
-            Linked::Bodiless(_) if decl.body.is_some() => own(id),
-            linked => linked,
-        }
-    }
-
-    /// What a call by name runs. gcc computes `abs` and its kin in place, even if the program
-    /// defines them.
-    pub(super) fn link_call(&self, linker: &Linker, id: DeclId, result: Repr) -> Linked {
-        let (linked, name) = (self.link(linker, id), self.name(DeclRef(id)));
-        let width = match &*name {
-            "abs" => Width::W32,
-            "labs" => linker.pointer_width,
-            "llabs" | "imaxabs" => Width::W64,
-            _ => return linked,
-        };
-        let is_builtin = !self.lacks_builtins
-            && self.tast[id].linkage == Linkage::External
-            && result == Repr::signed(width);
-        let is_replaced = is_builtin
-            && !linker.has_x_file()
-            && linker.policy.checks_all
-            && linker.contracts.of(&linked).is_none();
-        if is_replaced && linker.users_body(&linked).is_some() {
-            linker.in_library(&name)
-        } else {
-            linked
-        }
-    }
-
-    /// The address of a function or of a variable with static storage.
-    pub(super) fn address_of_global(&self, linker: &Linker, id: DeclId) -> Expr {
-        let (decl, pointer) = (&self.tast[id], Repr::Pointer(linker.pointer_width));
-        let global = match self.link(linker, id) {
-            Linked::Bodiless(_) if decl.flags.contains(DeclFlags::WEAK) => {
-                return pointer.constant(0);
-            }
-            linked if decl.kind == DeclKind::Function => Global::Function(linked),
-            Linked::Defined(definition) => Global::Variable(definition),
-            Linked::Bodiless(name) => Global::Undefined(name),
-        };
-        Node::Global(linker.global(global), 0).of(pointer)
-    }
-
-    pub(super) fn address_of_literal(&self, linker: &Linker, id: StrId) -> Expr {
-        let literal = Global::Literal(self.tast[id].bytes(&self.target).into());
-        Node::Global(linker.global(literal), 0).of(Repr::Pointer(linker.pointer_width))
+    pub fn forbids_null(&self, DeclRef(function): DeclRef, parameter: usize) -> bool {
+        let promise = self.tast[function].name.and_then(|name| self.promises.of(name));
+        promise.is_some_and(|promise| promise.forbids_null(parameter))
     }
 }

@@ -1,35 +1,14 @@
 //! What the library's models and the start-up code ask about a unit.
 
-use super::{DeclRef, Translator, Unit};
-use crate::{
-    library::Feature,
-    link::{Definition, Linked, Linker},
-    tree::Expr,
-};
+use super::{DeclRef, Unit};
 use allpaths_ir::Scalar;
 use rucc_ast::UnaryOp;
-use rucc_sema::{Conversion, DeclKind, ExprId, ExprKind, ExprList, Stmt, StmtId, StorageDuration};
-use rucc_types::{Qualifiers, TypeId, TypeKind};
+use rucc_sema::{Conversion, ExprId, ExprKind, Stmt, StmtId};
+use rucc_types::{TypeId, TypeKind};
 use rustc_hash::FxHashSet;
 
-impl Translator<'_> {
-    /// The values of a call's arguments, each with what `scanf` has to know of its type.
-    pub(super) fn call_arguments(&mut self, list: ExprList) -> Vec<Expr> {
-        let (unit, linker) = (self.unit, &self.draft.linker);
-        let may_be_scanned =
-            linker.policy.checks_all && !unit.is_library && linker.uses(Feature::Scanning);
-        let mut arguments = self.unsequenced(&unit.tast[list]);
-        if may_be_scanned {
-            for (argument, id) in arguments.iter_mut().zip(&unit.tast[list]) {
-                argument.pointee = unit.pointee(unit.tast[*id].ty).and_then(|ty| unit.element(ty));
-            }
-        }
-        arguments
-    }
-}
-
 impl Unit {
-    fn expressions(&self) -> impl Iterator<Item = (ExprId, ExprKind)> {
+    pub fn expressions(&self) -> impl Iterator<Item = (ExprId, ExprKind)> {
         (0..self.tast.counts().exprs).map(ExprId::from_usize).map(|id| (id, self.tast[id].kind))
     }
 
@@ -44,38 +23,8 @@ impl Unit {
         })
     }
 
-    /// The variables with static storage that it mentions other than to read them.
-    pub fn changing_variables(&self, linker: &Linker) -> Vec<Definition> {
-        let is_read = |(id, kind): (ExprId, ExprKind)| {
-            let (ExprKind::Convert { operand, .. } | ExprKind::Cast(operand)) = kind else {
-                return None;
-            };
-            let to_constant = self
-                .pointee(self.tast[id].ty)
-                .is_some_and(|to| self.types.object_quals(to).has(Qualifiers::CONST));
-            match kind {
-                ExprKind::Convert { kind: Conversion::Lvalue, .. } => self.variable_around(operand),
-                _ => self.variable_behind(if to_constant { operand } else { return None }),
-            }
-        };
-        let read: FxHashSet<_> = self.expressions().filter_map(is_read).collect();
-        let mut changing = Vec::new();
-        for (id, kind) in self.expressions() {
-            if let ExprKind::Decl(decl) = kind
-                && self.tast[decl].kind == DeclKind::Object
-                && self.tast[decl].duration != StorageDuration::Automatic
-                && !read.contains(&id)
-                && !self.is_constant(DeclRef(decl))
-                && let Linked::Defined(variable) = self.link(linker, decl)
-            {
-                changing.push(variable);
-            }
-        }
-        changing
-    }
-
     /// The mention of the variable that an lvalue is a part of.
-    fn variable_around(&self, lvalue: ExprId) -> Option<ExprId> {
+    pub fn variable_around(&self, lvalue: ExprId) -> Option<ExprId> {
         match self.tast[lvalue].kind {
             ExprKind::Decl(_) => Some(lvalue),
             ExprKind::Member { base, .. } => self.variable_around(base),
@@ -85,7 +34,7 @@ impl Unit {
     }
 
     /// The same for what a pointer points to.
-    fn variable_behind(&self, pointer: ExprId) -> Option<ExprId> {
+    pub fn variable_behind(&self, pointer: ExprId) -> Option<ExprId> {
         match self.tast[pointer].kind {
             ExprKind::Convert { kind: Conversion::ArrayDecay, operand }
             | ExprKind::Unary { op: UnaryOp::AddrOf, operand } => self.variable_around(operand),
@@ -145,7 +94,7 @@ impl Unit {
     }
 
     /// The type itself, or that of its elements if it is an array.
-    fn element(&self, ty: TypeId) -> Option<Scalar> {
+    pub fn element(&self, ty: TypeId) -> Option<Scalar> {
         match self.kind(ty) {
             TypeKind::Array { elem, .. } => self.element(elem),
             _ => self.repr(ty).scalar(),

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 /// The extended values of a unit's constants, by their format and their rounded bits.
 #[derive(Default)]
-pub(super) struct WideConstants(FxHashMap<(Format, u128), Vec<u128>>);
+pub struct WideConstants(FxHashMap<(Format, u128), Vec<u128>>);
 
 impl WideConstants {
     pub fn new<'a>(words: impl Iterator<Item = &'a str>, excess: Excess) -> WideConstants {

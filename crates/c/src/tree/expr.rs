@@ -1,10 +1,18 @@
 //! The nodes of a function's tree. A statement is a node without a value.
 
-use super::{Label, LocalId, ScopeId};
 use allpaths_ir::{
     BinaryOp, Callee, CheckId, Checks, CompareOp, FloatBinaryOp, FloatCompareOp, FloatUnaryOp,
     Format, InputInfo, Location, ObjectId, OverflowOp, RegionId, Scalar, Width,
 };
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct LocalId(pub usize);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ScopeId(pub usize);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Label(pub usize);
 
 /// What is left of a type.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

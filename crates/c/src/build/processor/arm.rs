@@ -1,7 +1,10 @@
 //! ARM: `-mcpu`, `-march`, `-mfpu`, `-mfloat-abi` and `-mthumb`.
 
-use super::{Processor, is_among, last, refuse_others};
-use crate::build::target::arm_version;
+use super::{
+    Processor,
+    description::{last, refuse_others},
+};
+use crate::build::{known::is_among, target::arm_version};
 
 const OPTIONS_64: &str = "-march=* -mcpu=* -mtune=* -mabi=lp64 -mcmodel=* -mbranch-protection=* \
                           -mstrict-align -mgeneral-regs-only";

@@ -5,38 +5,21 @@
 //! of macros [`Unsettled`], and a source that names one of those is refused.
 
 mod arm;
+mod description;
 mod riscv;
+mod unsettled;
 mod x86;
 
+pub use description::Processor;
+pub use unsettled::Unsettled;
 pub use x86::{SSE_MATH, choose_arithmetic as choose_x86_arithmetic};
 
-use super::{Target, command::refusal, known::is_among, options::Macros, target::Architecture};
+use super::{Architecture, Target, macros::Macros};
 
 const LINUX: &str =
     "__linux__ __linux __unix__ __unix __gnu_linux__ __PIC__=2 __pic__=2 __PIE__=2 __pie__=2";
 const BARE: &str = "!__PIC__ !__pic__ !__PIE__ !__pie__";
 const ELF: &str = "__ELF__ __USER_LABEL_PREFIX__= __REGISTER_PREFIX__= __PRAGMA_REDEFINE_EXTNAME";
-
-pub struct Processor {
-    pub target: Target,
-    pub macros: Macros,
-    pub unsettled: Option<Unsettled>,
-}
-
-/// Macros that may or may not be defined.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Unsettled {
-    /// The options that decide them.
-    pub option: String,
-    patterns: String,
-    has_x86_features: bool,
-}
-
-impl Unsettled {
-    pub fn covers(&self, name: &str) -> bool {
-        is_among(name, &self.patterns) || (self.has_x86_features && x86::is_feature_macro(name))
-    }
-}
 
 pub fn describe(target: Target, triple: &str, words: &[String]) -> Result<Processor, String> {
     let mut processor = Processor { target, macros: Macros::default(), unsettled: None };
@@ -60,33 +43,6 @@ pub fn describe(target: Target, triple: &str, words: &[String]) -> Result<Proces
         processor.macros.apply(if target.is_bare { BARE } else { LINUX });
     }
     Ok(processor)
-}
-
-impl Processor {
-    fn set_pointer_bits(&mut self, bits: u32, word: &str) -> Result<(), String> {
-        let target = self.target.with_pointer_bits(bits);
-        self.target =
-            target.ok_or_else(|| format!("{word} does not fit the target {}", self.target))?;
-        Ok(())
-    }
-
-    fn unsettle(&mut self, option: &str, patterns: &str) -> &mut Unsettled {
-        let unsettled = self.unsettled.get_or_insert_default();
-        if !is_among(option, &unsettled.option) {
-            unsettled.option = format!("{} {option}", unsettled.option).trim_start().into();
-        }
-        unsettled.patterns += &format!(" {patterns}");
-        unsettled
-    }
-}
-
-/// The last word that starts in this way, and the rest of it.
-fn last<'a>(words: &[&'a str], start: &str) -> Option<(&'a str, &'a str)> {
-    words.iter().rev().find_map(|word| Some((*word, word.strip_prefix(start)?)))
-}
-
-fn refuse_others(words: &[&str], patterns: &str) -> Result<(), String> {
-    words.iter().find(|word| !is_among(word, patterns)).map_or(Ok(()), |word| Err(refusal(word)))
 }
 
 /// Without an operating system, gcc has no fast type below `int`, and `int32_t` is a `long` if that

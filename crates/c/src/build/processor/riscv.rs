@@ -1,6 +1,10 @@
 //! RISC-V: `-march=rv32imac` and `-mabi=ilp32`.
 
-use super::{Processor, last, refusal, refuse_others};
+use super::{
+    Processor,
+    description::{last, refuse_others},
+};
+use crate::build::known::refusal;
 
 const OPTIONS: &str = "-march=rv32i* -march=rv32g* -march=rv64i* -march=rv64g* -mabi=ilp32 \
                        -mabi=ilp32f -mabi=ilp32d -mabi=lp64 -mabi=lp64f -mabi=lp64d \

@@ -1,7 +1,12 @@
 //! x86: `-march`, and switches such as `-mavx2`.
 
-use super::{Architecture, Macros, Processor, is_among, last, refusal};
-use rucc_target::{Choices, Feature, Isa};
+use super::{Processor, description::last};
+use crate::build::{
+    known::{is_among, refusal},
+    macros::Macros,
+    target::Architecture,
+};
+use rucc_target::{Choices, Isa};
 
 pub const SSE_MATH: &str = "-mfpmath=sse";
 
@@ -72,13 +77,4 @@ pub fn choose_arithmetic(macros: &mut Macros, prefers_sse: bool) {
     if prefers_sse && macros.defines("__SSE2__") {
         macros.apply("__SSE_MATH__ __SSE2_MATH__");
     }
-}
-
-pub fn is_feature_macro(name: &str) -> bool {
-    let bare = name.trim_matches('_').to_lowercase();
-    let spellings = [bare.replace('_', "."), bare.replace('_', "-"), "sahf".into(), "cx16".into()];
-    spellings
-        .iter()
-        .filter_map(|spelling| Feature::named(spelling))
-        .any(|feature| feature.macro_name() == name)
 }

@@ -9,10 +9,7 @@
 //! | `for (...) ~ [ I ] S` | `for (...) if (__sketch_invariant()) { I } else S` |
 //! | `[A?B]`, `.malloc(N)`, `@P` | calls |
 
-use super::{
-    Annotation,
-    tokens::{group, nesting, outermost, spelling},
-};
+use super::{Annotation, group, nesting, spelling, tokens::outermost};
 use rucc_base::Interner;
 use rucc_diag::{Diagnostic, Span};
 use rucc_lex::{PpToken, PpTokenKind, Punct, TokenFlags};

@@ -1,9 +1,9 @@
 //! Finds the contracts and the axioms among a unit's declarations, and makes a function of each.
 
 use super::{
-    Annotation, SUFFIX,
+    Annotation, SUFFIX, declared_name, group,
     rewrite::{Context, Rewriter, Rewritten, annotation, error},
-    tokens::{ATTRIBUTES, declared_name, group},
+    tokens::ATTRIBUTES,
 };
 use rucc_lex::{PpToken, PpTokenKind, TokenFlags};
 

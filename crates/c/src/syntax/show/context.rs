@@ -1,8 +1,8 @@
 //! The declarations of types, written out from the checked types. The source only says which are
 //! the user's own.
 
-use super::{Unit, Word, find_outermost, group_length, words};
-use crate::syntax::{DeclRef, TypeRef};
+use super::{Word, find_outermost, group_length, words};
+use crate::syntax::{DeclRef, TypeRef, Unit};
 use rucc_base::Symbol;
 use rucc_diag::Span;
 use rucc_types::{TypeId, TypeKind};
@@ -110,7 +110,7 @@ impl Unit {
     }
 
     /// A struct, a union or an enum without a tag goes by its typedef.
-    pub(in crate::syntax) fn name_type(&self, ty: TypeId) -> String {
+    pub fn name_type(&self, ty: TypeId) -> String {
         let spelled = self.spell(ty);
         let mut layers = std::iter::successors(Some(ty), |ty| self.inner_type(*ty));
         let alias =

@@ -1,7 +1,8 @@
 //! Spaces tokens in one way whatever the source did, and puts the operand of unary `&` and `*` in
 //! parentheses.
 
-use super::{Unit, Word, find_outermost, group_length};
+use super::{Word, find_outermost, group_length};
+use crate::syntax::Unit;
 
 const TYPE_WORDS: &[&str] = &[
     "void", "char", "short", "int", "long", "float", "double", "signed", "unsigned", "_Bool",

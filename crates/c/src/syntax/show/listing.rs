@@ -3,8 +3,11 @@
 //! The structure comes from the tree and the words from the source, so a macro stays as the user
 //! wrote it.
 
-use super::{Unit, Word, find_outermost, group_length};
-use crate::syntax::{DeclRef, contract::Marker};
+use super::{Word, find_outermost, group_length};
+use crate::syntax::{
+    sketches::Marker,
+    unit::{DeclRef, Unit},
+};
 use allpaths_machine::ListedLine;
 use rucc_sema::{DeclId, Stmt, StmtId};
 

@@ -1,12 +1,10 @@
 //! What the names in a person's expression stand for.
 
-use super::Unit;
-use crate::{
-    link::{Global, Linked, Linker},
-    syntax::{DeclRef, TypeRef, text},
+use crate::syntax::{
+    diagnostics::text,
+    unit::{DeclRef, TypeRef, Unit},
 };
-use allpaths_machine::StaticVariable;
-use rucc_sema::{Const, DeclId, DeclKind, ExprId, ExprKind, StorageDuration};
+use rucc_sema::{Const, DeclId, ExprId, ExprKind};
 use rucc_types::{Alias, TypeId, TypeKind};
 
 impl Unit {
@@ -15,36 +13,8 @@ impl Unit {
         (self.kind(result) != TypeKind::Void).then_some(TypeRef(result))
     }
 
-    fn declarations(&self) -> impl Iterator<Item = DeclId> {
+    pub fn declarations(&self) -> impl Iterator<Item = DeclId> {
         (0..self.tast.counts().decls).map(DeclId::from_usize)
-    }
-
-    /// The variables with static storage that the unit defines: the function's own, those at file
-    /// scope, the rest.
-    pub fn statics(&self, linker: &Linker, function: Option<DeclRef>) -> Vec<StaticVariable> {
-        let body = function
-            .and_then(|DeclRef(id)| self.tast[id].body)
-            .map(|body| self.tast.stmt_span(body));
-        let is_static = |id: &DeclId| {
-            let decl = &self.tast[*id];
-            decl.kind == DeclKind::Object
-                && decl.duration != StorageDuration::Automatic
-                && decl.state != rucc_sema::Definition::Declared
-                && decl.name.is_some_and(|name| !self.names.resolve(name).starts_with("__"))
-        };
-        let mut found: Vec<_> = self.declarations().filter(is_static).collect();
-        found.sort_by_cached_key(|id| {
-            let is_own =
-                body.is_some_and(|body| (body.lo..body.hi).contains(&self.tast.decl_span(*id).lo));
-            (!is_own, !self.tast.top_level().contains(id))
-        });
-        let describe = |id| {
-            let Linked::Defined(definition) = self.link(linker, id) else { return None };
-            let (ty, object) =
-                (linker.type_of(definition), linker.global(Global::Variable(definition)));
-            Some(StaticVariable { name: self.name(DeclRef(id)), ty, object, slot: None })
-        };
-        found.into_iter().filter_map(describe).collect()
     }
 
     pub(super) fn alias_named(&self, name: &str) -> Option<&Alias> {

@@ -1,0 +1,10 @@
+//! What the ids of functions, globals, classes and natives stand for. This is plain data, which the
+//! linker numbers.
+
+mod keys;
+mod native;
+
+pub use keys::{
+    Callable, Class, ContractId, Definition, Global, Linked, List, OPENER, Placeholder, Word,
+};
+pub use native::{Cycle, EXCESS, FUSED, Guard, Marks, Native, Operation, Purpose, Rounding};

@@ -1,0 +1,27 @@
+//! The ways in which the library ends a program that has gone wrong.
+
+use super::{contract::is_in_sketch, doubts::doubt_violation};
+use crate::{ids::Word, link::Linker};
+use allpaths_machine::{Machine, Step, Stop, Violation, ViolationKind};
+
+/// `abort` is a fair answer to a failure of the environment. In an abstract it only says that the
+/// call may not return.
+pub(super) fn abort(linker: &Linker, machine: &mut Machine) -> Step<Stop> {
+    if Word::HasFailed.is_raised(linker, machine)? || is_in_sketch(linker, machine) {
+        return Ok(Stop::Exit);
+    }
+    let violation = Violation::new(
+        ViolationKind::ABORT,
+        "the program aborts, though nothing in its environment has failed",
+    );
+    doubt_violation(linker, machine, &violation)?;
+    Ok(Stop::Violation(violation))
+}
+
+pub(super) fn deadlock() -> Box<Stop> {
+    Violation::new(
+        ViolationKind::HANG,
+        "the thread waits for ever for a mutex that it holds itself",
+    )
+    .into()
+}

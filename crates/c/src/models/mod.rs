@@ -1,0 +1,22 @@
+//! The models that are written in Rust, and the answers to faults. They run while a path does.
+//!
+//! A model is Rust if it needs a block's size or life, or the host's arithmetic.
+
+mod command_line;
+pub mod contract;
+mod doubts;
+mod ending;
+mod guard;
+mod heap;
+mod math;
+mod mismatch;
+mod native;
+mod number_text;
+mod output;
+mod rounding;
+mod strings;
+mod summary;
+mod termination;
+mod words;
+
+pub use doubts::answer_fault;

@@ -1,0 +1,151 @@
+//! Lines of any length, without a path for each length.
+//!
+//! In a first attempt a line is a few symbols: its length, and that many characters. The rest of
+//! its buffer is made indeterminate, so that no earlier line stays in the state. A program that
+//! needs more gets a violation that does not replay, and then the exact model.
+
+use crate::{ids::Class, link::Linker};
+use allpaths_ir::{BinaryOp, CompareOp, Kind, ObjectId, Value, Width};
+use allpaths_machine::{Access, Blank, Machine, Object, Step, Stop, Storage};
+use std::ops::Range;
+
+const START: Value = Value::int(Width::W64, 0);
+
+/// Fills a buffer with `length` characters and a terminator.
+pub(super) fn unknown_line(
+    machine: &mut Machine,
+    line: Value,
+    size: Value,
+    length: Value,
+) -> Step<()> {
+    let (id, offset) = machine.check_access(line, size, Access::Write)?;
+    // Only a whole block sheds its earlier contents.
+    let size =
+        if offset.is_null() && line.window().is_none() { machine.size_of(id)? } else { size };
+    let class = machine.object(id)?.class;
+    let [characters, text] = [(); 2].map(|()| {
+        machine.allocate(Object::block(class, Storage::Managed, size, Blank::Indeterminate))
+    });
+    let (size, length) = (machine.size_of(text)?, machine.resize(length, Width::W64, false)?);
+    machine.fill_with_unknown(characters, Width::W8)?;
+    machine.copy_at((text, START), (characters, START), length)?;
+    machine.fill_at(text, length, Value::int(Width::W8, 0), Value::int(Width::W64, 1))?;
+    machine.copy_at((id, offset), (text, START), size)
+}
+
+/// Empties a heap block and gives it a new size, which nothing ties to earlier lines. Gives the
+/// size that it has then.
+pub(super) fn resize_in_place(
+    machine: &mut Machine,
+    pointer: Value,
+    old: Value,
+    new: Value,
+) -> Step<Value> {
+    let (id, offset) = machine.check_access(pointer, old, Access::Write)?;
+    let block = machine.object(id)?.clone();
+    // An address that the program has seen was chosen for the old size.
+    let has_address = block.identity.kind() != Kind::Indeterminate;
+    if !offset.is_null() || block.storage != Storage::Heap || block.length() != old || has_address {
+        return Ok(old);
+    }
+    let mut resized = Object::block(block.class, block.storage, new, Blank::Indeterminate);
+    (resized.identity, resized.origin) = (block.identity, block.origin);
+    *machine.object_mut(id)? = resized;
+    Ok(new)
+}
+
+/// The summary of `strlen` for a string that is an input: it ends at any terminator. Gives -1 where
+/// there is none.
+pub(super) fn length(linker: &Linker, machine: &mut Machine, text: Value) -> Step<Value> {
+    let (width, none) = (text.width(), Value::int(text.width(), u64::MAX));
+    let Some(id) = text.object().filter(|_| !machine.is_concrete()) else { return Ok(none) };
+    if !matches!(
+        linker.class_of(machine.object(id)?.class),
+        Class::Library(_) | Class::Argument(_, None)
+    ) {
+        return Ok(none);
+    }
+    let ((_, start), size) = (
+        machine.check_access(text, Value::int(Width::W64, 1), Access::Read)?,
+        machine.size_of(id)?,
+    );
+    let last = machine.binary_with(BinaryOp::Sub, size, 1)?;
+    let first = machine.read_at(id, start, Width::W8)?;
+    let is_closed = machine.read_at(id, last, Width::W8)?.as_number() == Some(0);
+    if first.kind() != Kind::Symbolic || !is_closed || !machine.may_approximate() {
+        return Ok(none);
+    }
+    // The term for a byte at any index spells out all of the block, so it is the same until the
+    // block is written.
+    let index = machine.terms.opaque("an index", &[], Width::W64);
+    let contents = machine.read_at(id, machine.value(index), Width::W8)?;
+    if contents.kind() != Kind::Symbolic {
+        return Ok(none);
+    }
+    let (contents, offset) = (machine.term(contents)?, machine.term(start)?);
+    let version = machine.terms.constant(Width::W64, contents.index() as u128);
+    let length = machine.terms.opaque("strlen", &[version, contents, offset], Width::W64);
+    let (length, room) = (machine.value(length), machine.binary(BinaryOp::Sub, last, start)?);
+    let fits = machine.compare(CompareOp::ULe, length, room)?;
+    machine.assume(fits)?;
+    let end = machine.binary(BinaryOp::Add, start, length)?;
+    let terminator = machine.read_at(id, end, Width::W8)?;
+    let [ends, starts_with_end, is_empty] =
+        [terminator, first, length].map(|it| machine.compare_with(CompareOp::Eq, it, 0));
+    let agrees = machine.compare(CompareOp::Eq, starts_with_end?, is_empty?)?;
+    machine.assume(ends?)?;
+    machine.assume(agrees)?;
+    machine.resize(length, width, false)
+}
+
+/// Whether a string surely ends before the range does, and before any indeterminate byte.
+pub(super) fn is_terminated(
+    linker: &Linker,
+    machine: &mut Machine,
+    id: ObjectId,
+    range: Range<Value>,
+) -> Step<bool> {
+    if !linker.policy.checks_all || !machine.may_approximate() {
+        return Ok(false);
+    }
+    let forks = machine.forks.len();
+    let may_run_on = may_run_on(machine, id, range);
+    if machine.forks.len() > forks {
+        // The index no longer stands for every byte.
+        return Err(Stop::unsupported("a summary of a string that lies among pointers"));
+    }
+    match may_run_on {
+        Err(stop) if matches!(*stop, Stop::Abandoned(_)) => Ok(false),
+        answer => answer.map(|may| !may),
+    }
+}
+
+/// Whether the first byte may lack a value, or any that has one and is not 0 may be followed by one
+/// that lacks it.
+fn may_run_on(
+    machine: &mut Machine,
+    id: ObjectId,
+    Range { start, end }: Range<Value>,
+) -> Step<bool> {
+    // An unknown value would count as a step forward, and keep a loop that only prints from coming
+    // back to its state.
+    let index = machine.terms.opaque("an index", &[], Width::W64);
+    let index = machine.value(index);
+    let next = machine.binary_with(BinaryOp::Add, index, 1)?;
+    let mut byte_at = |offset| {
+        let is_inside = machine.compare(CompareOp::ULt, offset, end)?;
+        let offset = machine.select(is_inside, offset, start)?;
+        let byte = machine.read_at(id, offset, Width::W8)?;
+        let (term, mask) = machine.term_and_mask(byte)?;
+        let has_value = machine.compare_with(CompareOp::Eq, machine.value(mask), 0)?;
+        Step::Ok((machine.value(term), machine.binary(BinaryOp::And, is_inside, has_value)?))
+    };
+    let ((_, has_first), (byte, has_byte), (_, has_next)) =
+        (byte_at(start)?, byte_at(index)?, byte_at(next)?);
+    let mut runs_on = machine.compare(CompareOp::ULe, start, index)?;
+    for fact in [has_byte, machine.compare_with(CompareOp::Ne, byte, 0)?, machine.not(has_next)?] {
+        runs_on = machine.binary(BinaryOp::And, runs_on, fact)?;
+    }
+    let lacks_first = machine.not(has_first)?;
+    Ok(machine.is_possible(lacks_first)? || machine.is_possible(runs_on)?)
+}
