@@ -2,19 +2,11 @@
 
 use crate::{
     CallId, CallSite, Callee, CompareOp, Function, Handler, InputId, InputInfo, Instr, Location,
-    Operand, Pc, Place, Reg, SwitchId, SwitchTable, TypeId, Value, Variable, WideId, Width, passes,
+    Operand, Optimise, Pc, Place, Reg, SwitchId, SwitchTable, TypeId, Value, Variable, WideId,
+    Width, passes,
 };
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
-
-/// Whether code may be fused, and values that influence nothing left uncomputed. The debugger wants
-/// neither.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Optimise {
-    #[default]
-    Yes,
-    No,
-}
 
 #[derive(Clone, Copy, Debug)]
 pub struct VariableId(usize);

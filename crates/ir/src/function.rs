@@ -2,7 +2,7 @@
 
 use crate::{
     ClassId, FunctionId, InputInfo, Instr, Location, NativeId, Operand, Pc, Reg, Selector, Value,
-    Variable, analysis::Liveness,
+    Variable, facts::Liveness,
 };
 use std::{
     ops::Range,
@@ -106,24 +106,6 @@ pub struct Function {
 }
 
 impl Function {
-    /// The registers that the rest of the run can depend on, just before `pc`.
-    pub fn live_before(&self, pc: Pc) -> &[Reg] {
-        self.liveness.get_or_init(|| Liveness::of(self)).before(self, pc)
-    }
-
-    /// The same while the call at `pc` is running: what its continuation and its handlers need.
-    pub fn live_during_call(&self, pc: Pc) -> &[Reg] {
-        self.liveness.get_or_init(|| Liveness::of(self)).during_call(self, pc)
-    }
-
-    /// Whether more than one way can lead to `pc`: it begins a basic block, or follows a call.
-    pub fn is_meeting_point(&self, pc: Pc) -> bool {
-        let blocks = &self.liveness.get_or_init(|| Liveness::of(self)).blocks;
-        let Some(before) = pc.0.checked_sub(1).map(Pc) else { return false };
-        blocks.containing(before) != blocks.containing(pc)
-            || matches!(self.code[before.index()], Instr::Call { .. })
-    }
-
     pub fn handlers_at(&self, pc: Pc) -> impl Iterator<Item = &Handler> {
         self.handlers.iter().filter(move |handler| handler.covers.contains(&pc))
     }

@@ -7,11 +7,13 @@
 
 mod analysis;
 mod builder;
+mod facts;
 mod function;
 mod ids;
 mod input;
 mod instr;
 mod interner;
+mod optimise;
 mod passes;
 mod source;
 mod types;
@@ -23,12 +25,13 @@ mod tests;
 pub use allpaths_smt::{
     BinaryOp, CompareOp, FloatBinaryOp, FloatCompareOp, FloatUnaryOp, Format, OverflowOp, Width,
 };
-pub use builder::{Builder, Optimise, VariableId};
+pub use builder::{Builder, VariableId};
 pub use function::{CallSite, Callee, FrameSize, Function, Handler, Loop, SwitchTable};
 pub use ids::*;
 pub use input::{InputInfo, InputSource, Scalar};
 pub use instr::{Checks, Conversion, Instr, Operand};
 pub use interner::Interner;
+pub use optimise::Optimise;
 pub use source::{Location, Place, Variable};
 pub use types::{Field, Shape, Type};
 pub use value::{Kind, ObjectId, Value, WindowId};

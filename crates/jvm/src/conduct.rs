@@ -1,7 +1,7 @@
 //! What the engine asks of Java to judge a whole run: the sizes of frames, and which calls reach
 //! outside the program.
 
-use crate::{Program, classes::Member, load::Origin, lower::Body};
+use crate::{classes::Member, ids::Body, load::Origin, program::Program};
 use allpaths_ir::{Callee, FrameSize, Function, FunctionId, Instr};
 use allpaths_machine::{Conduct, Contact, Property};
 

@@ -1,11 +1,12 @@
 //! Finds the method that verification starts at.
 
 use crate::{
-    classes::{Class, Classes, LinkError, Method},
-    descriptor,
+    classes::{Class, Classes, Code, LinkError, Method, opcodes},
+    descriptor::{self, STRING},
     load::LoadError,
 };
-use cafebabe::{ClassAccessFlags, MethodAccessFlags};
+use allpaths_machine::Property;
+use cafebabe::{ClassAccessFlags, MethodAccessFlags, bytecode::Opcode};
 
 pub(crate) const MAIN_WITH_ARGUMENTS: &str = "([Ljava/lang/String;)V";
 
@@ -180,4 +181,21 @@ fn ambiguous(problem: &str, choices: impl Iterator<Item = String>) -> LinkError 
         "{problem}: choose with --entry among {}",
         choices.collect::<Vec<_>>().join(", ")
     ))
+}
+
+/// Whether an array of objects may be among the inputs, or among those of their constructors.
+pub(crate) fn takes_array_of_objects(entry: &Method, property: Property) -> bool {
+    if is_main(entry) && entry.member.descriptor == MAIN_WITH_ARGUMENTS {
+        return property == Property::Default && reads_last_parameter(entry);
+    }
+    let is_flat = |ty: &str| {
+        ty == STRING || descriptor::primitive(ty.strip_prefix('[').unwrap_or(ty)).is_some()
+    };
+    !entry.is_static() || !descriptor::parameters(entry.member.descriptor).all(is_flat)
+}
+
+fn reads_last_parameter(main: &Method) -> bool {
+    let Code::Bytecode(code, _) = main.code else { return true };
+    let last = u16::from(!main.is_static());
+    opcodes(code).iter().any(|(_, opcode)| matches!(opcode, Opcode::Aload(slot) if *slot == last))
 }

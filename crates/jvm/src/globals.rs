@@ -2,15 +2,14 @@
 //! path's state.
 
 use crate::{
-    Program,
     classes::Class,
     descriptor::{self, REFERENCE},
-    lower::Placeholder,
+    ids::Global,
+    program::Program,
 };
 use allpaths_ir::{ClassId, ObjectId, Value, Width};
 use allpaths_machine::{Object, Property, Step, Stop};
 use cafebabe::constant_pool::LiteralConstant;
-use std::sync::Arc;
 
 /// The slot of a class's statics that holds its [`Initialisation`].
 pub(crate) const STATUS_SLOT: u32 = 0;
@@ -34,23 +33,6 @@ impl From<Initialisation> for Value {
     fn from(status: Initialisation) -> Value {
         Value::int(Width::W32, status as u64)
     }
-}
-
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub(crate) enum Global {
-    Statics(ClassId),
-    /// The `Class` object.
-    Mirror(ClassId),
-    Literal(Arc<[u16]>),
-    /// The array of a literal.
-    Units(Arc<[u16]>),
-    /// A box that `valueOf` shares.
-    Boxed(ClassId, Value),
-    /// The only instance of a lambda that captures nothing.
-    Singleton(ClassId),
-    /// An `Object[]`.
-    Constants(Arc<[Value]>),
-    Placeholder(Placeholder),
 }
 
 impl Program {

@@ -4,40 +4,41 @@
 //! The installed JDK's own bytecode runs wherever it can. The rest is patched by the models in
 //! `java/`, which stand on the few natives of `Engine.java`.
 //!
+//! Each layer uses only those below it.
+//!
+//! | Layer | Its job |
+//! |---|---|
+//! | `language`, `conduct`, `outline` | Answer the machine. |
+//! | `lower` | Turn bytecode into the IR. |
+//! | `natives` | Run the models that are written in Rust. |
+//! | `program`, `ids`, `globals`, `types` | Number all that the machine asks about. |
+//! | `classes`, `entry` | Link classes, and find their members. |
+//! | `load` | Find and parse class files. |
+//!
 //! Internal to allpaths: nothing here is a stable API.
 
 mod classes;
+mod collections;
 mod conduct;
+mod config;
 mod descriptor;
 mod entry;
 mod globals;
+mod ids;
+mod language;
 mod load;
 mod lower;
 mod natives;
 mod outline;
 mod program;
+mod strict;
 mod types;
 
+pub use config::Config;
 pub use program::Program;
 
-use allpaths_ir::Optimise;
-use allpaths_machine::{Control, InputError, Property};
+use allpaths_machine::InputError;
 use load::{LoadError, Loader};
-use std::{path::PathBuf, sync::Arc};
-
-#[derive(Clone, Debug)]
-pub struct Config {
-    /// `.java`, `.class` and `.jar` files.
-    pub inputs: Vec<PathBuf>,
-    pub classpath: Vec<PathBuf>,
-    pub java_home: Option<PathBuf>,
-    /// `Class.method`, or a class with a `main`.
-    pub entry: Option<String>,
-    pub property: Property,
-    pub optimise: Optimise,
-    /// Stops javac, and learns of its process.
-    pub control: Arc<Control>,
-}
 
 pub fn load(config: &Config) -> Result<Program, InputError> {
     Loader::open(config).and_then(|loader| Program::new(loader, config)).map_err(input_error)

@@ -1,12 +1,11 @@
 //! A loaded program, as a person sees it: source lines where there is a source, and else bytecode.
 
 use crate::{
-    Program,
     classes::{Class, Code, Member, Method},
     descriptor,
-    globals::Global,
-    lower::{Body, source_file},
-    types::TypeKey,
+    ids::{Body, Global, TypeKey},
+    lower::source_file,
+    program::Program,
 };
 use allpaths_ir::{FileId, FunctionId, ObjectId, TypeId};
 use allpaths_machine::{Defined, Dialect, Language, ListedLine, Outline, StaticVariable};

@@ -1,27 +1,19 @@
-//! What the engine asks of Java. Everything here is a cache or a numbering: what a program can
-//! change is in the state.
-//!
-//! One program serves all threads. The first to ask for a function lowers it while the others wait.
-//! Lowering may load classes, and loading never lowers, so no two threads wait for each other.
+//! A loaded program: its classes, and the tables of its ids and its natives. Everything here is a
+//! cache or a numbering, since what a program can change is in the state.
 
 use crate::{
-    Config,
-    classes::{Classes, Linked, Member, Method},
-    descriptor::{self, Name, REFERENCE},
-    entry,
-    globals::Global,
+    classes::{Classes, Field, LinkError, Linked, Member, Method},
+    config::Config,
+    descriptor::Name,
+    entry::{self, takes_array_of_objects},
+    ids::{Body, Global, TypeKey},
     load::{LoadError, Loader},
-    lower::{self, Body},
-    natives::Native,
-    types::TypeKey,
+    strict::StrictFunction,
 };
 use allpaths_ir::{
-    ClassId, FileId, Function, FunctionId, Interner, NativeId, Optimise, Selector, Type, TypeId,
-    Value,
+    ClassId, Function, FunctionId, InputSource, Interner, NativeId, Optimise, Selector, Value,
 };
-use allpaths_machine::{
-    Assumption, Effect, Fault, Language, Leaks, Machine, Object, Property, Rules, Step,
-};
+use allpaths_machine::{Effect, Machine, Property, Step};
 use rustc_hash::FxHashMap;
 use std::{
     cell::RefCell,
@@ -48,12 +40,10 @@ pub struct Program {
     /// Each is a package's folder and a file's name.
     pub(crate) files: Interner<PathBuf>,
     texts: Interner<Name>,
-    natives: boxcar::Vec<Native>,
+    pub(crate) natives: boxcar::Vec<Native>,
     /// Virtual calls ask so often that each thread keeps its own answers.
-    selected: ThreadLocal<RefCell<FxHashMap<(ClassId, Selector), FunctionId>>>,
+    pub(crate) selected: ThreadLocal<RefCell<FxHashMap<(ClassId, Selector), FunctionId>>>,
 }
-
-const _: fn(&Program) -> &(dyn Language + Send + Sync) = |program| program;
 
 impl Program {
     pub(crate) fn new(loader: Loader, config: &Config) -> Result<Program, LoadError> {
@@ -67,7 +57,7 @@ impl Program {
                 .method(entry.member)
                 .map_err(|error| LoadError::Other(error.to_string()))?;
         }
-        let has_unmade_elements = lower::takes_array_of_objects(entry, property);
+        let has_unmade_elements = takes_array_of_objects(entry, property);
         let (defers_arguments, bodies, globals, types, selectors, files, texts, natives, selected) =
             Default::default();
         Ok(Program {
@@ -110,92 +100,49 @@ impl Program {
     }
 }
 
-impl Language for Program {
-    fn rules(&self) -> Rules {
-        let reports_hangs = self.property == Property::Default;
-        Rules {
-            pointer_width: REFERENCE,
-            indeterminate_is_input: false,
-            leaks: Leaks::Ignored,
-            reports_hangs,
-        }
-    }
+pub(crate) enum Native {
+    Model(Model),
+    /// Gives up the paths that reach it.
+    Unusable(LinkError),
+    RelyOn(Arc<str>),
+    /// An input that is a string or an array.
+    Input {
+        name: Arc<str>,
+        descriptor: Name,
+        source: InputSource,
+        alphabet: Alphabet,
+    },
+    /// What a field of an object holds after earlier calls.
+    Earlier(&'static Field),
+    /// Any value of a primitive type.
+    Unknown(Name),
+    Strict(&'static StrictFunction),
+    /// A getter or a setter of `Unsafe`, for this type.
+    Unsafe(Name),
+    InstanceOf(ClassId),
+    CheckCast(ClassId),
+    /// The type check of `aastore`.
+    CheckStore,
+    NewArray(ClassId),
+}
 
-    fn entry(&self) -> FunctionId {
-        self.function_id(Body::Entry)
-    }
+/// Which strings a source can give.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Alphabet {
+    Any,
+    /// No half of a surrogate pair.
+    Text,
+    /// No line break either.
+    Line,
+    /// No half of a pair, and no NUL.
+    Name,
+}
 
-    fn function(&self, id: FunctionId) -> Step<Function> {
-        let lower = || lower::lower(self, self.bodies[id.index()]);
-        Ok(self.bodies.value(id.index()).get_or_init(lower).clone()?)
-    }
+pub(crate) type Model = fn(&mut Call) -> Step<Effect>;
 
-    fn global(&self, index: usize) -> Step<Object> {
-        self.image(self.globals[index].clone())
-    }
-
-    fn native(&self, machine: &mut Machine, id: NativeId, arguments: &[Value]) -> Step<Effect> {
-        self.run_native(machine, &self.natives[id.index()], arguments)
-    }
-
-    fn fault(&self, machine: &mut Machine, fault: Fault) -> Step<Effect> {
-        self.throw_for(machine, &fault)
-    }
-
-    fn uncaught(&self, machine: &mut Machine, exception: Value) -> Step<Effect> {
-        Err(self.end_by(machine, exception)?.into())
-    }
-
-    fn assumptions(&self) -> Vec<Assumption> {
-        self.classes.loader.omissions().into_iter().map(Assumption::from).collect()
-    }
-
-    fn feed_sources(&self, feed: &mut dyn FnMut(&[u8])) {
-        feed(&self.classes.loader.digest().to_le_bytes());
-    }
-
-    fn method(&self, class: ClassId, selector: Selector) -> Step<FunctionId> {
-        let selected = self.selected.get_or_default();
-        if let Some(id) = selected.borrow().get(&(class, selector)) {
-            return Ok(*id);
-        }
-        let method = self.classes.select(class, self.selectors[selector.index()])?;
-        let id = self.function_id(Body::Method(method.member));
-        selected.borrow_mut().insert((class, selector), id);
-        Ok(id)
-    }
-
-    fn is_subclass(&self, class: ClassId, catches: ClassId) -> Step<bool> {
-        Ok(self.classes.get(class)?.lineage().any(|class| class.id == catches))
-    }
-
-    fn default_slots(&self, class: ClassId) -> Step<Vec<Value>> {
-        Ok(self.classes.get(class)?.slots.clone())
-    }
-
-    fn is_same_interned(&self, machine: &mut Machine, left: Value, right: Value) -> Step<Value> {
-        let string = self.classes.id("java/lang/String");
-        let [left_id, right_id] = [machine.referent(left)?, machine.referent(right)?];
-        if machine.object(left_id)?.class == string && machine.object(right_id)?.class == string {
-            return self.is_same_string(machine, left, right);
-        }
-        crate::natives::is_same_box(machine, left, right)
-    }
-
-    fn class_name(&self, class: ClassId) -> String {
-        descriptor::source_name(self.classes.name(class))
-    }
-
-    fn class_type(&self, class: ClassId) -> Option<TypeId> {
-        Some(self.type_id(TypeKey::Contents(class)))
-    }
-
-    fn describe(&self, ty: TypeId) -> Arc<Type> {
-        Arc::new(self.type_of(self.types[ty.index()]))
-    }
-
-    fn file(&self, file: FileId) -> PathBuf {
-        let relative = &self.files[file.index()];
-        self.classes.loader.source(relative).unwrap_or(relative).clone()
-    }
+/// One running call of a native.
+pub(crate) struct Call<'a, 'l> {
+    pub program: &'a Program,
+    pub machine: &'a mut Machine<'l>,
+    pub arguments: &'a [Value],
 }

@@ -1,20 +1,13 @@
 //! Source types, for showing variables and objects.
 
 use crate::{
-    Program,
-    classes::Field,
+    classes::{ASSERTIONS_DISABLED, Field},
     descriptor::{self, Name, REFERENCE},
     globals::STATICS_PREFIX,
+    ids::TypeKey,
+    program::Program,
 };
-use allpaths_ir::{ClassId, Shape, Type, TypeId};
-
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) enum TypeKey {
-    /// What a variable with this descriptor holds.
-    Variable(Name),
-    /// What an object of this class holds.
-    Contents(ClassId),
-}
+use allpaths_ir::{Shape, Type, TypeId};
 
 impl Program {
     pub(crate) fn type_id(&self, key: TypeKey) -> TypeId {
@@ -64,7 +57,7 @@ impl Program {
                 .filter(|field| !field.is_static())
                 .collect(),
         };
-        fields.retain(|field| field.member.name != crate::classes::ASSERTIONS_DISABLED);
+        fields.retain(|field| field.member.name != ASSERTIONS_DISABLED);
         fields.sort_by_key(|field| field.slot);
         let describe = |field: &Field| allpaths_ir::Field {
             name: field.member.name.into(),

@@ -1,14 +1,7 @@
 //! Splits code into basic blocks, so that analyses keep a set for each block and not for each
 //! instruction.
 
-use crate::{Function, Pc};
-
-#[derive(Clone, Debug)]
-pub(crate) struct Blocks {
-    /// Each block's first instruction, then the end of the code.
-    starts: Vec<Pc>,
-    block_of: Vec<u32>,
-}
+use crate::{Function, Pc, facts::Blocks};
 
 impl Blocks {
     pub fn of(function: &Function) -> Blocks {

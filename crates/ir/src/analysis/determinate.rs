@@ -1,8 +1,7 @@
 //! Finds the `Use` and `JumpIfUnwritten` instructions whose register holds a determinate value on
 //! every way there.
 
-use super::Blocks;
-use crate::{Function, Instr, Kind, Operand, Pc};
+use crate::{Function, Instr, Kind, Operand, Pc, facts::Blocks};
 use fixedbitset::FixedBitSet;
 
 pub(crate) fn needless_uses(function: &Function) -> Vec<Pc> {

@@ -4,18 +4,35 @@
 //! counter that feeds nothing but itself is dead. Matching leaves dead registers out, which makes
 //! this analysis part of every proof.
 
-use super::Blocks;
-use crate::{Function, Pc, Reg, Variable};
+use crate::{
+    Function, Instr, Pc, Reg,
+    facts::{Blocks, Liveness},
+};
 use fixedbitset::FixedBitSet;
-use std::sync::OnceLock;
 
-#[derive(Clone, Debug)]
-pub(crate) struct Liveness {
-    pub blocks: Blocks,
-    at_entry: Vec<FixedBitSet>,
-    pinned: Vec<Variable>,
-    /// Answers so far, for each instruction: before it, and during its call.
-    lists: Vec<[OnceLock<Box<[Reg]>>; 2]>,
+impl Function {
+    /// The registers that the rest of the run can depend on, just before `pc`.
+    pub fn live_before(&self, pc: Pc) -> &[Reg] {
+        self.liveness().before(self, pc)
+    }
+
+    /// The same while the call at `pc` is running: what its continuation and its handlers need.
+    pub fn live_during_call(&self, pc: Pc) -> &[Reg] {
+        self.liveness().during_call(self, pc)
+    }
+
+    /// Whether more than one way can lead to `pc`: it begins a basic block, or follows a call.
+    pub fn is_meeting_point(&self, pc: Pc) -> bool {
+        let blocks = &self.liveness().blocks;
+        let Some(before) = pc.0.checked_sub(1).map(Pc) else { return false };
+        blocks.containing(before) != blocks.containing(pc)
+            || matches!(self.code[before.index()], Instr::Call { .. })
+    }
+
+    #[inline]
+    fn liveness(&self) -> &Liveness {
+        self.liveness.get_or_init(|| Liveness::of(self))
+    }
 }
 
 impl Liveness {

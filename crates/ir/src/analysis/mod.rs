@@ -5,6 +5,4 @@ mod determinate;
 mod liveness;
 mod reachability;
 
-pub(crate) use blocks::Blocks;
 pub(crate) use determinate::needless_uses;
-pub(crate) use liveness::Liveness;

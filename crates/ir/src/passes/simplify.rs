@@ -2,7 +2,8 @@
 
 use crate::{
     CompareOp, Conversion, Function, Instr, Operand, Pc, Reg,
-    analysis::{Blocks, Liveness, needless_uses},
+    analysis::needless_uses,
+    facts::{Blocks, Liveness},
 };
 use allpaths_smt::concrete;
 use fixedbitset::FixedBitSet;

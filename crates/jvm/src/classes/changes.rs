@@ -4,7 +4,7 @@
 //! It reads the bytecode of the classes that can name a field. A use that it cannot follow counts
 //! as a change.
 
-use super::{Classes, Field, Linked};
+use super::{Change, Classes, Field, Linked};
 use crate::{
     descriptor::{self, Name},
     load::{Origin, Parsed},
@@ -15,14 +15,6 @@ use cafebabe::{
     bytecode::Opcode,
     constant_pool::{BootstrapArgument, MemberRef, ObjectArrayType},
 };
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Change {
-    None,
-    /// The field keeps its object, but that may be written.
-    Contents,
-    Value,
-}
 
 /// Classes and packages of the JDK whose objects never change in a way that a program can see.
 const IMMUTABLE: &str = "java/lang/String java/lang/Class java/lang/Object java/lang/Record \

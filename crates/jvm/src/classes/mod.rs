@@ -5,19 +5,18 @@ mod changes;
 mod link;
 mod resolve;
 
-pub(crate) use changes::{Change, bodies, callee, is_immutable, opcodes};
+pub(crate) use changes::{bodies, callee, is_immutable, opcodes};
 
 use crate::{
     descriptor::{self, Name},
     load::{LoadError, Loader, Origin, Parsed},
-    lower::Lambda,
 };
 use allpaths_ir::{ClassId, Interner, Value};
 use allpaths_machine::{Reason, Stop};
 use cafebabe::{
     ClassAccessFlags, FieldAccessFlags, MethodAccessFlags,
     attributes::{AttributeData, CodeData, InnerClassEntry},
-    constant_pool::{LiteralConstant, MemberRef},
+    constant_pool::{LiteralConstant, MemberRef, MethodHandle},
 };
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
@@ -26,6 +25,8 @@ use thread_local::ThreadLocal;
 
 /// The field that javac tests before each `assert`.
 pub(crate) const ASSERTIONS_DISABLED: Name = "$assertionsDisabled";
+/// The age of a field whose object no constructor has made.
+pub(crate) const UNCONSTRUCTED: i32 = -1;
 
 /// A field or a method as an instruction names it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -73,6 +74,14 @@ impl Field {
     }
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Change {
+    None,
+    /// The field keeps its object, but that may be written.
+    Contents,
+    Value,
+}
+
 #[derive(Clone, Copy)]
 pub(crate) enum Code {
     /// Abstract or native.
@@ -80,6 +89,12 @@ pub(crate) enum Code {
     /// With the file that holds it, which is the patch's for a model.
     Bytecode(&'static CodeData<'static>, Parsed),
     Lambda(&'static Lambda),
+}
+
+pub(crate) struct Lambda {
+    pub target: &'static MethodHandle<'static>,
+    /// The interface's method, with its type arguments in place.
+    pub instantiated: Name,
 }
 
 #[derive(Clone)]

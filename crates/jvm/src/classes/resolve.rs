@@ -1,7 +1,7 @@
 //! Questions about the hierarchy: which member a name means, which method a call runs, and what is
 //! a subtype of what.
 
-use super::{Class, Classes, Code, Field, LinkError, Linked, Member, Method};
+use super::{ASSERTIONS_DISABLED, Class, Classes, Code, Field, LinkError, Linked, Member, Method};
 use crate::{descriptor, load::Origin};
 use allpaths_ir::ClassId;
 use cafebabe::{MethodAccessFlags as Flags, bytecode::Opcode};
@@ -183,7 +183,7 @@ impl Class {
             let Code::Bytecode(code, _) = method.code else { return false };
             let opcodes = code.bytecode.as_ref().map_or(&[][..], |bytecode| &bytecode.opcodes);
             !matches!(opcodes, [_, _, _, _, _, _, (_, Opcode::Putstatic(field)), (_, Opcode::Return)]
-                if field.name_and_type.name == super::ASSERTIONS_DISABLED)
+                if field.name_and_type.name == ASSERTIONS_DISABLED)
         })
     }
 }

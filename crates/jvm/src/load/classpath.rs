@@ -1,6 +1,6 @@
 //! The class path: folders and jars, searched in order, and read a class at a time.
 
-use super::{Found, LoadError, cache::Key, jar::Jar};
+use super::{LoadError, cache::Key, class_file::Found, jar::Jar};
 use std::{
     fs::{self, File},
     io::Read,

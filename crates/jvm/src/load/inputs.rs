@@ -1,7 +1,8 @@
 //! Sorts the user's inputs into sources, class files and jars, and compiles the sources.
 
 use super::{
-    Found, LoadError, cache,
+    LoadError, cache,
+    class_file::Found,
     classpath::ClassPath,
     javac::{self, Source},
     jdk::Jdk,

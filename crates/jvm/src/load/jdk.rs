@@ -1,6 +1,9 @@
 //! Finds the installed JDK and reads classes from its image, without starting any of its programs.
 
-use super::{Found, LoadError, NEWEST_VERSION, VERSION_OFFSET};
+use super::{
+    LoadError,
+    class_file::{Found, NEWEST_VERSION, VERSION_OFFSET},
+};
 use jimage_rs::JImage;
 use std::{
     borrow::Cow,

@@ -4,7 +4,9 @@
 //! `&'static str`.
 
 mod cache;
+mod class_file;
 mod classpath;
+mod error;
 mod inputs;
 mod jar;
 mod javac;
@@ -13,44 +15,18 @@ mod manifest;
 mod models;
 mod pool;
 
-use crate::{Config, descriptor};
-use cafebabe::{
-    ClassAccessFlags, FieldInfo, MethodInfo, attributes::AttributeInfo, descriptors::ClassName,
-};
+pub(crate) use class_file::Parsed;
+pub(crate) use error::LoadError;
+
+use crate::{config::Config, descriptor};
 use classpath::ClassPath;
 use inputs::Inputs;
 use jdk::Jdk;
 use models::Models;
 use std::{
     collections::BTreeMap,
-    io,
     path::{Path, PathBuf},
 };
-
-/// The class file version of Java 25.
-const NEWEST_VERSION: u16 = 69;
-/// A class file's major version, less this, is its Java release.
-const VERSION_OFFSET: u16 = 44;
-
-#[derive(Clone, Debug, thiserror::Error)]
-pub(crate) enum LoadError {
-    #[error("{place}: {cause}")]
-    File { place: String, cause: String },
-    #[error("{0}")]
-    Other(String),
-    #[error("interrupted while javac was running")]
-    Interrupted,
-}
-
-impl LoadError {
-    fn file(path: &Path, cause: impl ToString) -> LoadError {
-        LoadError::File { place: path.display().to_string(), cause: cause.to_string() }
-    }
-
-    fn io(path: &Path) -> impl Fn(io::Error) -> LoadError {
-        move |error| LoadError::file(path, error)
-    }
-}
 
 /// Who wrote a class.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -60,58 +36,6 @@ pub(crate) enum Origin {
     Jdk,
     Model,
 }
-
-/// A class file that has not been parsed.
-#[derive(Clone)]
-struct Found {
-    bytes: &'static [u8],
-    /// Where it came from, for messages.
-    place: String,
-}
-
-impl Found {
-    fn parse(&self) -> Result<ClassFile, LoadError> {
-        let error = |cause| LoadError::File { place: self.place.clone(), cause };
-        if let [0xCA, 0xFE, 0xBA, 0xBE, _, _, high, low, ..] = *self.bytes
-            && let version = u16::from_be_bytes([high, low])
-            && version > NEWEST_VERSION
-        {
-            let (release, newest) = (version - VERSION_OFFSET, NEWEST_VERSION - VERSION_OFFSET);
-            return Err(error(format!(
-                "a class file of Java {release}; the newest supported is Java {newest}"
-            )));
-        }
-        let again = |cause| {
-            cafebabe::parse_class(pool::disguise_enum_labels(self.bytes).ok_or(cause)?.leak())
-        };
-        let file = cafebabe::parse_class(self.bytes)
-            .or_else(again)
-            .map_err(|cause| error(format!("malformed class file: {cause}")))?;
-        Ok(ClassFile {
-            access_flags: file.access_flags,
-            this_class: file.this_class,
-            super_class: file.super_class,
-            interfaces: file.interfaces,
-            fields: file.fields,
-            methods: file.methods,
-            attributes: file.attributes,
-        })
-    }
-}
-
-/// The parser's result without its constant pool, which threads cannot share. Every reference to
-/// the pool has been resolved.
-pub(crate) struct ClassFile {
-    pub access_flags: ClassAccessFlags,
-    pub this_class: ClassName<'static>,
-    pub super_class: Option<ClassName<'static>>,
-    pub interfaces: Vec<ClassName<'static>>,
-    pub fields: Vec<FieldInfo<'static>>,
-    pub methods: Vec<MethodInfo<'static>>,
-    pub attributes: Vec<AttributeInfo<'static>>,
-}
-
-pub(crate) type Parsed = &'static ClassFile;
 
 pub(crate) struct Loader {
     jdk: Jdk,

@@ -5,8 +5,9 @@
 //! patches. `Engine.java` has the rules.
 
 use super::{
-    Found, LoadError,
+    LoadError,
     cache::{self, Compiled},
+    class_file::Found,
     javac::{self, Source},
     jdk::Jdk,
     pool,

@@ -1,10 +1,11 @@
 //! Calls, and the boxing and casting that generated code does between one signature and another.
 
-use super::{Body, Lowering, result_width};
+use super::{Lowering, result_width};
 use crate::{
     classes::{Linked, Member},
     descriptor::{self, Name, OBJECT},
-    natives::Native,
+    ids::Body,
+    program::Native,
 };
 use allpaths_ir::{Callee, Instr, Selector};
 

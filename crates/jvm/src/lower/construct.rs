@@ -6,10 +6,10 @@ use super::{
     conditions::{Relation, Sides, Test},
 };
 use crate::{
-    Program,
     classes::{Class, Linked, Member, Method, bodies, callee, is_immutable, opcodes},
     descriptor::{self, Name, OBJECT, REFERENCE, STRING},
     load::Origin,
+    program::Program,
 };
 use allpaths_ir::{Handler, Instr, Width};
 use cafebabe::{ClassAccessFlags, MethodAccessFlags};

@@ -1,11 +1,11 @@
 //! `invokedynamic`. No bootstrap method runs: each one that javac uses is lowered to what it would
 //! link.
 
-use super::{Body, Lowering};
+use super::Lowering;
 use crate::{
     classes::{Linked, Member},
     descriptor::{self, Name, OBJECT, STRING},
-    globals::Global,
+    ids::{Body, Global},
     load::Parsed,
 };
 use allpaths_ir::{Callee, Value};

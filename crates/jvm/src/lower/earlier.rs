@@ -9,8 +9,8 @@ use super::{
     conditions::{Relation, Sides, Test},
 };
 use crate::{
-    classes::{Change, Class, Code, Field, Linked, Member, opcodes},
-    natives::Native,
+    classes::{Change, Class, Code, Field, Linked, Member, UNCONSTRUCTED, opcodes},
+    program::Native,
 };
 use allpaths_ir::{Instr, Operand, Width};
 use cafebabe::bytecode::Opcode;
@@ -25,8 +25,6 @@ pub(super) enum Phase {
 }
 
 const PHASE: Member = Member::new("allpaths/model/Earlier", "phase", "I");
-/// The age of a field whose object no constructor has made.
-pub(crate) const UNCONSTRUCTED: i32 = -1;
 
 impl Lowering<'_> {
     /// Gives the phase before, for [`Self::resume_phase`].

@@ -8,14 +8,13 @@ use super::{
     earlier::Phase,
 };
 use crate::{
-    Program,
     classes::{Class, Code, Linked, Member, Method, opcodes},
     descriptor::{self, Name, OBJECT, REFERENCE, STRING},
     entry::{MAIN_WITH_ARGUMENTS, is_main},
     load::Origin,
+    program::Program,
 };
 use allpaths_ir::{CompareOp, InputSource, Instr, Width};
-use allpaths_machine::Property;
 use cafebabe::{ClassAccessFlags, attributes::AttributeData, bytecode::Opcode};
 
 const BUILDER: Name = "java/lang/StringBuilder";
@@ -55,17 +54,6 @@ pub(super) fn lower(program: &Program) -> Linked<Lowering<'_>> {
     Ok(lowering)
 }
 
-/// Whether an array of objects may be among the inputs, or among those of their constructors.
-pub(crate) fn takes_array_of_objects(entry: &Method, property: Property) -> bool {
-    if is_main(entry) && entry.member.descriptor == MAIN_WITH_ARGUMENTS {
-        return property == Property::Default && reads_last_parameter(entry);
-    }
-    let is_flat = |ty: &str| {
-        ty == STRING || descriptor::primitive(ty.strip_prefix('[').unwrap_or(ty)).is_some()
-    };
-    !entry.is_static() || !descriptor::parameters(entry.member.descriptor).all(is_flat)
-}
-
 /// Whether the method tests a parameter for null, and does something else about it than to throw at
 /// once.
 fn expects_null(method: &Method, slot: u16) -> bool {
@@ -99,12 +87,6 @@ fn expects_null(method: &Method, slot: u16) -> bool {
         _ => None,
     });
     outcomes.clone().next().is_some() && !outcomes.any(throws_at)
-}
-
-fn reads_last_parameter(main: &Method) -> bool {
-    let Code::Bytecode(code, _) = main.code else { return true };
-    let mut opcodes = code.bytecode.iter().flat_map(|bytecode| &bytecode.opcodes);
-    opcodes.any(|(_, opcode)| matches!(opcode, Opcode::Aload(slot) if *slot == u16::from(!main.is_static())))
 }
 
 fn parameter_name(method: &Method, slot: u16) -> Option<Name> {

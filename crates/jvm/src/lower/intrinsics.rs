@@ -9,8 +9,10 @@ use super::{
 use crate::{
     classes::{Linked, Member},
     descriptor::{self, Name, OBJECT, REFERENCE},
-    globals::Global,
-    natives::{self, Alphabet, Native},
+    ids::Global,
+    natives,
+    program::{Alphabet, Native},
+    strict::strict_function,
 };
 use allpaths_ir::{BinaryOp, CompareOp, FloatUnaryOp, InputInfo, InputSource, Instr, Width};
 use allpaths_machine::Property;
@@ -141,8 +143,8 @@ impl Lowering<'_> {
             }
             "strict" => {
                 let function = self.take_literal(3)?;
-                let found = natives::strict_function(&function)
-                    .ok_or_else(|| self.malformed("no such function"))?;
+                let found =
+                    strict_function(&function).ok_or_else(|| self.malformed("no such function"))?;
                 self.call_native(Native::Strict(found), 2, result)?;
             }
             "relyOn" => self.take_literal(1).and_then(|sentence| self.rely_on(&sentence))?,

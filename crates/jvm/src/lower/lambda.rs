@@ -3,25 +3,19 @@
 
 use super::{Lowering, calls::Dispatch, dynamic::Arguments};
 use crate::{
-    Program,
-    classes::{Class, Code, Field, Linked, Member, Method},
+    classes::{Class, Code, Field, Lambda, Linked, Member, Method},
     descriptor::{self, Name, REFERENCE},
-    globals::Global,
+    ids::Global,
+    program::Program,
 };
 use allpaths_ir::{Instr, Reg};
 use cafebabe::{
     FieldAccessFlags, MethodAccessFlags,
-    constant_pool::{BootstrapArgument, LiteralConstant, MethodHandle, ReferenceKind},
+    constant_pool::{BootstrapArgument, LiteralConstant, ReferenceKind},
 };
 
 /// `LambdaMetafactory.FLAG_SERIALIZABLE`.
 const SERIALIZABLE: i32 = 1;
-
-pub(crate) struct Lambda {
-    target: &'static MethodHandle<'static>,
-    /// The interface's method, with its type arguments in place.
-    instantiated: Name,
-}
 
 impl Lowering<'_> {
     /// `call` has the name of the interface's method, and a descriptor from the captures to the

@@ -12,6 +12,7 @@ mod construct;
 mod dynamic;
 mod earlier;
 mod entry;
+mod function;
 mod intrinsics;
 mod lambda;
 mod linkage;
@@ -22,70 +23,17 @@ mod records;
 mod stack;
 mod synthetic;
 
-pub(crate) use earlier::UNCONSTRUCTED;
-pub(crate) use entry::takes_array_of_objects;
-pub(crate) use lambda::Lambda;
-pub(crate) use orders::collection_kind;
-pub(crate) use placeholders::Placeholder;
+pub(crate) use function::lower;
 
 use crate::{
-    Program,
-    classes::{Code, LinkError, Linked, Member},
+    classes::{LinkError, Linked, Member},
     descriptor::{self, Name},
     load::{LoadError, Origin, Parsed},
-    natives::Native,
+    program::{Native, Program},
 };
-use allpaths_ir::{Builder, ClassId, FileId, Function, Location, Operand, Reg, Width};
+use allpaths_ir::{Builder, ClassId, FileId, Location, Operand, Reg, Width};
 use cafebabe::attributes::AttributeData;
-use stack::Entry;
 use std::path::Path;
-
-/// What a function is made from.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) enum Body {
-    /// Makes the inputs and calls the entry method.
-    Entry,
-    Maker(Placeholder),
-    /// Resolved only when it is first called.
-    Method(Member),
-    /// Initialises a class, unless that has been done.
-    Initialiser(ClassId),
-    /// Uses a member by its number, with a receiver and an array of boxed arguments.
-    Reflected {
-        class: ClassId,
-        member: usize,
-        has_arguments: bool,
-    },
-    /// `toString`, `hashCode` or `equals` of a record.
-    Record(Member),
-}
-
-impl Body {
-    pub fn method(self) -> Option<Member> {
-        if let Body::Method(member) = self { Some(member) } else { None }
-    }
-}
-
-pub(crate) fn lower(program: &Program, body: Body) -> Linked<Function> {
-    let lowering = match body {
-        Body::Entry => entry::lower(program)?,
-        Body::Maker(placeholder) => placeholder.maker(program)?,
-        Body::Initialiser(class) => synthetic::initialiser(program, program.classes.get(class)?)?,
-        Body::Reflected { class, member, has_arguments } => {
-            synthetic::reflected(program, program.classes.get(class)?, member, has_arguments)?
-        }
-        Body::Record(member) => records::lower(program, member)?,
-        Body::Method(member) => {
-            let method = program.classes.method(member)?;
-            match method.code {
-                Code::Bytecode(code, file) => bytecode::lower(program, method, code, file)?,
-                Code::Lambda(lambda) => lambda.lower(program, method)?,
-                Code::Absent => synthetic::native(program, method)?,
-            }
-        }
-    };
-    Ok(lowering.builder.finish(program.optimise))
-}
 
 /// One function on its way to the IR.
 struct Lowering<'p> {
@@ -107,6 +55,13 @@ struct Lowering<'p> {
     /// Whether the method's bytecode jumps back anywhere.
     has_loop: bool,
     is_bytecode: bool,
+}
+
+/// A `long` or a `double` is one entry.
+#[derive(Clone, Copy)]
+pub(super) struct Entry {
+    pub operand: Operand,
+    pub width: Width,
 }
 
 impl<'p> Lowering<'p> {

@@ -1,12 +1,14 @@
 //! Objects, arrays, fields, casts, and the checks that a class is initialised.
 
-use super::{Body, Lowering, calls::Dispatch};
+use super::{Lowering, calls::Dispatch};
 use crate::{
     classes::{ASSERTIONS_DISABLED, Class, Field, Linked, Member},
     descriptor::{self, Name, OBJECT, REFERENCE},
-    globals::{Global, Initialisation, STATUS_SLOT},
+    globals::{Initialisation, STATUS_SLOT},
+    ids::{Body, Global},
     load::Origin,
-    natives::{Native, UNMADE},
+    natives::UNMADE,
+    program::Native,
 };
 use allpaths_ir::{Callee, ClassId, CompareOp, Instr, Operand, Value, Width};
 use cafebabe::{

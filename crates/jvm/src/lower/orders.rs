@@ -2,20 +2,13 @@
 //! long.
 
 use super::Lowering;
-use crate::classes::{Linked, Member};
+use crate::{
+    classes::{Linked, Member},
+    collections::{SHUFFLED, collection_kind},
+};
 use allpaths_machine::Property;
 
 const ORDERS: &str = "allpaths/model/Orders";
-/// The first [`SHUFFLED`] have patches that try every order.
-const COLLECTIONS: [&str; 6] = [
-    "java/util/HashMap",
-    "java/util/ImmutableCollections",
-    "java/util/Hashtable",
-    "java/util/IdentityHashMap",
-    "java/util/WeakHashMap",
-    "java/util/concurrent/ConcurrentHashMap",
-];
-const SHUFFLED: usize = 2;
 /// The methods of the others, and of their nested classes, that go through a table in order.
 const TRAVERSALS: [&str; 9] = [
     "advance",
@@ -28,12 +21,6 @@ const TRAVERSALS: [&str; 9] = [
     "toArray",
     "tryAdvance",
 ];
-
-/// A bit for the hash collection that a class is, or is nested in.
-pub(crate) fn collection_kind(class: &str) -> Option<i32> {
-    let outer = class.split('$').next()?;
-    COLLECTIONS.iter().position(|collection| *collection == outer).map(|index| 1 << index)
-}
 
 impl Lowering<'_> {
     /// Comes at the start of a method.

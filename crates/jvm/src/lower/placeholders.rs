@@ -4,36 +4,15 @@
 
 use super::Lowering;
 use crate::{
-    Program,
     classes::{Class, Code, Linked, Member, Method},
     descriptor::{self, Name, OBJECT},
-    globals::Global,
+    ids::{Global, Kind, Placeholder},
     load::Origin,
+    program::Program,
 };
 use cafebabe::{ClassAccessFlags, bytecode::Opcode};
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) struct Placeholder {
-    name: Name,
-    ty: Name,
-    kind: Kind,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Kind {
-    Argument,
-    /// A constructor's argument that is the user's object. It may be null, since otherwise no list
-    /// would end.
-    Link,
-    /// Of an array. It waits for its first read in every search, and not only in the debugger.
-    Element,
-}
-
 impl Placeholder {
-    pub(crate) fn element(name: Name, ty: Name) -> Placeholder {
-        Placeholder { name, ty, kind: Kind::Element }
-    }
-
     pub(super) fn maker(self, program: &Program) -> Linked<Lowering<'_>> {
         let member = Member { name: "<argument>", ..program.entry.member };
         let mut lowering = Lowering::generated(program, member, Origin::User, 0);

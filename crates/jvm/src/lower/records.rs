@@ -5,10 +5,9 @@ use super::{
     conditions::{Relation, Sides, Test},
 };
 use crate::{
-    Program,
     classes::{Class, Field, Linked, Member},
     descriptor::{self, REFERENCE},
-    natives::Native,
+    program::{Native, Program},
 };
 use allpaths_ir::{BinaryOp, Reg};
 

@@ -1,15 +1,8 @@
 //! The operand stack at the time of lowering, and the choice of temporaries.
 
-use super::Lowering;
+use super::{Entry, Lowering};
 use crate::classes::Linked;
 use allpaths_ir::{Instr, Operand, Reg, Value, Width};
-
-/// A `long` or a `double` is one entry.
-#[derive(Clone, Copy)]
-pub(super) struct Entry {
-    pub operand: Operand,
-    pub width: Width,
-}
 
 impl Lowering<'_> {
     pub(super) fn push(&mut self, operand: impl Into<Operand>, width: Width) {

@@ -1,14 +1,14 @@
 //! Functions that a JVM has built in: class initialisation, reflective access, and methods without
 //! bytecode.
 
-use super::{Body, Lowering, calls::Dispatch, earlier::Phase};
+use super::{Lowering, calls::Dispatch, earlier::Phase};
 use crate::{
-    Program,
     classes::{Class, LinkError, Linked, Member, Method},
     descriptor::{self, Name, OBJECT, REFERENCE},
     globals::{Initialisation, STATUS_SLOT},
+    ids::Body,
     load::Origin,
-    natives::Native,
+    program::{Native, Program},
 };
 use allpaths_ir::{Callee, Handler, Instr, Reg};
 use cafebabe::MethodAccessFlags;

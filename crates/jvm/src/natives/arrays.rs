@@ -1,8 +1,11 @@
 //! Arrays: making them, storing references in them, copying between them, and `Unsafe`'s view of
 //! memory.
 
-use super::{Call, Model, NOTHING, give, int, truth};
-use crate::descriptor::{self, Name};
+use super::call::{NOTHING, give, int, truth};
+use crate::{
+    descriptor::{self, Name},
+    program::{Call, Model},
+};
 use allpaths_ir::{BinaryOp, ClassId, CompareOp, ObjectId, Value, Width};
 use allpaths_machine::{Blank, Effect, Object, Property, Step, Stop, Storage};
 

@@ -1,11 +1,11 @@
 //! What a field holds when earlier calls may have changed it. `lower/earlier.rs` says when this is
 //! asked.
 
-use super::{Call, give};
+use super::call::give;
 use crate::{
-    classes::{Change, Field},
+    classes::{Change, Field, UNCONSTRUCTED},
     descriptor,
-    lower::UNCONSTRUCTED,
+    program::Call,
 };
 use allpaths_ir::{CompareOp, Value, Width};
 use allpaths_machine::{Effect, Reason, Step, Stop};

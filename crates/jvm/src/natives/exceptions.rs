@@ -1,12 +1,11 @@
 //! Faults become exceptions, and an exception that nothing catches ends the path.
 
-use super::Call;
 use crate::{
-    Program,
     classes::Member,
     descriptor::{self, Name},
-    globals::{Global, known_slot},
-    lower::Body,
+    globals::known_slot,
+    ids::{Body, Global},
+    program::{Call, Program},
 };
 use allpaths_ir::Value;
 use allpaths_machine::{Effect, Fault, Machine, Property, Step, Stop, Violation, ViolationKind};

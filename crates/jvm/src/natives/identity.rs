@@ -1,12 +1,13 @@
 //! Identity: the hashes of objects, and `==` on strings that the models have made.
 
-use super::{Call, Model, NOTHING, give, int};
+use super::call::{NOTHING, give, int};
 use crate::{
-    Program,
     classes::{Code, Member, opcodes},
+    collections::collection_kind,
     descriptor,
     globals::known_slot,
-    lower::{Body, collection_kind},
+    ids::Body,
+    program::{Call, Model, Program},
 };
 use allpaths_ir::{CompareOp, InputInfo, InputSource, Kind, Scalar, Value, Width};
 use allpaths_machine::{Effect, Machine, Step, Stop};

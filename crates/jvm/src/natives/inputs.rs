@@ -1,9 +1,10 @@
 //! Strings and arrays that are inputs.
 
-use super::{Call, Model, NOTHING, give};
+use super::call::{NOTHING, give};
 use crate::{
     descriptor::{self, Name, STRING},
-    lower::{Body, Placeholder},
+    ids::{Body, Placeholder},
+    program::{Alphabet, Call, Model},
 };
 use allpaths_ir::{BinaryOp, CompareOp, InputInfo, InputSource, ObjectId, Scalar, Value, Width};
 use allpaths_machine::{Effect, Given, Property, Step, Stop};
@@ -21,18 +22,6 @@ const LONGEST: u64 = (1 << 30) - 2;
 const LONGEST_REPLAYED: u64 = 1 << 28;
 /// Takes the place of a character that the source of a string cannot give.
 const FILLER: u16 = b'a' as u16;
-
-/// Which strings a source can give.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Alphabet {
-    Any,
-    /// No half of a surrogate pair.
-    Text,
-    /// No line break either.
-    Line,
-    /// No half of a pair, and no NUL.
-    Name,
-}
 
 impl Alphabet {
     fn has(self, point: char) -> bool {

@@ -1,57 +1,12 @@
 //! The functions of `StrictMath`: its very bits on numbers, and an opaque term on symbols.
 
-use super::{Call, fdlibm, give};
+use super::call::give;
+use crate::{program::Call, strict::StrictFunction};
 use allpaths_ir::{Value, Width};
 use allpaths_machine::{Effect, Step};
 
-pub(crate) struct Function {
-    name: &'static str,
-    /// `None` where every JDK has it as bytecode.
-    compute: Option<fn(f64, f64) -> f64>,
-}
-
-macro_rules! functions {
-    ($($name:literal => $compute:expr,)*) => { &[$(Function { name: $name, compute: $compute }),*] };
-}
-
-/// `libm` descends from fdlibm, and is used where it has kept fdlibm's results.
-const FUNCTIONS: &[Function] = functions! {
-    "sin" => Some(|x, _| fdlibm::sin(x)),
-    "cos" => Some(|x, _| fdlibm::cos(x)),
-    "tan" => Some(|x, _| libm::tan(x)),
-    "asin" => Some(|x, _| libm::asin(x)),
-    "acos" => Some(|x, _| libm::acos(x)),
-    "atan" => Some(|x, _| libm::atan(x)),
-    "atan2" => Some(fdlibm::atan2),
-    "exp" => Some(|x, _| libm::exp(x)),
-    "expm1" => Some(|x, _| libm::expm1(x)),
-    "log" => Some(|x, _| fdlibm::log(x)),
-    "log10" => Some(|x, _| fdlibm::log10(x)),
-    "log1p" => Some(|x, _| fdlibm::log1p(x)),
-    "sinh" => Some(|x, _| fdlibm::sinh(x)),
-    "cosh" => Some(|x, _| fdlibm::cosh(x)),
-    "tanh" => Some(|x, _| fdlibm::tanh(x)),
-    "remainder" => Some(libm::remainder),
-    // Unlike C, Java has no answer for a base of 1 with an exponent that is not finite.
-    "pow" => Some(|x, y| if x.abs() == 1.0 && !y.is_finite() { f64::NAN } else { libm::pow(x, y) }),
-    // Correctly rounded, for `Math`.
-    "nearest sin" => Some(|x, _| pxfm::f_sin(x)),
-    "nearest cos" => Some(|x, _| pxfm::f_cos(x)),
-    "nearest tan" => Some(|x, _| pxfm::f_tan(x)),
-    "nearest exp" => Some(|x, _| pxfm::f_exp(x)),
-    "nearest log" => Some(|x, _| pxfm::f_log(x)),
-    "nearest log10" => Some(|x, _| pxfm::f_log10(x)),
-    "nearest pow" => Some(pxfm::f_pow),
-    "cbrt" => None,
-    "hypot" => None,
-};
-
-pub(crate) fn strict_function(name: &str) -> Option<&'static Function> {
-    FUNCTIONS.iter().find(|function| function.name == name)
-}
-
 impl Call<'_, '_> {
-    pub(super) fn strict(&mut self, function: &Function) -> Step<Effect> {
+    pub(super) fn strict(&mut self, function: &StrictFunction) -> Step<Effect> {
         let [x, y] = [0, 1].map(|index| self.arguments[index]);
         if let (Some(x), Some(y), Some(compute)) = (x.as_number(), y.as_number(), function.compute)
         {

@@ -2,9 +2,9 @@
 //! about classes.
 
 mod arrays;
+mod call;
 mod earlier;
 mod exceptions;
-mod fdlibm;
 mod identity;
 mod inputs;
 mod mathematics;
@@ -12,54 +12,16 @@ mod objects;
 mod reflection;
 mod strings;
 
-pub(crate) use inputs::{Alphabet, UNMADE};
-pub(crate) use mathematics::strict_function;
+pub(crate) use inputs::UNMADE;
 pub(crate) use objects::is_same_box;
 
 use crate::{
-    Program,
-    classes::{Field, LinkError},
-    descriptor::{self, Name, REFERENCE},
+    descriptor,
+    program::{Call, Model, Native, Program},
 };
-use allpaths_ir::{ClassId, InputSource, Value, Width};
-use allpaths_machine::{Effect, Machine, Property, Reason, Step, Stop};
-use std::sync::Arc;
-
-pub(crate) type Model = fn(&mut Call) -> Step<Effect>;
-
-#[derive(Clone)]
-pub(crate) enum Native {
-    Model(Model),
-    /// Gives up the paths that reach it.
-    Unusable(LinkError),
-    RelyOn(Arc<str>),
-    /// An input that is a string or an array.
-    Input {
-        name: Arc<str>,
-        descriptor: Name,
-        source: InputSource,
-        alphabet: Alphabet,
-    },
-    /// What a field of an object holds after earlier calls.
-    Earlier(&'static Field),
-    /// Any value of a primitive type.
-    Unknown(Name),
-    Strict(&'static mathematics::Function),
-    /// A getter or a setter of `Unsafe`, for this type.
-    Unsafe(Name),
-    InstanceOf(ClassId),
-    CheckCast(ClassId),
-    /// The type check of `aastore`.
-    CheckStore,
-    NewArray(ClassId),
-}
-
-/// One running call of a native.
-pub(crate) struct Call<'a, 'l> {
-    program: &'a Program,
-    machine: &'a mut Machine<'l>,
-    arguments: &'a [Value],
-}
+use allpaths_ir::{Value, Width};
+use allpaths_machine::{Effect, Machine, Reason, Step, Stop};
+use call::{NOTHING, give, truth};
 
 impl Program {
     pub(crate) fn run_native(
@@ -134,48 +96,4 @@ pub(crate) fn model(name: &str) -> Option<Model> {
             return families.iter().find_map(|model| model(name));
         }
     })
-}
-
-const NOTHING: Step<Effect> = Ok(Effect::Return(None));
-const NULL: Value = Value::int(REFERENCE, 0);
-
-fn give(value: Value) -> Step<Effect> {
-    Ok(Effect::Return(Some(value)))
-}
-
-fn int(number: impl Into<i64>) -> Step<Effect> {
-    give(Value::int(Width::W32, number.into() as u64))
-}
-
-fn truth(holds: bool) -> Step<Effect> {
-    int(holds)
-}
-
-impl Call<'_, '_> {
-    /// The path goes on with one case of `what`.
-    fn narrow(&mut self, what: &str) {
-        if self.program.property == Property::Default {
-            self.machine.leave_gap(Reason::Unsupported(format!(
-                "the result may depend on {what}, and one case was tried"
-            )));
-        } else {
-            self.machine.note_assumption(&format!("nothing depends on {what}"));
-        }
-    }
-
-    /// Faults on null.
-    fn class_of(&mut self, reference: Value) -> Step<ClassId> {
-        let id = self.machine.referent(reference)?;
-        Ok(self.machine.object(id)?.class)
-    }
-
-    fn is_instance(&mut self, reference: Value, of: ClassId) -> Step<bool> {
-        let class = self.class_of(reference)?;
-        Ok(self.program.classes.is_subtype(class, of)?)
-    }
-
-    fn allocate(&mut self, object: allpaths_machine::Object) -> Value {
-        let id = self.machine.allocate(object);
-        self.machine.pointer_to(id)
-    }
 }

@@ -1,7 +1,11 @@
 //! Objects: allocation, copies, casts, and boxes.
 
-use super::{Call, Model, NOTHING, give};
-use crate::globals::{Global, interned_box};
+use super::call::{NOTHING, give};
+use crate::{
+    globals::interned_box,
+    ids::Global,
+    program::{Call, Model},
+};
 use allpaths_ir::{BinaryOp, ClassId, CompareOp, Value};
 use allpaths_machine::{Effect, Machine, Step};
 

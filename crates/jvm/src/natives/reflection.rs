@@ -1,12 +1,15 @@
 //! What the models of `Class` and of reflection ask about classes and their members.
 
-use super::{Call, Model, NOTHING, NULL, arrays::SLOT_STRIDE, give, int, truth};
+use super::{
+    arrays::SLOT_STRIDE,
+    call::{NOTHING, NULL, give, int, truth},
+};
 use crate::{
     classes::{Class, LinkError, Member, Method, is_immutable},
     descriptor,
-    globals::Global,
+    ids::{Body, Global},
     load::Origin,
-    lower::Body,
+    program::{Call, Model},
 };
 use allpaths_ir::{ClassId, Value, Width};
 use allpaths_machine::{Effect, Fault, Step, Stop};

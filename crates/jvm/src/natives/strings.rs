@@ -1,7 +1,14 @@
 //! Strings whose every character is known, at the speed of Rust.
 
-use super::{Call, Model, NOTHING, give, int};
-use crate::globals::{Global, known_slot};
+use super::{
+    arrays::LONGEST_KNOWN,
+    call::{NOTHING, give, int},
+};
+use crate::{
+    globals::known_slot,
+    ids::Global,
+    program::{Call, Model},
+};
 use allpaths_ir::Value;
 use allpaths_machine::{Step, Stop};
 
@@ -38,7 +45,7 @@ impl Call<'_, '_> {
             self.arguments[index + 1].as_number().zip(self.arguments[4].as_number()),
         );
         Ok(range
-            .filter(|(_, length)| *length <= super::arrays::LONGEST_KNOWN)
+            .filter(|(_, length)| *length <= LONGEST_KNOWN)
             .and_then(|(start, length)| array.known_bytes(2 * start, 2 * length)))
     }
 

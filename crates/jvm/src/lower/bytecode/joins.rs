@@ -1,32 +1,12 @@
 //! The places that jumps and handlers lead to, and the shape of the operand stack at each.
 
-use super::{Walk, moved};
-use crate::{classes::Linked, descriptor::REFERENCE, lower::conditions::Test};
+use super::{Join, Walk, jumps, moved};
+use crate::{classes::Linked, descriptor::REFERENCE};
 use allpaths_ir::{Handler, Instr, Pc, Width};
 use cafebabe::{
     attributes::{CodeData, StackMapEntry, VerificationType},
     bytecode::Opcode,
 };
-
-/// A place that control can jump to.
-pub(super) struct Join {
-    pub label: Pc,
-    /// How many jumps and handlers lead here.
-    pub arrivals: usize,
-    /// The widths on the stack, once they are known.
-    shape: Option<Vec<Width>>,
-}
-
-pub(super) fn jumps(opcode: &Opcode<'_>) -> Vec<i32> {
-    match opcode {
-        Opcode::Goto(by) | Opcode::Jsr(by) => vec![*by],
-        Opcode::Tableswitch(table) => table.jumps.iter().copied().chain([table.default]).collect(),
-        Opcode::Lookupswitch(table) => {
-            table.match_offsets.iter().map(|case| case.1).chain([table.default]).collect()
-        }
-        _ => Test::of(opcode).map(|(_, by)| by).into_iter().collect(),
-    }
-}
 
 impl Walk<'_> {
     pub(super) fn find_joins(&mut self, code: &'static CodeData<'static>) -> Linked<()> {

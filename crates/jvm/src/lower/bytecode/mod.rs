@@ -6,10 +6,10 @@ mod source;
 
 use super::{Lowering, conditions::Test, source_file};
 use crate::{
-    Program,
     classes::{Linked, Method},
     descriptor::{self, REFERENCE},
     load::{Origin, Parsed},
+    program::Program,
 };
 use allpaths_ir::{BinaryOp, Checks, Instr, Location, Optimise, Pc, Reg, Value, VariableId, Width};
 use cafebabe::{
@@ -17,7 +17,6 @@ use cafebabe::{
     attributes::{CodeData, LocalVariableEntry},
     bytecode::Opcode,
 };
-use joins::Join;
 use rustc_hash::FxHashMap;
 
 type Opcodes = &'static [(usize, Opcode<'static>)];
@@ -41,6 +40,15 @@ struct Walk<'p> {
     falls_through: bool,
     /// For the debugger, where there is no source to show.
     stops_at_each_instruction: bool,
+}
+
+/// A place that control can jump to.
+pub(super) struct Join {
+    pub label: Pc,
+    /// How many jumps and handlers lead here.
+    pub arrivals: usize,
+    /// The widths on the stack, once they are known.
+    shape: Option<Vec<Width>>,
 }
 
 pub(super) fn lower<'p>(
@@ -84,7 +92,7 @@ pub(super) fn lower<'p>(
     }
     walk.lowering.is_bytecode = true;
     walk.lowering.has_loop =
-        walk.opcodes.iter().any(|(_, opcode)| joins::jumps(opcode).iter().any(|by| *by < 0));
+        walk.opcodes.iter().any(|(_, opcode)| jumps(opcode).iter().any(|by| *by < 0));
     walk.find_joins(code)?;
     walk.read_attributes(code);
     walk.find_inner_loops();
@@ -114,6 +122,17 @@ pub(super) fn lower<'p>(
 
 fn moved(offset: usize, by: i32) -> usize {
     offset.wrapping_add_signed(by as isize)
+}
+
+fn jumps(opcode: &Opcode<'_>) -> Vec<i32> {
+    match opcode {
+        Opcode::Goto(by) | Opcode::Jsr(by) => vec![*by],
+        Opcode::Tableswitch(table) => table.jumps.iter().copied().chain([table.default]).collect(),
+        Opcode::Lookupswitch(table) => {
+            table.match_offsets.iter().map(|case| case.1).chain([table.default]).collect()
+        }
+        _ => Test::of(opcode).map(|(_, by)| by).into_iter().collect(),
+    }
 }
 
 impl Walk<'_> {

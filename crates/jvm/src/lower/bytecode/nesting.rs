@@ -5,7 +5,7 @@
 //! loop. Only the source can tell these apart. Without it, the first part is taken for a loop if it
 //! calls nothing.
 
-use super::{Walk, joins::jumps, moved};
+use super::{Walk, jumps, moved};
 use crate::{classes::callee, load::Origin};
 use allpaths_machine::{Language, Property};
 use std::{collections::BTreeMap, ops::RangeInclusive};

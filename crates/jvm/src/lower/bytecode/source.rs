@@ -4,9 +4,9 @@ use super::Walk;
 use crate::{
     classes::Method,
     descriptor::{self, Name},
+    ids::TypeKey,
     load::Origin,
     lower::Lowering,
-    types::TypeKey,
 };
 use allpaths_ir::{Location, Optimise, Place, Reg};
 use cafebabe::{

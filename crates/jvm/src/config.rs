@@ -1,0 +1,19 @@
+//! What the user asks of the front end.
+
+use allpaths_ir::Optimise;
+use allpaths_machine::{Control, Property};
+use std::{path::PathBuf, sync::Arc};
+
+#[derive(Clone, Debug)]
+pub struct Config {
+    /// `.java`, `.class` and `.jar` files.
+    pub inputs: Vec<PathBuf>,
+    pub classpath: Vec<PathBuf>,
+    pub java_home: Option<PathBuf>,
+    /// `Class.method`, or a class with a `main`.
+    pub entry: Option<String>,
+    pub property: Property,
+    pub optimise: Optimise,
+    /// Stops javac, and learns of its process.
+    pub control: Arc<Control>,
+}

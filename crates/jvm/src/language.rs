@@ -1,0 +1,109 @@
+//! What the engine asks of Java.
+//!
+//! One program serves all threads. The first to ask for a function lowers it while the others wait.
+//! Lowering may load classes, and loading never lowers, so no two threads wait for each other.
+
+use crate::{
+    descriptor::{self, REFERENCE},
+    ids::{Body, TypeKey},
+    lower,
+    natives::is_same_box,
+    program::Program,
+};
+use allpaths_ir::{ClassId, FileId, Function, FunctionId, NativeId, Selector, Type, TypeId, Value};
+use allpaths_machine::{
+    Assumption, Effect, Fault, Language, Leaks, Machine, Object, Property, Rules, Step,
+};
+use std::{path::PathBuf, sync::Arc};
+
+const _: fn(&Program) -> &(dyn Language + Send + Sync) = |program| program;
+
+impl Language for Program {
+    fn rules(&self) -> Rules {
+        let reports_hangs = self.property == Property::Default;
+        Rules {
+            pointer_width: REFERENCE,
+            indeterminate_is_input: false,
+            leaks: Leaks::Ignored,
+            reports_hangs,
+        }
+    }
+
+    fn entry(&self) -> FunctionId {
+        self.function_id(Body::Entry)
+    }
+
+    fn function(&self, id: FunctionId) -> Step<Function> {
+        let lower = || lower::lower(self, self.bodies[id.index()]);
+        Ok(self.bodies.value(id.index()).get_or_init(lower).clone()?)
+    }
+
+    fn global(&self, index: usize) -> Step<Object> {
+        self.image(self.globals[index].clone())
+    }
+
+    fn native(&self, machine: &mut Machine, id: NativeId, arguments: &[Value]) -> Step<Effect> {
+        self.run_native(machine, &self.natives[id.index()], arguments)
+    }
+
+    fn fault(&self, machine: &mut Machine, fault: Fault) -> Step<Effect> {
+        self.throw_for(machine, &fault)
+    }
+
+    fn uncaught(&self, machine: &mut Machine, exception: Value) -> Step<Effect> {
+        Err(self.end_by(machine, exception)?.into())
+    }
+
+    fn assumptions(&self) -> Vec<Assumption> {
+        self.classes.loader.omissions().into_iter().map(Assumption::from).collect()
+    }
+
+    fn feed_sources(&self, feed: &mut dyn FnMut(&[u8])) {
+        feed(&self.classes.loader.digest().to_le_bytes());
+    }
+
+    fn method(&self, class: ClassId, selector: Selector) -> Step<FunctionId> {
+        let selected = self.selected.get_or_default();
+        if let Some(id) = selected.borrow().get(&(class, selector)) {
+            return Ok(*id);
+        }
+        let method = self.classes.select(class, self.selectors[selector.index()])?;
+        let id = self.function_id(Body::Method(method.member));
+        selected.borrow_mut().insert((class, selector), id);
+        Ok(id)
+    }
+
+    fn is_subclass(&self, class: ClassId, catches: ClassId) -> Step<bool> {
+        Ok(self.classes.get(class)?.lineage().any(|class| class.id == catches))
+    }
+
+    fn default_slots(&self, class: ClassId) -> Step<Vec<Value>> {
+        Ok(self.classes.get(class)?.slots.clone())
+    }
+
+    fn is_same_interned(&self, machine: &mut Machine, left: Value, right: Value) -> Step<Value> {
+        let string = self.classes.id("java/lang/String");
+        let [left_id, right_id] = [machine.referent(left)?, machine.referent(right)?];
+        if machine.object(left_id)?.class == string && machine.object(right_id)?.class == string {
+            return self.is_same_string(machine, left, right);
+        }
+        is_same_box(machine, left, right)
+    }
+
+    fn class_name(&self, class: ClassId) -> String {
+        descriptor::source_name(self.classes.name(class))
+    }
+
+    fn class_type(&self, class: ClassId) -> Option<TypeId> {
+        Some(self.type_id(TypeKey::Contents(class)))
+    }
+
+    fn describe(&self, ty: TypeId) -> Arc<Type> {
+        Arc::new(self.type_of(self.types[ty.index()]))
+    }
+
+    fn file(&self, file: FileId) -> PathBuf {
+        let relative = &self.files[file.index()];
+        self.classes.loader.source(relative).unwrap_or(relative).clone()
+    }
+}

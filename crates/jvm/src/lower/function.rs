@@ -1,0 +1,30 @@
+//! Chooses how a function is lowered, by what it is made from.
+
+use super::{bytecode, entry, records, synthetic};
+use crate::{
+    classes::{Code, Linked},
+    ids::Body,
+    program::Program,
+};
+use allpaths_ir::Function;
+
+pub(crate) fn lower(program: &Program, body: Body) -> Linked<Function> {
+    let lowering = match body {
+        Body::Entry => entry::lower(program)?,
+        Body::Maker(placeholder) => placeholder.maker(program)?,
+        Body::Initialiser(class) => synthetic::initialiser(program, program.classes.get(class)?)?,
+        Body::Reflected { class, member, has_arguments } => {
+            synthetic::reflected(program, program.classes.get(class)?, member, has_arguments)?
+        }
+        Body::Record(member) => records::lower(program, member)?,
+        Body::Method(member) => {
+            let method = program.classes.method(member)?;
+            match method.code {
+                Code::Bytecode(code, file) => bytecode::lower(program, method, code, file)?,
+                Code::Lambda(lambda) => lambda.lower(program, method)?,
+                Code::Absent => synthetic::native(program, method)?,
+            }
+        }
+    };
+    Ok(lowering.builder.finish(program.optimise))
+}
