@@ -110,8 +110,9 @@ impl Conduct for Program {
 
     /// A call of `reach_error` is none: that no run reaches it is what a proof shows.
     fn is_assertion(&self, instr: Instr) -> bool {
-        matches!(instr, Instr::Check { check, .. }
-            if matches!(&self.linker.checks[check.index()], Check::Assertion(message) if message.ends_with("fails")))
+        let Instr::Check { check, .. } = instr else { return false };
+        let check = &self.linker.checks[check.index()];
+        matches!(check, Check::Assertion(message) if message.ends_with("fails"))
     }
 
     fn removed_assertions(&self) -> Vec<Location> {

@@ -8,7 +8,7 @@
 //! | `program`, `conduct`, `outline`, `functions` | Answer the machine and the command. |
 //! | `models` | Run natives and answer faults. |
 //! | `lower` | Turn a tree into the IR. |
-//! | `start`, `contract` | Write the start-up code, and the harness and the stand-in of a contract. |
+//! | `start`, `contract` | Write the start-up code, and a contract's harness and stand-in. |
 //! | `translate` | Turn a function of the source into a tree. |
 //! | `draft` | Write the pieces of a tree: locals, calls, intrinsics and arbitrary values. |
 //! | `link` | Resolve names across units, and number all that the machine asks about. |

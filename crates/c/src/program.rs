@@ -8,7 +8,7 @@ use crate::{
     ids::{Callable, Class, Definition, Global, Linked},
     link::{Image, Linker, Loops},
     lower::lower,
-    models::{answer_fault, contract},
+    models::{answer_fault, may_coincide},
     start,
     syntax::HEAP_ALIGNMENT,
     tree::Body,
@@ -29,6 +29,7 @@ pub struct Program {
     entry: FunctionId,
 }
 
+// This compiles only while threads can share a program.
 const _: fn(&Program) -> &(dyn Language + Send + Sync) = |program| program;
 
 impl Program {
@@ -203,7 +204,7 @@ impl Language for Program {
     }
 
     fn is_same_interned(&self, machine: &mut Machine, left: Value, right: Value) -> Step<Value> {
-        contract::may_coincide(machine, [left, right])
+        may_coincide(machine, [left, right])
     }
 
     fn placement(&self, one: &Object, other: &Object) -> Placement {

@@ -66,6 +66,7 @@ impl Conduct for Program {
     }
 
     fn is_assertion(&self, instr: Instr) -> bool {
-        matches!(instr, Instr::New { class, .. } if self.classes.name(class) == "java/lang/AssertionError")
+        let Instr::New { class, .. } = instr else { return false };
+        self.classes.name(class) == "java/lang/AssertionError"
     }
 }

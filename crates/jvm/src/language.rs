@@ -16,6 +16,7 @@ use allpaths_machine::{
 };
 use std::{path::PathBuf, sync::Arc};
 
+// This compiles only while threads can share a program.
 const _: fn(&Program) -> &(dyn Language + Send + Sync) = |program| program;
 
 impl Language for Program {

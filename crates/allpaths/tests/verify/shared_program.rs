@@ -10,7 +10,7 @@ use std::{
 };
 
 const THREADS: usize = 4;
-/// How many calls deep functions are asked for. All that Java's library can reach would be too many.
+/// How many calls deep functions are asked for. All that Java can reach would be too many.
 const DEPTH: usize = 4;
 
 const C: &str = r#"#include <assert.h>

@@ -4,8 +4,8 @@
 //! it. The other runs the body, and then tries the abstract against what the body has done.
 
 use crate::{
-    draft::Draft,
-    ids::{Callable, Definition, Linked, Native, Operation, Purpose},
+    draft::{Draft, Moment},
+    ids::{Callable, Definition, Native, Operation, Purpose},
     link::{Contract, Linker},
     tree::{Body, Expr, LocalId, Repr},
 };
@@ -66,22 +66,10 @@ impl Contract {
 impl Draft<'_> {
     /// They get a path of their own, since `main` is verified for any values of the globals.
     fn constructors(&mut self) -> Expr {
-        let mut hooks = Vec::new();
-        for unit in self.linker.user_units() {
-            hooks.extend(
-                unit.hooks().filter_map(|(decl, [rank, _])| {
-                    Some((rank?, Definition { unit: unit.id, decl }))
-                }),
-            );
-        }
-        if hooks.is_empty() {
+        let calls = self.hooks(Moment::Start);
+        if calls.is_empty() {
             return Expr::NOTHING;
         }
-        hooks.sort_by_key(|(rank, _)| *rank);
-        let calls = hooks
-            .iter()
-            .map(|(_, hook)| self.call(&Linked::Defined(*hook), Vec::new(), Repr::Void))
-            .collect();
         let side = self.native(Native::Exit, Vec::new(), Repr::Void).after(calls);
         self.input("the constructors run", Repr::TRUTH, InputSource::Case).then(side)
     }

@@ -16,7 +16,10 @@ const POSITIVE: (f64, f64) = (0.0, f64::INFINITY);
 const UNIT: (f64, f64) = (-1.0, 1.0);
 
 macro_rules! functions {
-    ($($name:literal $arity:literal $range:expr, $is_total:literal, $double:expr $(, $single:expr)?;)*) => {
+    ($(
+        $name:literal $arity:literal $range:expr, $is_total:literal,
+        $double:expr $(, $single:expr)?;
+    )*) => {
         &[$(Mathematical {
             name: $name,
             arity: $arity,

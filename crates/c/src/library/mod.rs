@@ -44,7 +44,9 @@ pub const ALLOCATORS: &[&str] = &[
 ];
 
 macro_rules! files {
-    ($($name:literal),*) => { &[$((concat!("<allpaths>/", $name), include_str!(concat!("c/", $name)))),*] };
+    ($($name:literal),*) => {
+        &[$((concat!("<allpaths>/", $name), include_str!(concat!("c/", $name)))),*]
+    };
 }
 
 /// Each with its path and its text.

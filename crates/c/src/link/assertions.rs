@@ -16,8 +16,9 @@ impl Unit {
             else {
                 return false;
             };
+            let ExprKind::Const(value) = self.tast[operand].kind else { return false };
             rucc_types::is_void(&self.types, self.tast[*id].ty)
-                && matches!(self.tast[operand].kind, ExprKind::Const(value) if matches!(self.tast[value], Const::Int(0)))
+                && matches!(self.tast[value], Const::Int(0))
                 && self.is_at_word(*id, "assert")
         };
         let removed = (0..self.tast.counts().exprs).map(ExprId::from_usize).filter(is_removed);

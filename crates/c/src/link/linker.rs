@@ -7,8 +7,7 @@ use crate::{
     checks::{Check, Policy},
     config::Config,
     ids::{Callable, Class, Definition, Global, Linked, Native},
-    library,
-    reading::during,
+    library, reading,
     syntax::{Area, Strength, Survey, TypeRef, Unit, UnitId, Uses, reads_alike},
     tree::{Repr, Signature},
 };
@@ -115,7 +114,7 @@ impl Linker {
         linker.policy.allocation_may_fail &= !sources.iter().any(|(path, _)| is_x_file(path));
         for (path, options) in sources {
             let add = || linker.add(&path, &Options { is_by_function, ..options });
-            config.control.reading.during(path.clone(), || during(&path, add))?;
+            config.control.reading.during(path.clone(), || reading::during(&path, add))?;
         }
         if is_by_function {
             // An abstract can allocate without naming an allocator.
@@ -263,7 +262,8 @@ impl Linker {
 
     /// Whether the object is a defined variable of just this kind, which can always be read.
     pub fn is_scalar_variable(&self, object: ObjectId, repr: Repr) -> bool {
-        matches!(self.globals[object.index()], Global::Variable(at) if self.unit(at.unit).repr_of(at.decl) == repr)
+        let Global::Variable(variable) = self.globals[object.index()] else { return false };
+        self.unit(variable.unit).repr_of(variable.decl) == repr
     }
 
     pub fn signature_of(&self, function: Definition) -> Signature {

@@ -42,7 +42,7 @@ fn handling(linker: &Linker, known: &mut Known, function: Definition, index: usi
     if let Some(found) = known.get(&(function, index)) {
         return *found;
     }
-    let unit = &*linker.unit(function.unit);
+    let unit = linker.unit(function.unit);
     let (Some(DeclRef(parameter)), Some(body)) =
         (unit.parameters(function.decl).nth(index), unit.tast[function.decl.0].body)
     else {

@@ -178,7 +178,8 @@ impl Lowering<'_> {
                     && self.changes_of(*id).is_none()
             }
             Node::Read(Place::Memory { address, offset: 0, bits: None }) => {
-                matches!(address.node, Node::Global(object, 0) if self.linker.is_scalar_variable(object, expr.repr))
+                matches!(address.node, Node::Global(object, 0)
+                    if self.linker.is_scalar_variable(object, expr.repr))
             }
             Node::Read(_)
             | Node::Advance(..)

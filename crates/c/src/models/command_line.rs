@@ -125,7 +125,8 @@ impl List {
         }
         let is_late =
             machine.holds(CompareOp::ULe, Value::int(width, FIRST_FEW * element), offset)?;
-        let has_fixed_index = matches!(instr, Instr::Load { offset: fixed, .. } if offset.as_number() == Some(fixed.into()));
+        let has_fixed_index = matches!(instr, Instr::Load { offset: fixed, .. }
+            if offset.as_number() == Some(fixed.into()));
         let is_one_of_few =
             has_fixed_index || machine.bounds(end)?.unsigned.1 <= (SHORT_LIST * element).into();
         let is_summarised = !Word::IsSummarised(self).get(linker, machine)?.is_null();

@@ -3,7 +3,7 @@
 //! A model is Rust if it needs a block's size or life, or the host's arithmetic.
 
 mod command_line;
-pub mod contract;
+mod contract;
 mod doubts;
 mod ending;
 mod guard;
@@ -19,4 +19,5 @@ mod summary;
 mod termination;
 mod words;
 
+pub use contract::may_coincide;
 pub use doubts::answer_fault;

@@ -86,7 +86,8 @@ impl Unit {
     }
 
     pub fn is_union(&self, ty: TypeId) -> bool {
-        matches!(self.kind(ty), TypeKind::Record(record) if self.types.record_info(record).kind == RecordKind::Union)
+        matches!(self.kind(ty), TypeKind::Record(record)
+            if self.types.record_info(record).kind == RecordKind::Union)
     }
 
     /// Whether an access through the type, or through one of its members, is allowed whatever the

@@ -99,7 +99,10 @@ impl Unit {
 
     /// Whether the subscript is `m[0][0]`, whose address is how programs walk a whole matrix.
     pub fn starts_matrix(&self, base: ExprId, index: ExprId) -> bool {
-        let is_first = |row: ExprId| matches!(self.tast[row].kind, ExprKind::Subscript { index, .. } if self.literal(index) == Some(0));
+        let is_first = |row: ExprId| match self.tast[row].kind {
+            ExprKind::Subscript { index, .. } => self.literal(index) == Some(0),
+            _ => false,
+        };
         self.literal(index) == Some(0) && self.decayed(base).is_some_and(is_first)
     }
 

@@ -140,7 +140,8 @@ impl Translator<'_> {
             Operator::Sub | Operator::Div | Operator::Rem | Operator::Shl | Operator::Shr
         );
         let is_variable = matches!(self.unit.tast[lhs].kind,
-            ExprKind::Convert { operand, .. } if matches!(self.unit.tast[operand].kind, ExprKind::Decl(_)));
+            ExprKind::Convert { operand, .. }
+                if matches!(self.unit.tast[operand].kind, ExprKind::Decl(_)));
         if is_symmetric
             && is_variable
             && matches!(left.0.node, Node::Read(_))

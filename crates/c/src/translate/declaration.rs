@@ -79,7 +79,8 @@ impl Translator<'_> {
             return Ok(Node::Forget(local).effect());
         };
         let (calls_before, mut steps) = (self.effects.calls, Vec::new());
-        let is_whole = matches!(entries, [entry] if self.repr_of(entry.value) == repr && !entry.is_bit_field());
+        let is_whole = matches!(entries, [entry]
+            if self.repr_of(entry.value) == repr && !entry.is_bit_field());
         match repr {
             _ if is_whole => {
                 self.note_origin_of(id, entries[0].value);

@@ -357,7 +357,7 @@ impl Translator<'_> {
                 .filter(|_| self.is_verified && self.mode == Mode::Code && result != Repr::Void)
             {
                 let own = self.draft.linker.signature_of(contract.declaration).result;
-                let call = self.draft.repeatable_call(&contract, arguments, |draft, kept| {
+                let call = self.draft.repeatable_call(contract, arguments, |draft, kept| {
                     draft.call(&function, kept, own)
                 });
                 return Ok(call.convert(result).after(steps));

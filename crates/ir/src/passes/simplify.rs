@@ -47,7 +47,8 @@ pub(super) fn drop_repeated_pointer_checks(function: &mut Function) {
         for pc in blocks.pcs(block) {
             let Some(result) = function.result_of(pc) else { continue };
             let is_checked = pc != blocks.last(block)
-                && matches!(function.code[pc.index() + 1], Instr::Check { condition, .. } if condition == result.into());
+                && matches!(function.code[pc.index() + 1], Instr::Check { condition, .. }
+                    if condition == result.into());
             match question(function.code[pc.index()]).filter(|_| is_checked) {
                 Some(asked) if passed.contains(&asked) => {
                     // A front end reads such a result only in its check.

@@ -207,7 +207,9 @@ fn refers_to(file: Parsed, name: &str) -> bool {
         _ => &[],
     });
     let mut arguments = sites.flat_map(|site| &site.arguments);
-    arguments.any(|argument| matches!(argument, BootstrapArgument::MethodHandle(it) if it.member_ref.name == name))
+    arguments.any(|argument| {
+        matches!(argument, BootstrapArgument::MethodHandle(it) if it.member_ref.name == name)
+    })
 }
 
 /// Follows a reference through one method.
@@ -277,7 +279,10 @@ impl Scan<'_> {
             Opcode::Astore(slot) if locals.contains(slot) => true,
             Opcode::Astore(slot) => {
                 locals.push(*slot);
-                let loads = |at: &usize| matches!(self.opcodes()[*at].1, Opcode::Aload(other) if other == *slot);
+                let loads = |at: &usize| match self.opcodes()[*at].1 {
+                    Opcode::Aload(other) => other == *slot,
+                    _ => false,
+                };
                 (at..self.opcodes().len()).filter(loads).all(|at| self.only_reads(at, ty, locals))
             }
             opcode => match (callee(opcode), self.code.code[self.opcodes()[at].0]) {

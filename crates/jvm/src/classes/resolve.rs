@@ -182,7 +182,8 @@ impl Class {
         self.method("<clinit>", "()V").filter(|method| {
             let Code::Bytecode(code, _) = method.code else { return false };
             let opcodes = code.bytecode.as_ref().map_or(&[][..], |bytecode| &bytecode.opcodes);
-            !matches!(opcodes, [_, _, _, _, _, _, (_, Opcode::Putstatic(field)), (_, Opcode::Return)]
+            !matches!(opcodes,
+                [_, _, _, _, _, _, (_, Opcode::Putstatic(field)), (_, Opcode::Return)]
                 if field.name_and_type.name == ASSERTIONS_DISABLED)
         })
     }

@@ -20,14 +20,17 @@ const PATCH_PREFIXES: [&str; 3] = ["java_", "jdk_", "sun_"];
 
 macro_rules! sources {
     ($($name:literal)*) => {
-        [$((concat!($name, ".java"), include_str!(concat!("../../java/allpaths/model/", $name, ".java")))),*]
+        [$((
+            concat!($name, ".java"),
+            include_str!(concat!("../../java/allpaths/model/", $name, ".java")),
+        )),*]
     };
 }
 
 const SOURCES: &[(&str, &str)] = &sources!(
-    "Basics" "Bytecodes" "Chance" "Clock" "Console" "Doubts" "Earlier" "Elements" "Engine" "Environment" "Faults"
-    "Files" "Handles" "Locales" "Mathematics" "Members" "Numbers" "Orders" "Reflection" "Settings" "Streams"
-    "Strings" "Systems" "Text" "Threads" "Unsafes"
+    "Basics" "Bytecodes" "Chance" "Clock" "Console" "Doubts" "Earlier" "Elements" "Engine"
+    "Environment" "Faults" "Files" "Handles" "Locales" "Mathematics" "Members" "Numbers" "Orders"
+    "Reflection" "Settings" "Streams" "Strings" "Systems" "Text" "Threads" "Unsafes"
 );
 
 pub(super) struct Models {

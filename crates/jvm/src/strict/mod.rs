@@ -9,7 +9,9 @@ pub(crate) struct StrictFunction {
 }
 
 macro_rules! functions {
-    ($($name:literal => $compute:expr,)*) => { &[$(StrictFunction { name: $name, compute: $compute }),*] };
+    ($($name:literal => $compute:expr,)*) => {
+        &[$(StrictFunction { name: $name, compute: $compute }),*]
+    };
 }
 
 /// `libm` descends from fdlibm, and is used where it has kept fdlibm's results.

@@ -3,7 +3,7 @@
 //!
 //! | Annotation | Becomes |
 //! |---|---|
-//! | `T f(P) ~ [ A ]` | `static T f~(P) { A }`, at the end of the unit, where every name is in view |
+//! | `T f(P) ~ [ A ]` | `static T f~(P) { A }`, at the unit's end, where all names are in view |
 //! | `setup: S` | `if (__sketch_setup()) ; else S` |
 //! | `~ [ E; ]` | `if (__sketch_assertion()) { E; } else ;` |
 //! | `for (...) ~ [ I ] S` | `for (...) if (__sketch_invariant()) { I } else S` |
