@@ -10,9 +10,9 @@ use crate::{
     task, threads, verification,
     verify::project,
 };
-use allpaths_debug::{Launch, Proof, Target};
+use allpaths_debug::{Launch, Proof, ProvedLoop, Target};
 use allpaths_ir::Optimise;
-use allpaths_machine::{ClosedLoop, Control, Options};
+use allpaths_search::{Control, Options};
 use anyhow::{Context, Result, anyhow};
 use clap::Parser;
 use std::{
@@ -117,9 +117,8 @@ impl Args {
         task::expand(&mut self.inputs)?;
         let (checks, mut counterexample) = (self.inputs.checks.0.clone(), None);
         if self.at_violation {
-            let control = Arc::new(Control { interrupt: cancel, ..Control::default() });
             let request =
-                Request { control, ..Request::new(self.inputs.clone(), self.limits.clone()) };
+                Request::new(self.inputs.clone(), self.limits.clone()).interrupted_by(cancel);
             let outcome = verification::run(&request)?;
             if outcome.violations.is_empty() {
                 return Ok(Err(outcome));
@@ -147,15 +146,18 @@ impl Args {
     }
 }
 
-fn proved_loops(inputs: &Inputs) -> Vec<ClosedLoop> {
+fn proved_loops(inputs: &Inputs) -> Vec<ProvedLoop> {
     let Ok(language) = load::load(inputs, Optimise::Yes, None) else { return Vec::new() };
     let checks = inputs.checks.0.clone();
     let options = Options { budget: Some(PROOF_BUDGET), checks, ..Options::default() };
     let mut loops = Vec::new();
-    allpaths_machine::verify(&*language, &options, &Control::default(), |report| {
+    allpaths_search::verify(&*language, &options, &Control::default(), |report| {
         let outcome = Outcome::from(report);
         if outcome.is_safe() {
-            loops = outcome.evidence.loops.clone();
+            let generalised = outcome.evidence.loops.iter().filter(|it| it.invariant.is_some());
+            loops.extend(
+                generalised.map(|it| ProvedLoop { position: it.position.clone(), why: it.why() }),
+            );
         }
     });
     loops

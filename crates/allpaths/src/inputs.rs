@@ -6,7 +6,7 @@ use crate::{
     compiler::{self, CompilerOptions},
     property,
 };
-use allpaths_machine::Property;
+use allpaths_frontend::Property;
 use std::{ffi::OsString, path::PathBuf};
 
 #[derive(Clone, Debug, Default, clap::Args)]

@@ -42,6 +42,7 @@ mod strip;
 mod task;
 mod template;
 mod threads;
+mod trace;
 mod verification;
 mod verify;
 mod witness;

@@ -1,7 +1,8 @@
 //! Keeps the limits on time and memory, and shows progress, while another thread verifies.
 
 use crate::exhaustion;
-use allpaths_machine::Control;
+use allpaths_frontend::Supervision;
+use allpaths_search::Control;
 use anyhow::{Result, ensure};
 use indicatif::{HumanBytes, HumanCount, ProgressBar, ProgressStyle};
 use rustix::process::{Resource, Signal, getrlimit, kill_process};
@@ -92,6 +93,7 @@ impl Limits {
         &self,
         start: Instant,
         control: &Control,
+        supervision: &Supervision,
         answer: &Receiver<T>,
     ) -> Result<(Option<T>, Option<Limit>)> {
         let (mut system, mut progress, mut reading) = (None, None, Reading::default());
@@ -107,10 +109,10 @@ impl Limits {
             }
             let (system, total) = system.get_or_insert_with(system_and_its_memory);
             let (used, allowed) = (
-                memory_in_use(system, control),
+                memory_in_use(system, supervision),
                 self.memory.unwrap_or(addresses().min(*total) / 2),
             );
-            reading.check(control, used)?;
+            reading.check(supervision, used)?;
             // Helpers only make the search faster, and must not make it run out of memory.
             control.board.is_closed.fetch_or(used > allowed / 2, Relaxed);
             if start.elapsed() >= self.timeout {
@@ -133,7 +135,7 @@ impl Limits {
         let answer = answer.recv_timeout(grace).ok();
         // The thread that started a child ends it too, but may not get to that before the process
         // ends.
-        for child in control
+        for child in supervision
             .children
             .items()
             .iter()
@@ -159,8 +161,8 @@ struct Reading {
 
 impl Reading {
     /// A few lines of macros can expand to any size.
-    fn check(&mut self, control: &Control, used: u64) -> Result<()> {
-        let file = control.reading.items().first().cloned();
+    fn check(&mut self, supervision: &Supervision, used: u64) -> Result<()> {
+        let file = supervision.reading.items().first().cloned();
         if file != self.file {
             *self = Reading { file, used_before: used };
         }
@@ -187,8 +189,8 @@ fn system_and_its_memory() -> (System, u64) {
     (system, total)
 }
 
-fn memory_in_use(system: &mut System, control: &Control) -> u64 {
-    let ids: Vec<_> = control
+fn memory_in_use(system: &mut System, supervision: &Supervision) -> u64 {
+    let ids: Vec<_> = supervision
         .children
         .items()
         .iter()

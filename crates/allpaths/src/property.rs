@@ -1,6 +1,6 @@
 //! SV-COMP's properties: their names, and their `.prp` files.
 
-use allpaths_machine::Property;
+use allpaths_frontend::Property;
 use anyhow::{Context, Result};
 use std::{collections::BTreeSet, path::Path};
 
@@ -83,7 +83,7 @@ pub fn read_text(path: &Path) -> Result<String> {
 
 /// For serde's `with`. A name that is not known stands for the default property.
 pub mod by_name {
-    use allpaths_machine::Property;
+    use allpaths_frontend::Property;
     use serde::{Deserialize, Deserializer, Serializer};
 
     pub fn serialize<S: Serializer>(property: &Property, serializer: S) -> Result<S::Ok, S::Error> {

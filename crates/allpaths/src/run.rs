@@ -3,7 +3,8 @@
 
 use crate::{inputs::Inputs, load, streams, task, threads};
 use allpaths_ir::Optimise;
-use allpaths_machine::{Machine, Stop, Tape, run_concretely};
+use allpaths_machine::{Machine, Program, Run, Setup, Stop, Tape};
+use allpaths_search::run_concretely;
 use anyhow::{Result, anyhow};
 use std::process::ExitCode;
 
@@ -40,11 +41,12 @@ fn run_once(args: &Args) -> Result<ExitCode> {
         )?;
         return Ok(ExitCode::SUCCESS);
     }
-    let mut machine = Machine::new(&*language, &args.inputs.checks.0, Default::default())
-        .map_err(|stop| anyhow!("{stop:?}"))?;
-    machine.output = Some(Vec::new());
-    let (stop, state) = run_concretely(&mut machine, Tape::default(), u64::MAX);
-    streams::print(&machine.output.take().unwrap_or_default())?;
+    let program = Program::new(&*language, &args.inputs.checks.0);
+    let mut machine =
+        Machine::new(&program, Setup::default()).map_err(|stop| anyhow!("{stop:?}"))?;
+    machine.mode.output = Some(Vec::new());
+    let Run { stop, state, .. } = run_concretely(&mut machine, Tape::default(), u64::MAX);
+    streams::print(&machine.mode.output.take().unwrap_or_default())?;
     if args.print_code {
         machine
             .program

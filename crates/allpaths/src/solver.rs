@@ -2,7 +2,8 @@
 //!
 //! The script and the reply are files, so a solver that reads or writes nothing blocks no one.
 
-use allpaths_machine::{Control, ExternalSolver};
+use allpaths_frontend::Supervision;
+use allpaths_machine::ExternalSolver;
 use anyhow::{Context, Result, bail};
 use rustix::process::{Pid, Resource, Rlimit, Signal, kill_process_group, prlimit};
 use std::{
@@ -22,18 +23,22 @@ const TRIAL_PATIENCE: Duration = Duration::from_secs(10);
 pub struct Solver {
     pub command: String,
     words: Vec<String>,
-    control: Arc<Control>,
+    supervision: Arc<Supervision>,
     /// Held for reading while a process runs.
     running: RwLock<()>,
 }
 
 impl Solver {
     /// Tries the command on two easy queries, which also shows whether it wants a file's name.
-    pub fn start(command: &str, control: Arc<Control>, time_limit: Duration) -> Result<Solver> {
+    pub fn start(
+        command: &str,
+        supervision: Arc<Supervision>,
+        time_limit: Duration,
+    ) -> Result<Solver> {
         let words = shlex::split(command).filter(|words| !words.is_empty());
         let words = words.with_context(|| format!("--solver: `{command}` is not a command"))?;
         let mut solver =
-            Solver { command: command.to_owned(), words, control, running: RwLock::default() };
+            Solver { command: command.to_owned(), words, supervision, running: RwLock::default() };
         let deadline = Instant::now() + TRIAL_PATIENCE.min(time_limit);
         let Some(complaint) = solver.trial(deadline)? else { return Ok(solver) };
         solver.words.push("/dev/stdin".to_owned());
@@ -72,7 +77,7 @@ impl Solver {
     /// `None` if it had to be killed.
     fn reply(&self, script: &str, deadline: Instant) -> io::Result<Option<String>> {
         let _running = self.running.read();
-        if self.control.interrupt.load(Relaxed) {
+        if self.supervision.interrupt.load(Relaxed) {
             return Ok(None);
         }
         let (mut input, mut output) = (tempfile::tempfile()?, tempfile::tempfile()?);
@@ -89,10 +94,10 @@ impl Solver {
         // Ends it even if this process is killed first.
         let seconds = Some(4 * deadline.saturating_duration_since(Instant::now()).as_secs() + 4);
         let _ = prlimit(Some(group), Resource::Cpu, Rlimit { current: seconds, maximum: seconds });
-        self.control.children.during(child.id(), || {
+        self.supervision.children.during(child.id(), || {
             while matches!(child.try_wait(), Ok(None)) {
                 if Instant::now() >= deadline
-                    || self.control.interrupt.load(Relaxed)
+                    || self.supervision.interrupt.load(Relaxed)
                     || is_too_long(&output)
                 {
                     let _ = kill_process_group(group, Signal::KILL);

@@ -5,7 +5,7 @@ use crate::{
     inputs::Inputs,
     property::{property_called, read_property, read_text, supported},
 };
-use allpaths_machine::Property;
+use allpaths_frontend::Property;
 use anyhow::{Context, Result, bail};
 use serde::Deserialize;
 use std::path::{Path, PathBuf};

@@ -4,7 +4,7 @@ use crate::{
     functions, load,
     outcome::{Cause, Outcome},
     request::Request,
-    threads::{self, Job},
+    threads,
 };
 use allpaths_machine::Reason;
 use anyhow::{Result, bail};
@@ -27,11 +27,8 @@ pub fn run(request: &Request) -> Result<Outcome> {
 }
 
 fn verify_whole(request: &Request, sources: load::Sources) -> Result<Outcome> {
-    let Request { inputs, options, control, .. } = request.clone();
-    let answers =
-        Job { inputs, sources, options, control }.start(threads::count(&request.limits))?;
-    let (answer, limit) =
-        threads::first_answer(&answers, &request.limits, &request.control, request.start)?;
+    let answers = threads::start(request.clone(), sources)?;
+    let (answer, limit) = threads::first_answer(&answers, request)?;
     let mut outcome = match (answer, limit) {
         (Some(Ok(report)), _) => Outcome::from(report),
         (Some(Err(_)) | None, Some(_)) => Outcome::unknown(Reason::Interrupted),

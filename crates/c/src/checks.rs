@@ -1,8 +1,7 @@
 //! What is checked under each property, and how a failure is told.
 
-use allpaths_machine::{
-    Checks, Detail, Fault, Leaks, Property, Reason, Stop, Violation, ViolationKind,
-};
+use allpaths_frontend::Property;
+use allpaths_machine::{Checks, Detail, Fault, Leaks, Reason, Stop, Violation, ViolationKind};
 use std::sync::Arc;
 
 pub const BROKEN: ViolationKind = ViolationKind("contract");

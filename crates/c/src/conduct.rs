@@ -4,13 +4,13 @@
 use crate::{
     checks::Check,
     ids::{Callable, Definition, Global, Native, Word},
-    library::{STACK_SIZE, START_UP},
+    library::START_UP,
     program::Program,
 };
 use allpaths_ir::{
     Callee, FrameSize, Function, FunctionId, Instr, Location, ObjectId, Place, Variable,
 };
-use allpaths_machine::{Conduct, Contact, Language, State};
+use allpaths_machine::{Conduct, Contact, Definitions, State};
 
 /// Saved registers, spilled temporaries and padding, beyond the least that a frame needs.
 const FRAME_SLACK: u32 = 48;
@@ -39,18 +39,10 @@ impl Program {
     }
 }
 
-impl Conduct for Program {
-    fn has_own_rules(&self) -> bool {
-        !self.linker.policy.checks_all || self.linker.has_x_file()
-    }
-
-    fn usual_stack_size(&self) -> u32 {
-        STACK_SIZE
-    }
-
+impl Program {
     /// Without optimisation, a frame has a return address, the caller's frame pointer, and the
     /// variables in scope.
-    fn frame_size(&self, id: FunctionId, function: &Function) -> FrameSize {
+    pub(crate) fn size_of_frame(&self, id: FunctionId, function: &Function) -> FrameSize {
         if function.is_library {
             return FrameSize { least: 0, most: if id == self.entry() { START_UP } else { 0 } };
         }
@@ -75,7 +67,9 @@ impl Conduct for Program {
             most: linkage + all + FRAME_SLACK,
         }
     }
+}
 
+impl Conduct for Program {
     fn is_users(&self, id: FunctionId) -> bool {
         self.definition(id).is_some_and(|definition| !self.linker.unit(definition.unit).is_library)
     }

@@ -1,7 +1,8 @@
 //! What the user asks of the front end.
 
+use allpaths_frontend::{Property, Supervision};
 use allpaths_ir::Optimise;
-use allpaths_machine::{Checks, Control, Property};
+use allpaths_machine::Checks;
 use std::{path::PathBuf, sync::Arc};
 
 #[derive(Clone, Debug, Default)]
@@ -25,7 +26,7 @@ pub struct Config {
     pub harmless: Vec<String>,
     pub optimise: Optimise,
     /// Learns which file is being read.
-    pub control: Arc<Control>,
+    pub supervision: Arc<Supervision>,
     /// Whether [`Functions`] has the public functions that have no contract.
     pub all_functions: bool,
 }

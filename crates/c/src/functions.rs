@@ -7,7 +7,8 @@ use crate::{
     program::Program,
     syntax::Feature,
 };
-use allpaths_machine::{InputError, Position};
+use allpaths_frontend::InputError;
+use allpaths_machine::Position;
 use std::hash::Hash;
 use xxhash_rust::xxh3::Xxh3;
 

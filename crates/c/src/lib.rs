@@ -46,7 +46,7 @@ pub use link::Loops;
 pub use program::Program;
 pub use reading::{source_past_its_memory, stack_size};
 
-use allpaths_machine::InputError;
+use allpaths_frontend::InputError;
 use link::Linker;
 use reading::read_source;
 

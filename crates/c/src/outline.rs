@@ -6,8 +6,9 @@ use crate::{
     program::Program,
     syntax::{DeclRef, SUFFIX, Unit},
 };
+use allpaths_frontend::{Defined, Dialect, ListedLine, Outline, Phase, StaticVariable};
 use allpaths_ir::{FunctionId, ObjectId, TypeId};
-use allpaths_machine::{Defined, Dialect, Language, ListedLine, Outline, Phase, StaticVariable};
+use allpaths_machine::Definitions;
 
 impl Program {
     /// Asks the unit that defines the function. One with no source has the default answer.

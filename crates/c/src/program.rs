@@ -6,6 +6,7 @@
 use crate::{
     checks::{self, Policy},
     ids::{Callable, Class, Definition, Global, Linked},
+    library::STACK_SIZE,
     link::{Image, Linker, Loops},
     lower::lower,
     models::{answer_fault, may_coincide},
@@ -14,11 +15,12 @@ use crate::{
     tree::Body,
 };
 use allpaths_ir::{
-    ClassId, FileId, Function, FunctionId, Location, NativeId, RegionId, Type, TypeId, Value,
+    ClassId, FileId, FrameSize, Function, FunctionId, Location, NativeId, RegionId, Type, TypeId,
+    Value,
 };
 use allpaths_machine::{
-    Assumption, Blank, Effect, Fault, Language, Machine, Object, Placement, Region, Rules, Step,
-    Stop, Storage, Violation, ViolationKind, Window,
+    Assumption, Blank, Definitions, Effect, Fault, Language, Machine, Object, Placement, Region,
+    Rules, Step, Stop, Storage, Violation, ViolationKind, Window,
 };
 use std::{path::PathBuf, sync::Arc};
 
@@ -28,9 +30,6 @@ pub struct Program {
     pub(crate) linker: Linker,
     entry: FunctionId,
 }
-
-// This compiles only while threads can share a program.
-const _: fn(&Program) -> &(dyn Language + Send + Sync) = |program| program;
 
 impl Program {
     pub(crate) fn new(mut linker: Linker, entry: Definition) -> Program {
@@ -68,15 +67,53 @@ impl Program {
 }
 
 impl Language for Program {
+    fn native(&self, machine: &mut Machine, id: NativeId, arguments: &[Value]) -> Step<Effect> {
+        self.linker.natives[id.index()].run(&self.linker, machine, arguments)
+    }
+
+    fn fault(&self, machine: &mut Machine, fault: Fault) -> Step<Effect> {
+        if let Some(effect) = answer_fault(&self.linker, machine, &fault)? {
+            return Ok(effect);
+        }
+        let violation = match fault {
+            Fault::Check(check) => self.linker.checks[check.index()].violation()?,
+            _ => Violation { rule: checks::rule_of(&fault), ..machine.explain(&fault) },
+        };
+        Err(self.linker.policy.judge(violation))
+    }
+
+    fn uncaught(&self, _: &mut Machine, _: Value) -> Step<Effect> {
+        let violation = Violation::new(
+            ViolationKind("invalid-jump"),
+            "the function that called `setjmp` has returned",
+        );
+        Err(self.linker.policy.judge(Violation { rule: Some("C17 7.13.2.1p2"), ..violation }))
+    }
+
+    fn is_same_interned(&self, machine: &mut Machine, left: Value, right: Value) -> Step<Value> {
+        may_coincide(machine, [left, right])
+    }
+}
+
+impl Definitions for Program {
     fn rules(&self) -> Rules {
         let Policy { checks_all, leaks, .. } = self.linker.policy;
         let pointer_width = self.linker.pointer_width;
+        // Under SV-COMP's and Xr0's rules the stack never runs out, and a harness may check nothing.
+        let has_own_rules = !checks_all || self.linker.has_x_file();
         Rules {
             pointer_width,
             indeterminate_is_input: !checks_all,
+            has_real_layout: checks_all,
             leaks,
             reports_hangs: checks_all,
+            usual_stack_size: (!has_own_rules).then_some(STACK_SIZE),
+            allows_vacuous_proofs: has_own_rules,
         }
+    }
+
+    fn frame_size(&self, id: FunctionId, function: &Function) -> FrameSize {
+        self.size_of_frame(id, function)
     }
 
     fn entry(&self) -> FunctionId {
@@ -151,29 +188,6 @@ impl Language for Program {
         narrowed.collect()
     }
 
-    fn native(&self, machine: &mut Machine, id: NativeId, arguments: &[Value]) -> Step<Effect> {
-        self.linker.natives[id.index()].run(&self.linker, machine, arguments)
-    }
-
-    fn fault(&self, machine: &mut Machine, fault: Fault) -> Step<Effect> {
-        if let Some(effect) = answer_fault(&self.linker, machine, &fault)? {
-            return Ok(effect);
-        }
-        let violation = match fault {
-            Fault::Check(check) => self.linker.checks[check.index()].violation()?,
-            _ => Violation { rule: checks::rule_of(&fault), ..machine.explain(&fault) },
-        };
-        Err(self.linker.policy.judge(violation))
-    }
-
-    fn uncaught(&self, _: &mut Machine, _: Value) -> Step<Effect> {
-        let violation = Violation::new(
-            ViolationKind("invalid-jump"),
-            "the function that called `setjmp` has returned",
-        );
-        Err(self.linker.policy.judge(Violation { rule: Some("C17 7.13.2.1p2"), ..violation }))
-    }
-
     fn feed_sources(&self, feed: &mut dyn FnMut(&[u8])) {
         self.linker.user_units().for_each(|unit| unit.texts().for_each(&mut *feed));
     }
@@ -201,10 +215,6 @@ impl Language for Program {
         });
         let of_contracts = learned.contract_assumptions.iter().cloned().map(Assumption::from);
         of_build.chain(own).chain(of_contracts).collect()
-    }
-
-    fn is_same_interned(&self, machine: &mut Machine, left: Value, right: Value) -> Step<Value> {
-        may_coincide(machine, [left, right])
     }
 
     fn placement(&self, one: &Object, other: &Object) -> Placement {

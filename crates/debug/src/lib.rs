@@ -23,18 +23,27 @@ pub use dap::{Launch, serve};
 pub use expression::Expression;
 pub use record::{Moment, Recording, record};
 
-use allpaths_machine::{Checks, ClosedLoop, Counterexample, Language};
+use allpaths_frontend::FrontEnd;
+use allpaths_machine::{Checks, Counterexample, Position};
+
 use anyhow::Result;
 use std::{cell::LazyCell, io::ErrorKind, rc::Rc};
 
 /// The loops of a proof that the program is safe, if one is found soon. It is sought when a loop
 /// head is first shown.
-pub type Proof = Rc<LazyCell<Vec<ClosedLoop>, Box<dyn FnOnce() -> Vec<ClosedLoop>>>>;
+pub type Proof = Rc<LazyCell<Vec<ProvedLoop>, Box<dyn FnOnce() -> Vec<ProvedLoop>>>>;
+
+/// A loop that a proof has an invariant for.
+pub struct ProvedLoop {
+    pub position: Position,
+    /// The rest of a sentence about the loop.
+    pub why: String,
+}
 
 /// What to debug.
 pub struct Target {
     /// Loaded without optimisation, so that every variable is there.
-    pub language: Box<dyn Language>,
+    pub language: Box<dyn FrontEnd>,
     pub checks: Checks,
     /// With one, there is only the path that its inputs take, and the debugger opens where that
     /// fails.

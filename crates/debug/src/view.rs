@@ -1,8 +1,9 @@
 //! The display of a point, in sections. Its layout follows that of Xr0's debugger.
 
 use crate::inspect::{Form, Frame, INT, Inspector, Item, Variable, statement_around};
+use allpaths_frontend::{Dialect, Phase};
 use allpaths_ir::Scalar;
-use allpaths_machine::{Dialect, Phase, Storage};
+use allpaths_machine::Storage;
 use allpaths_smt::{Constraints, Term};
 
 const INDENT: &str = "        ";
@@ -121,12 +122,7 @@ impl Inspector<'_, '_> {
 
     /// What a setup or an abstract calls is part of it.
     fn phase(&self) -> &'static str {
-        match self
-            .frames()
-            .take(MOST_FRAMES)
-            .map(|frame| self.machine.language.phase(frame.id))
-            .min()
-        {
+        match self.frames().take(MOST_FRAMES).map(|frame| self.outline.phase(frame.id)).min() {
             Some(Phase::Setup) => "SETUP",
             Some(Phase::Abstract) => "ABSTRACT",
             Some(Phase::Actual) | None => "ACTUAL",

@@ -3,10 +3,8 @@
 
 use crate::{classes::Member, ids::Body, load::Origin, program::Program};
 use allpaths_ir::{Callee, FrameSize, Function, FunctionId, Instr};
-use allpaths_machine::{Conduct, Contact, Property};
+use allpaths_machine::{Conduct, Contact};
 
-/// HotSpot's default for `-Xss` on x86-64 Linux.
-const STACK_SIZE: u32 = 1 << 20;
 /// Its guard pages, and the room that it keeps for its own code.
 const RESERVED: u32 = 100 << 10;
 /// A compiled frame has at least a return address and a frame pointer.
@@ -21,16 +19,8 @@ const INPUT_OUTPUT: &[&str] = &[
     "allpaths/model/FileFacts",
 ];
 
-impl Conduct for Program {
-    fn has_own_rules(&self) -> bool {
-        self.property != Property::Default
-    }
-
-    fn usual_stack_size(&self) -> u32 {
-        STACK_SIZE
-    }
-
-    fn frame_size(&self, id: FunctionId, function: &Function) -> FrameSize {
+impl Program {
+    pub(crate) fn size_of_frame(&self, id: FunctionId, function: &Function) -> FrameSize {
         match self.bodies[id.index()] {
             Body::Entry => FrameSize { least: 0, most: RESERVED },
             _ => FrameSize {
@@ -39,7 +29,9 @@ impl Conduct for Program {
             },
         }
     }
+}
 
+impl Conduct for Program {
     fn is_users(&self, id: FunctionId) -> bool {
         let member =
             self.bodies[id.index()].method().filter(|member| !member.class.starts_with("java/"));

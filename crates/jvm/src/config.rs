@@ -1,7 +1,7 @@
 //! What the user asks of the front end.
 
+use allpaths_frontend::{Property, Supervision};
 use allpaths_ir::Optimise;
-use allpaths_machine::{Control, Property};
 use std::{path::PathBuf, sync::Arc};
 
 #[derive(Clone, Debug)]
@@ -15,5 +15,5 @@ pub struct Config {
     pub property: Property,
     pub optimise: Optimise,
     /// Stops javac, and learns of its process.
-    pub control: Arc<Control>,
+    pub supervision: Arc<Supervision>,
 }

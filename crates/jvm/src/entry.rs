@@ -5,7 +5,7 @@ use crate::{
     descriptor::{self, STRING},
     load::LoadError,
 };
-use allpaths_machine::Property;
+use allpaths_frontend::Property;
 use cafebabe::{ClassAccessFlags, MethodAccessFlags, bytecode::Opcode};
 
 pub(crate) const MAIN_WITH_ARGUMENTS: &str = "([Ljava/lang/String;)V";

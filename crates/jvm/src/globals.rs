@@ -7,8 +7,9 @@ use crate::{
     ids::Global,
     program::Program,
 };
+use allpaths_frontend::Property;
 use allpaths_ir::{ClassId, ObjectId, Value, Width};
-use allpaths_machine::{Object, Property, Step, Stop};
+use allpaths_machine::{Object, Step, Stop};
 use cafebabe::constant_pool::LiteralConstant;
 
 /// The slot of a class's statics that holds its [`Initialisation`].

@@ -10,24 +10,58 @@ use crate::{
     natives::is_same_box,
     program::Program,
 };
-use allpaths_ir::{ClassId, FileId, Function, FunctionId, NativeId, Selector, Type, TypeId, Value};
+use allpaths_frontend::Property;
+use allpaths_ir::{
+    ClassId, FileId, FrameSize, Function, FunctionId, NativeId, Selector, Type, TypeId, Value,
+};
 use allpaths_machine::{
-    Assumption, Effect, Fault, Language, Leaks, Machine, Object, Property, Rules, Step,
+    Assumption, Definitions, Effect, Fault, Language, Leaks, Machine, Object, Rules, Step,
 };
 use std::{path::PathBuf, sync::Arc};
 
-// This compiles only while threads can share a program.
-const _: fn(&Program) -> &(dyn Language + Send + Sync) = |program| program;
+/// HotSpot's default for `-Xss` on x86-64 Linux.
+const STACK_SIZE: u32 = 1 << 20;
 
 impl Language for Program {
+    fn native(&self, machine: &mut Machine, id: NativeId, arguments: &[Value]) -> Step<Effect> {
+        self.run_native(machine, &self.natives[id.index()], arguments)
+    }
+
+    fn fault(&self, machine: &mut Machine, fault: Fault) -> Step<Effect> {
+        self.throw_for(machine, &fault)
+    }
+
+    fn uncaught(&self, machine: &mut Machine, exception: Value) -> Step<Effect> {
+        Err(self.end_by(machine, exception)?.into())
+    }
+
+    fn is_same_interned(&self, machine: &mut Machine, left: Value, right: Value) -> Step<Value> {
+        let string = self.classes.id("java/lang/String");
+        let [left_id, right_id] = [machine.referent(left)?, machine.referent(right)?];
+        if machine.object(left_id)?.class == string && machine.object(right_id)?.class == string {
+            return self.is_same_string(machine, left, right);
+        }
+        is_same_box(machine, left, right)
+    }
+}
+
+impl Definitions for Program {
     fn rules(&self) -> Rules {
-        let reports_hangs = self.property == Property::Default;
+        // Under SV-COMP's rules the stack never runs out, and a harness may check nothing.
+        let is_default = self.property == Property::Default;
         Rules {
             pointer_width: REFERENCE,
             indeterminate_is_input: false,
+            has_real_layout: true,
             leaks: Leaks::Ignored,
-            reports_hangs,
+            reports_hangs: is_default,
+            usual_stack_size: is_default.then_some(STACK_SIZE),
+            allows_vacuous_proofs: !is_default,
         }
+    }
+
+    fn frame_size(&self, id: FunctionId, function: &Function) -> FrameSize {
+        self.size_of_frame(id, function)
     }
 
     fn entry(&self) -> FunctionId {
@@ -41,18 +75,6 @@ impl Language for Program {
 
     fn global(&self, index: usize) -> Step<Object> {
         self.image(self.globals[index].clone())
-    }
-
-    fn native(&self, machine: &mut Machine, id: NativeId, arguments: &[Value]) -> Step<Effect> {
-        self.run_native(machine, &self.natives[id.index()], arguments)
-    }
-
-    fn fault(&self, machine: &mut Machine, fault: Fault) -> Step<Effect> {
-        self.throw_for(machine, &fault)
-    }
-
-    fn uncaught(&self, machine: &mut Machine, exception: Value) -> Step<Effect> {
-        Err(self.end_by(machine, exception)?.into())
     }
 
     fn assumptions(&self) -> Vec<Assumption> {
@@ -80,15 +102,6 @@ impl Language for Program {
 
     fn default_slots(&self, class: ClassId) -> Step<Vec<Value>> {
         Ok(self.classes.get(class)?.slots.clone())
-    }
-
-    fn is_same_interned(&self, machine: &mut Machine, left: Value, right: Value) -> Step<Value> {
-        let string = self.classes.id("java/lang/String");
-        let [left_id, right_id] = [machine.referent(left)?, machine.referent(right)?];
-        if machine.object(left_id)?.class == string && machine.object(right_id)?.class == string {
-            return self.is_same_string(machine, left, right);
-        }
-        is_same_box(machine, left, right)
     }
 
     fn class_name(&self, class: ClassId) -> String {

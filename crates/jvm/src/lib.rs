@@ -37,7 +37,7 @@ mod types;
 pub use config::Config;
 pub use program::Program;
 
-use allpaths_machine::InputError;
+use allpaths_frontend::InputError;
 use load::{LoadError, Loader};
 
 pub fn load(config: &Config) -> Result<Program, InputError> {

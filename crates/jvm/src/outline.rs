@@ -7,8 +7,9 @@ use crate::{
     lower::source_file,
     program::Program,
 };
+use allpaths_frontend::{Defined, Dialect, ListedLine, Outline, StaticVariable};
 use allpaths_ir::{FileId, FunctionId, ObjectId, TypeId};
-use allpaths_machine::{Defined, Dialect, Language, ListedLine, Outline, StaticVariable};
+use allpaths_machine::Definitions;
 use cafebabe::{
     attributes::{AttributeData, CodeData, LineNumberEntry},
     bytecode::Opcode,

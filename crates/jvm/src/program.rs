@@ -10,10 +10,11 @@ use crate::{
     load::{LoadError, Loader},
     strict::StrictFunction,
 };
+use allpaths_frontend::Property;
 use allpaths_ir::{
     ClassId, Function, FunctionId, InputSource, Interner, NativeId, Optimise, Selector, Value,
 };
-use allpaths_machine::{Effect, Machine, Property, Step};
+use allpaths_machine::{Effect, Machine, Step};
 use rustc_hash::FxHashMap;
 use std::{
     cell::RefCell,

@@ -1,47 +1,61 @@
-//! States, memory, the one `step()`, and the searches built on it. It knows no source language.
+//! What a program means: states, memory, and the execution of each instruction on one path.
 //!
-//! A front end implements [`Language`], and [`verify`] follows every path of its program to a
-//! [`Report`].
+//! A front end implements [`Language`]. A [`Program`] is that with the checks to be made, and each
+//! worker runs it on a [`Machine`] of its own, through [`Machine::drive`]. This crate knows no source
+//! language and no search.
 //!
 //! Internal to allpaths: nothing here is a stable API.
 
+mod accepted;
 mod assumption;
 mod checks;
+mod concrete;
 mod conduct;
-mod floats;
-mod hangs;
-mod invariants;
-mod joining;
-mod language;
+mod definitions;
+mod fingerprint;
+pub mod floats;
+mod loaded;
+mod local_program;
 mod machine;
-mod matching;
 mod memory;
-mod outline;
-mod program;
+mod mode;
+mod note;
+mod oracle;
+mod position;
+mod remarks;
 mod replay;
-mod report;
 mod rules;
-mod search;
-mod sketch;
 mod state;
 mod stop;
+mod summary_nodes;
+mod symbols;
 mod work;
 
+pub use accepted::Defect;
 pub use allpaths_smt::ExternalSolver;
 pub use assumption::Assumption;
 pub use checks::{Checks, KnownFinding, ViolationKind};
+pub use concrete::{BranchObserver, Operands};
 pub use conduct::{Conduct, Contact};
-pub use language::{Effect, InputError, Language, Placement};
-pub use machine::{Given, Input, Machine, Oracle, Pause};
-pub use matching::{Fingerprint, Fingerprinter};
-pub use memory::{Blank, Heap, Object, Region, Storage, Window};
-pub use outline::{Defined, Dialect, ListedLine, Outline, Phase, StaticVariable};
-pub use program::{Loaded, Program, Site};
-pub use replay::{Tape, run_concretely};
-pub use report::*;
-pub use rules::{Leaks, Property, Rules};
-pub use search::{Board, Control, Options, Role, Technique, digest_sources, verify};
-pub use sketch::{Comparison, Difference, Fit, Hop, Mismatch, Route, Unlike};
-pub use state::{Frame, History, Stack, State};
-pub use stop::{Access, Detail, Fault, Reason, Step, Stop, Violation};
-use work::Work;
+pub use definitions::{Definitions, Placement, digest_sources};
+pub use fingerprint::{Fingerprint, Fingerprinter};
+pub use loaded::Loaded;
+pub use machine::{
+    Effect, FIRST_ADDRESS, Language, Machine, Offshoot, Path, Pause, Program, Reading, Running,
+    Setup, Turn,
+};
+pub use memory::{
+    Below, Blank, Byte, Bytes, Fill, Object, Patch, PatchSource, Region, Storage, Window,
+};
+pub use mode::Mode;
+pub use note::{Note, Topic};
+pub use oracle::{Given, Input, LENGTH, Oracle, Tape};
+pub use position::{Position, Site};
+pub use replay::{Call, Counterexample, NamedInput, Run, Solution};
+pub use rules::{Leaks, Rules};
+pub use state::{
+    ActiveLoop, Decisions, History, Place, Roots, Stack, State, Stretch, Visitor, Walk,
+};
+pub use stop::{Access, Detail, Fault, Gap, Reason, Step, Stop, Violation};
+pub use symbols::{Numbering, SymbolRole, VARIABLE_SYMBOL};
+pub use work::Work;

@@ -1,19 +1,6 @@
-//! What is being verified, and what follows from that for the engine.
+//! The choices of meaning that differ between programs. A front end makes them.
 
 use allpaths_ir::Width;
-
-/// The default checks, or one property of SV-COMP under that competition's rules.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Property {
-    #[default]
-    Default,
-    UnreachCall,
-    NoOverflow,
-    ValidMemsafety,
-    ValidMemcleanup,
-    ValidAssert,
-    NoRuntimeException,
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Leaks {
@@ -29,6 +16,13 @@ pub struct Rules {
     pub pointer_width: Width,
     /// Whether what was never written is an input. Otherwise using it is a fault.
     pub indeterminate_is_input: bool,
+    /// Whether objects lie as they do in a real process: one may follow another directly, or take
+    /// the place of one that has ended.
+    pub has_real_layout: bool,
     pub leaks: Leaks,
     pub reports_hangs: bool,
+    /// In bytes, unless the user gives another. `None` if the stack never runs out.
+    pub usual_stack_size: Option<u32>,
+    /// Whether a program is safe if none of its runs gets past its assumptions.
+    pub allows_vacuous_proofs: bool,
 }

@@ -1,9 +1,12 @@
 //! The ways in which a path stops. Each is a value that the search must handle, so that none is
 //! lost silently.
 
-use crate::ViolationKind;
+use crate::{Position, ViolationKind, Window};
 use allpaths_ir::{BinaryOp, CheckId, Location, ObjectId, Value};
 use std::{fmt, sync::Arc};
+
+/// A path with more frames than this is given up.
+pub(crate) const MAX_DEPTH: usize = 1_000_000;
 
 pub type Step<T> = Result<T, Box<Stop>>;
 
@@ -30,6 +33,17 @@ impl Stop {
     pub fn internal(what: impl Into<String>) -> Box<Stop> {
         Stop::Abandoned(Reason::Internal(what.into())).into()
     }
+
+    /// Why there is no proof, for a stop that the caller has no other use for.
+    pub fn into_reason(self) -> Reason {
+        match self {
+            Stop::Abandoned(reason) => reason,
+            Stop::Violation(violation) => Reason::NotRuledOut(violation.kind),
+            Stop::Exit | Stop::Infeasible | Stop::Fault(_) => {
+                Reason::Internal(format!("{self:?} was not handled"))
+            }
+        }
+    }
 }
 
 /// An instruction or a memory operation that cannot complete. What that means is up to the
@@ -48,7 +62,7 @@ pub enum Fault {
     /// The access lies in its object, but not in the pointer's window.
     OutsideWindow {
         object: ObjectId,
-        window: crate::Window,
+        window: Window,
         offset: Value,
         size: Value,
         access: Access,
@@ -163,6 +177,8 @@ pub enum Reason {
     SolverGaveUp(ViolationKind),
     /// The inputs that the solver found for a violation do not cause it.
     NotReplayed(ViolationKind),
+    /// A proof by invariants has met a violation, which may be in a state that no run reaches.
+    NotRuledOut(ViolationKind),
     Internal(String),
 }
 
@@ -172,7 +188,7 @@ impl fmt::Display for Reason {
             Reason::Interrupted => write!(f, "interrupted"),
             Reason::Unsupported(what) | Reason::BadInput(what) => write!(f, "{what}"),
             Reason::Pinned(what) => write!(f, "only one value was tried for {what}"),
-            Reason::CallDepth => write!(f, "calls nest more than {} deep", crate::state::MAX_DEPTH),
+            Reason::CallDepth => write!(f, "calls nest more than {} deep", MAX_DEPTH),
             Reason::StackMayOverflow => {
                 write!(
                     f,
@@ -198,7 +214,26 @@ impl fmt::Display for Reason {
             Reason::NotReplayed(kind) => {
                 write!(f, "a possible violation ({}) did not replay", kind.0)
             }
+            Reason::NotRuledOut(kind) => {
+                write!(f, "a violation ({}) could not be ruled out", kind.0)
+            }
             Reason::Internal(what) => write!(f, "internal error: {what}"),
+        }
+    }
+}
+
+/// Executions that a search did not follow, and where it left them.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Gap {
+    pub reason: Reason,
+    pub position: Option<Position>,
+}
+
+impl fmt::Display for Gap {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.position {
+            Some(position) => write!(f, "{} (at {position})", self.reason),
+            None => write!(f, "{}", self.reason),
         }
     }
 }

@@ -4,7 +4,7 @@ use std::ops::{Add, AddAssign, Div, Mul, Sub};
 
 /// A unit is about a nanosecond.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Work(pub u64);
+pub struct Work(pub u64);
 
 impl Work {
     pub const STEP: Work = Work(60);
@@ -14,6 +14,11 @@ impl Work {
 
     pub fn concrete_steps(count: u64) -> Work {
         Work(4 * count)
+    }
+
+    /// What a concrete run with so many inputs costs apart from its steps.
+    pub fn concrete_run(inputs: usize) -> Work {
+        Work(1_500 + 150 * inputs as u64)
     }
 
     pub fn solver(units: u64) -> Work {

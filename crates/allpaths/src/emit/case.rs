@@ -2,8 +2,9 @@
 
 use super::tape;
 use crate::{inputs::Inputs, load, threads};
+use allpaths_frontend::{FrontEnd, InputError};
 use allpaths_ir::Optimise;
-use allpaths_machine::{Counterexample, InputError, Language, NamedInput};
+use allpaths_machine::{Counterexample, NamedInput};
 use anyhow::{Context, Result, ensure};
 use std::{
     fs,
@@ -41,7 +42,7 @@ impl Case<'_> {
     /// Reads the program again, to ask what a report does not tell.
     pub fn ask<T: Send + 'static>(
         &self,
-        question: impl FnOnce(&dyn Language) -> Option<T> + Send + 'static,
+        question: impl FnOnce(&dyn FrontEnd) -> Option<T> + Send + 'static,
     ) -> Result<T> {
         let inputs = self.inputs.clone();
         let work =

@@ -5,9 +5,9 @@ use crate::{
     outcome::{Cause, Outcome, Verdict},
 };
 use allpaths_c::{Functions, Loops};
-use allpaths_machine::{
-    self as engine, Counterexample, InputError, Language, Reason, Report, ViolationKind,
-};
+use allpaths_frontend::InputError;
+use allpaths_machine::{Counterexample, Language, Reason, ViolationKind};
+use allpaths_search::{self as search, Report};
 
 /// Also gives how the loops were treated. `search` is told the same, since a search that runs the
 /// loops is only a second opinion, and gets less time.
@@ -37,7 +37,7 @@ fn check_c(
     };
     let program = functions.select(index, Loops::Cut);
     let mut report = search(program, Loops::Cut);
-    if let engine::Verdict::Violation(found) = &mut report.verdict
+    if let search::Verdict::Violation(found) = &mut report.verdict
         && program.has_cut_loop()
     {
         // The path began in a state that an invariant allows, which need not be one that the loop
@@ -70,7 +70,7 @@ fn outcome_of(mut report: Report) -> Outcome {
     for assumption in &mut report.assumptions {
         assumption.first_needed_at = None;
     }
-    if let engine::Verdict::Unknown(undecided) = &mut report.verdict {
+    if let search::Verdict::Unknown(undecided) = &mut report.verdict {
         // Where an annotation could not be followed, that is why nothing replayed.
         undecided.gaps.sort_by_key(|gap| !matches!(gap.reason, Reason::Unsupported(_)));
     }

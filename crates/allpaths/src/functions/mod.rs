@@ -15,9 +15,9 @@ use anyhow::Result;
 use workers::Work;
 
 pub fn verify(request: &Request) -> Result<Outcome> {
-    let Request { inputs, limits, control, start, .. } = request;
+    let Request { inputs, limits, .. } = request;
     let (work, is_done) = Work::start(request.clone())?;
-    let (answer, limit) = threads::first_answer(&is_done, limits, control, *start)?;
+    let (answer, limit) = threads::first_answer(&is_done, request)?;
     if let (Some(Err(error)), None) = (answer, limit) {
         return Err(error.into());
     }

@@ -12,8 +12,10 @@ use crate::{
     threads,
 };
 use allpaths_c::Loops;
+use allpaths_frontend::{InputError, Supervision};
 use allpaths_ir::Optimise;
-use allpaths_machine::{Control, InputError, Language, Reason, Report};
+use allpaths_machine::{Language, Reason};
+use allpaths_search::{Control, Report};
 use std::{
     collections::VecDeque,
     panic::{AssertUnwindSafe, catch_unwind},
@@ -89,7 +91,7 @@ impl Work {
 
     fn lead(self: &Arc<Self>, done: &Done) -> Result<(), InputError> {
         let entries =
-            Entries::load(&self.request.inputs, Optimise::Yes, self.request.control.clone())?;
+            Entries::load(&self.request.inputs, Optimise::Yes, self.request.supervision.clone())?;
         let mut shared = Shared { listed: entries.list(), ..Shared::default() };
         if let Entries::C(functions) = &entries {
             shared.unreached = functions.unreached();
@@ -152,10 +154,10 @@ impl Work {
     }
 
     fn help(&self, done: &Done) {
-        let control =
-            Control { interrupt: self.request.control.interrupt.clone(), ..Control::default() };
+        let interrupt = self.request.control.interrupt.clone();
+        let supervision = Supervision { interrupt, ..Supervision::default() };
         // A file may have changed since the lead read it.
-        if let Ok(entries) = Entries::load(&self.request.inputs, Optimise::Yes, control.into())
+        if let Ok(entries) = Entries::load(&self.request.inputs, Optimise::Yes, supervision.into())
             && entries.list() == self.shared().listed.clone()
         {
             self.work(entries, done);
@@ -219,7 +221,7 @@ impl Work {
             Arc::downgrade(&control.interrupt),
         ));
         control.interrupt.fetch_or(self.is_interrupted(), Relaxed);
-        allpaths_machine::verify(language, &self.request.options, &control, |delivered| {
+        allpaths_search::verify(language, &self.request.options, &control, |delivered| {
             report = delivered
         });
         self.request.control.paths.fetch_add(report.statistics.paths, Relaxed);

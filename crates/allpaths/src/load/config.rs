@@ -2,8 +2,8 @@
 
 use super::files::identify;
 use crate::inputs::Inputs;
+use allpaths_frontend::{InputError, Supervision};
 use allpaths_ir::Optimise;
-use allpaths_machine::{Control, InputError};
 use std::{path::PathBuf, sync::Arc};
 
 pub fn c_config(inputs: &Inputs, files: Vec<PathBuf>, optimise: Optimise) -> allpaths_c::Config {
@@ -21,7 +21,7 @@ pub fn c_config(inputs: &Inputs, files: Vec<PathBuf>, optimise: Optimise) -> all
         malloc_never_fails: inputs.malloc_never_fails,
         harmless: inputs.harmless.clone(),
         optimise,
-        control: Arc::default(),
+        supervision: Arc::default(),
         all_functions: inputs.all_functions,
     }
 }
@@ -35,9 +35,17 @@ pub fn java_config(
     inputs: &Inputs,
     files: Vec<PathBuf>,
     optimise: Optimise,
-    control: Arc<Control>,
+    supervision: Arc<Supervision>,
 ) -> allpaths_jvm::Config {
     let Inputs { classpath, java_home, entry, .. } = inputs.clone();
     let property = inputs.property.unwrap_or_default();
-    allpaths_jvm::Config { inputs: files, classpath, java_home, entry, property, optimise, control }
+    allpaths_jvm::Config {
+        inputs: files,
+        classpath,
+        java_home,
+        entry,
+        property,
+        optimise,
+        supervision,
+    }
 }

@@ -6,8 +6,9 @@ use super::{
 };
 use crate::inputs::Inputs;
 use allpaths_c::{Functions, Loops};
+use allpaths_frontend::{FrontEnd, InputError, Supervision};
 use allpaths_ir::Optimise;
-use allpaths_machine::{Control, InputError, Language, Position};
+use allpaths_machine::Position;
 use std::sync::Arc;
 
 pub enum Entries {
@@ -40,18 +41,18 @@ impl Entries {
     pub fn load(
         inputs: &Inputs,
         optimise: Optimise,
-        control: Arc<Control>,
+        supervision: Arc<Supervision>,
     ) -> Result<Entries, InputError> {
         Ok(match identify(inputs)? {
             (SourceLanguage::C, files) => Entries::C(
                 Functions::load(&allpaths_c::Config {
-                    control,
+                    supervision,
                     ..c_config(inputs, files, optimise)
                 })?
                 .into(),
             ),
             (SourceLanguage::Java, files) => {
-                let config = java_config(inputs, files, optimise, control);
+                let config = java_config(inputs, files, optimise, supervision);
                 Entries::Java { methods: allpaths_jvm::public_methods(&config)?, config }
             }
         })
@@ -87,7 +88,7 @@ impl Entries {
     pub fn into_language(
         self,
         Choice { index, loops }: Choice,
-    ) -> Result<Box<dyn Language>, InputError> {
+    ) -> Result<Box<dyn FrontEnd>, InputError> {
         Ok(match self {
             Entries::C(mut functions) => {
                 functions.select(index, loops);

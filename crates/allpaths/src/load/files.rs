@@ -1,7 +1,7 @@
 //! Finds the files that the inputs name, and the language that they are in.
 
 use crate::inputs::Inputs;
-use allpaths_machine::InputError;
+use allpaths_frontend::InputError;
 use std::path::{Path, PathBuf};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -9,8 +9,8 @@ pub use entries::{Choice, Entries, Listed, load_method};
 pub use files::{SourceLanguage, Sources, identify, is_source};
 
 use crate::{inputs::Inputs, property::property_name};
+use allpaths_frontend::{FrontEnd, InputError, Property, Supervision};
 use allpaths_ir::Optimise;
-use allpaths_machine::{Control, InputError, Language, Property};
 use config::{c_config, java_config};
 use std::sync::Arc;
 
@@ -18,15 +18,15 @@ use std::sync::Arc;
 pub fn load(
     inputs: &Inputs,
     optimise: Optimise,
-    control: Option<Arc<Control>>,
-) -> Result<Box<dyn Language>, InputError> {
-    let (control, sources) = (control.unwrap_or_default(), identify(inputs)?);
+    supervision: Option<Arc<Supervision>>,
+) -> Result<Box<dyn FrontEnd>, InputError> {
+    let (supervision, sources) = (supervision.unwrap_or_default(), identify(inputs)?);
     if is_by_function(inputs, &sources)? {
-        let entries = Entries::load(inputs, optimise, control)?;
+        let entries = Entries::load(inputs, optimise, supervision)?;
         let choice = entries.default_choice();
         return entries.into_language(choice);
     }
-    whole_program(inputs, sources, optimise, control)
+    whole_program(inputs, sources, optimise, supervision)
 }
 
 /// Like [`load`], for inputs that are not verified by function.
@@ -34,15 +34,15 @@ pub fn whole_program(
     inputs: &Inputs,
     sources: Sources,
     optimise: Optimise,
-    control: Arc<Control>,
-) -> Result<Box<dyn Language>, InputError> {
+    supervision: Arc<Supervision>,
+) -> Result<Box<dyn FrontEnd>, InputError> {
     match sources {
         (SourceLanguage::C, files) => Ok(Box::new(allpaths_c::load(&allpaths_c::Config {
-            control,
+            supervision,
             ..c_config(inputs, files, optimise)
         })?)),
         (SourceLanguage::Java, files) => {
-            Ok(Box::new(allpaths_jvm::load(&java_config(inputs, files, optimise, control))?))
+            Ok(Box::new(allpaths_jvm::load(&java_config(inputs, files, optimise, supervision))?))
         }
     }
 }

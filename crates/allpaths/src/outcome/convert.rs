@@ -6,22 +6,23 @@ use super::{
     values,
 };
 use allpaths_ir::Scalar;
-use allpaths_machine as engine;
+use allpaths_machine as machine;
+use allpaths_search as search;
 use std::{sync::Arc, time::Duration};
 
-impl From<engine::Report> for Outcome {
-    fn from(report: engine::Report) -> Outcome {
-        let engine::Report { verdict, statistics, loops, assumptions, notes, part, survey } =
+impl From<search::Report> for Outcome {
+    fn from(report: search::Report) -> Outcome {
+        let search::Report { verdict, statistics, loops, assumptions, notes, part, survey } =
             report;
         let mut evidence = Evidence { loops, survey, part, ..Evidence::default() };
         let mut reasons = Vec::new();
         let verdict = match verdict {
-            engine::Verdict::Safe => Verdict::Safe,
-            engine::Verdict::Violation(found) => {
+            search::Verdict::Safe(_) => Verdict::Safe,
+            search::Verdict::Violation(found) => {
                 evidence.counterexamples = found;
                 Verdict::Violation
             }
-            engine::Verdict::Unknown(engine::Undecided { gaps, busiest_branches, coverage }) => {
+            search::Verdict::Unknown(search::Undecided { gaps, busiest_branches, coverage }) => {
                 reasons.extend(gaps.into_iter().map(reason));
                 let branches = busiest_branches.into_iter().map(|(at, forks)| (at.into(), forks));
                 evidence.busiest_branches = branches.collect();
@@ -29,7 +30,7 @@ impl From<engine::Report> for Outcome {
                 Verdict::Unknown
             }
         };
-        let engine::Statistics { paths, states, steps } = statistics;
+        let search::Statistics { paths, states, steps } = statistics;
         let outcome = Outcome {
             violations: evidence.counterexamples.iter().map(violation).collect(),
             reasons,
@@ -46,28 +47,28 @@ impl From<engine::Report> for Outcome {
     }
 }
 
-impl From<engine::Reason> for Reason {
-    fn from(reason: engine::Reason) -> Reason {
+impl From<machine::Reason> for Reason {
+    fn from(reason: machine::Reason) -> Reason {
         let cause = match reason {
-            engine::Reason::Interrupted => Cause::Interrupted,
-            engine::Reason::BadInput(_) => Cause::BadInput,
-            engine::Reason::Vacuous(_) => Cause::Vacuous,
-            engine::Reason::OnlyAPart => Cause::OnlyAPart,
+            machine::Reason::Interrupted => Cause::Interrupted,
+            machine::Reason::BadInput(_) => Cause::BadInput,
+            machine::Reason::Vacuous(_) => Cause::Vacuous,
+            machine::Reason::OnlyAPart => Cause::OnlyAPart,
             _ => Cause::Other,
         };
         Reason { message: reason.to_string(), location: None, cause }
     }
 }
 
-fn reason(gap: engine::Gap) -> Reason {
+fn reason(gap: machine::Gap) -> Reason {
     Reason { location: gap.position.map(Into::into), ..gap.reason.into() }
 }
 
-fn note(engine::Note { topic, kind, message, position }: engine::Note) -> Note {
+fn note(machine::Note { topic, kind, message, position }: machine::Note) -> Note {
     Note { topic, kind, message, location: position.map(Into::into), source: None }
 }
 
-fn closed_loop(closed: &engine::ClosedLoop) -> Loop {
+fn closed_loop(closed: &search::ClosedLoop) -> Loop {
     let facts = closed.invariant.as_ref();
     Loop {
         location: closed.position.clone().into(),
@@ -79,8 +80,8 @@ fn closed_loop(closed: &engine::ClosedLoop) -> Loop {
     }
 }
 
-fn violation(found: &engine::Counterexample) -> Violation {
-    let frame = |call: &engine::Call| Frame {
+fn violation(found: &machine::Counterexample) -> Violation {
+    let frame = |call: &machine::Call| Frame {
         function: call.function.clone(),
         location: call.position.clone().into(),
     };
@@ -99,7 +100,7 @@ fn violation(found: &engine::Counterexample) -> Violation {
     }
 }
 
-fn input(input: &engine::NamedInput, times: usize) -> Input {
+fn input(input: &machine::NamedInput, times: usize) -> Input {
     let ty = match input.scalar {
         Scalar::Bool => InputType::Bool,
         Scalar::Signed(_) => InputType::Signed,
@@ -108,12 +109,12 @@ fn input(input: &engine::NamedInput, times: usize) -> Input {
         Scalar::Float(_) => InputType::Float,
     };
     let value = match &input.given {
-        engine::Given::Scalar(bits) => Value::Scalar { bits: Bits(*bits) },
-        engine::Given::Elements { length, nonzero } => {
+        machine::Given::Scalar(bits) => Value::Scalar { bits: Bits(*bits) },
+        machine::Given::Elements { length, nonzero } => {
             let elements = nonzero.iter().map(|&(index, bits)| (index, Bits(bits)));
             Value::Block { length: *length, elements: elements.collect() }
         }
-        engine::Given::Symbol(..) => unreachable!("a counterexample's inputs are concrete"),
+        machine::Given::Symbol(..) => unreachable!("a counterexample's inputs are concrete"),
     };
     Input {
         name: input.name.clone(),

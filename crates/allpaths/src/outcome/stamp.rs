@@ -1,7 +1,7 @@
 //! `--shard K/N`: which part of the work a run does, and the stamp by which `merge` knows that
 //! parts fit together.
 
-use allpaths_machine::Role;
+use allpaths_search::Role;
 use serde::{Deserialize, Serialize};
 use std::fmt;
 

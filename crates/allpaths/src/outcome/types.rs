@@ -3,9 +3,9 @@
 use super::{input::Input, location::Location, stamp::Stamp};
 use crate::limits::Limit;
 use allpaths_c::Loops;
-use allpaths_machine::{
-    ClosedLoop, Counterexample, FileCoverage, Part, Property, Survey, Topic, why_loop_is_safe,
-};
+use allpaths_frontend::Property;
+use allpaths_machine::{Counterexample, Topic};
+use allpaths_search::{ClosedLoop, FileCoverage, Part, Survey, why_loop_is_safe};
 use serde::{Deserialize, Serialize};
 use std::{path::PathBuf, sync::Arc, time::Duration};
 

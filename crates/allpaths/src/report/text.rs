@@ -9,8 +9,10 @@ use crate::{
     property::property_name,
     streams::printable,
 };
+use allpaths_frontend::Property;
 use allpaths_ir::InputSource;
-use allpaths_machine::{FileCoverage, Property, Topic};
+use allpaths_machine::Topic;
+use allpaths_search::FileCoverage;
 use indicatif::HumanCount;
 use std::{collections::BTreeSet, fmt::Display};
 

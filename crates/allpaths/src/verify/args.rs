@@ -2,7 +2,7 @@
 
 use super::reports::Reports;
 use crate::{inputs::Inputs, limits::Limits, outcome::Shard, request::Request};
-use allpaths_machine::Technique;
+use allpaths_search::Technique;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 /// Prove a C or Java program safe, or find inputs that break it
@@ -27,6 +27,10 @@ pub struct Args {
     #[arg(long, value_name = "TECHNIQUE", value_delimiter = ',')]
     #[arg(value_parser = technique_parser(), hide_short_help = true)]
     without: Vec<Technique>,
+
+    /// Log to standard error which search ran, for how long, and why each attempt failed
+    #[arg(long)]
+    pub trace: bool,
 
     /// Stop after so many milliseconds' worth of counted work, for tests that must go the same way
     /// on any machine

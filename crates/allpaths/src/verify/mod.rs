@@ -38,6 +38,9 @@ fn run_program(mut args: Args) -> Result<ExitCode> {
          no --all-functions"
     );
     let request = args.request();
+    if args.trace {
+        crate::trace::enable(request.start);
+    }
     allpaths_reduce_command::interrupt_on_signals(&request.control.interrupt)?;
     let mut outcome = match &args.solver {
         Some(command) => verify_with_solver(request.clone(), command)?,
@@ -56,7 +59,8 @@ fn run_program(mut args: Args) -> Result<ExitCode> {
 }
 
 fn verify_with_solver(mut request: Request, command: &str) -> Result<Outcome> {
-    let solver = Arc::new(Solver::start(command, request.control.clone(), request.limits.timeout)?);
+    let solver =
+        Arc::new(Solver::start(command, request.supervision.clone(), request.limits.timeout)?);
     request.options.solver = Some(solver.clone());
     let outcome = verification::run(&request);
     request.control.interrupt.store(true, Relaxed);

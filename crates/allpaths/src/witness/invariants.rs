@@ -6,7 +6,9 @@
 
 use super::task::Task;
 use crate::{inputs::Inputs, limits::Limits, outcome::Outcome, request::Request, verification};
-use allpaths_machine::{ClosedLoop, LoopFact, Position, Property};
+use allpaths_frontend::Property;
+use allpaths_machine::Position;
+use allpaths_search::{ClosedLoop, LoopFact};
 use std::time::{Duration, Instant};
 
 const CHECK: &str = "__allpaths_invariant";

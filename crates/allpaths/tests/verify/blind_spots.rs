@@ -1,6 +1,6 @@
 //! For each part of the canonical state, some test program is wrongly proved once that part is left
 //! out.
-#![cfg(debug_assertions)]
+#![cfg(feature = "blind-spots")]
 
 use crate::ONLY_PATHS;
 use std::process::Command;
@@ -25,7 +25,7 @@ fn each_part_of_the_state_is_guarded_by_a_program() {
             command.current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/programs"));
             command
                 .args(["verify", program, ONLY_PATHS, "--no-check=hang"])
-                .env("ALLPATHS_TEST_BLIND_TO", part)
+                .env("ALLPATHS_BLIND_SPOT", part)
                 .output()
                 .unwrap()
                 .status

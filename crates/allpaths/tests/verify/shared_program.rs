@@ -1,8 +1,10 @@
 //! One loaded program gives every thread the same answers, whoever asks first and however often.
 
 use crate::Project;
+use allpaths_frontend::Property;
 use allpaths_ir::{Callee, FunctionId, Optimise, TypeId};
-use allpaths_machine::{Control, Language, Options, Property, Verdict};
+use allpaths_machine::Language;
+use allpaths_search::{Control, Options, Verdict};
 use std::{
     collections::{BTreeMap, BTreeSet},
     sync::Barrier,
@@ -118,7 +120,7 @@ fn answers_alike(language: Shared) {
 fn each_thread_finds_the_violation(language: Shared, line: u32) {
     let verdicts = on_each_thread(|_| {
         let mut verdict = None;
-        allpaths_machine::verify(language, &Options::default(), &Control::default(), |report| {
+        allpaths_search::verify(language, &Options::default(), &Control::default(), |report| {
             verdict = Some(report.verdict)
         });
         verdict
@@ -148,7 +150,7 @@ fn threads_share_a_java_program() {
         entry: None,
         property: Property::Default,
         optimise: Optimise::Yes,
-        control: Default::default(),
+        supervision: Default::default(),
     };
     answers_alike(&allpaths_jvm::load(&config).unwrap());
     each_thread_finds_the_violation(&allpaths_jvm::load(&config).unwrap(), 10);

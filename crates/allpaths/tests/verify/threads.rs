@@ -2,7 +2,8 @@
 //! joins at once.
 
 use crate::{ONLY_PATHS, Project};
-use allpaths_machine::{Board, Control, Options, Reason, Report, Role, Technique, Verdict};
+use allpaths_machine::Reason;
+use allpaths_search::{Board, Control, Options, Report, Role, Technique, Verdict};
 use std::sync::{Arc, atomic::Ordering::Relaxed};
 
 /// Each path ends with its own number, and that with `CHOSEN` does `DEED`.
@@ -30,7 +31,7 @@ fn verify_as(role: Role, project: &Project, chosen: u32, deed: &str) -> Report {
     .unwrap();
     let switched_off = vec![Technique::Generalising, Technique::Merging, Technique::Guessing];
     let (options, mut answer) = (Options { role, switched_off, ..Options::default() }, None);
-    allpaths_machine::verify(&program, &options, &Control::default(), |report| {
+    allpaths_search::verify(&program, &options, &Control::default(), |report| {
         answer = Some(report)
     });
     answer.unwrap()
@@ -63,7 +64,7 @@ fn first_gap(report: &Report) -> Option<&Reason> {
 #[test]
 fn only_the_lead_says_safe_and_it_counts_every_path() {
     let [lead, helper] = verify_together(0, ["spent++"; 2]);
-    assert!(matches!(lead.verdict, Verdict::Safe) && lead.statistics.paths >= 256, "{lead:?}");
+    assert!(matches!(lead.verdict, Verdict::Safe(_)) && lead.statistics.paths >= 256, "{lead:?}");
     assert!(first_gap(&helper).is_some(), "{helper:?}");
 }
 
@@ -76,7 +77,7 @@ fn a_violation_on_one_path_is_found_by_one_of_them() {
             "{reports:?}"
         );
         assert!(
-            !reports.iter().any(|report| matches!(report.verdict, Verdict::Safe)),
+            !reports.iter().any(|report| matches!(report.verdict, Verdict::Safe(_))),
             "{reports:?}"
         );
     }

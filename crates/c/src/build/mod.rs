@@ -23,7 +23,7 @@ pub use options::Options;
 pub use target::{Architecture, Target};
 
 use crate::{config::Config, reading};
-use allpaths_machine::{InputError, Property};
+use allpaths_frontend::{InputError, Property};
 use command::Command;
 use compiler::Compiler;
 use database::{Database, Entry};

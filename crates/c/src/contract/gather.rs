@@ -8,7 +8,7 @@ use crate::{
     link::{Contract, Graph, Linker},
     syntax::Unit,
 };
-use allpaths_machine::InputError;
+use allpaths_frontend::InputError;
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 

@@ -9,8 +9,8 @@ use crate::{
     syntax::Feature,
     tree::{Expr, Node, Repr},
 };
+use allpaths_frontend::Property;
 use allpaths_ir::{Callee, CompareOp, Format, InputSource, Width};
-use allpaths_machine::Property;
 
 /// A call's arguments, each of which can be taken once.
 pub(super) struct Arguments(Vec<Expr>);

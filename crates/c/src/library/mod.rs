@@ -13,7 +13,7 @@ pub use limits::{LENGTH_BITS, STACK_SIZE, START_UP};
 pub use math::FUNCTIONS;
 
 use crate::checks::Policy;
-use allpaths_machine::Property;
+use allpaths_frontend::Property;
 use rustc_hash::FxHashMap;
 use std::{path::Path, sync::LazyLock};
 

@@ -5,8 +5,8 @@ use crate::{
     ids::{Global, Linked},
     syntax::{DeclRef, TypeRef, Unit},
 };
+use allpaths_frontend::StaticVariable;
 use allpaths_ir::{Field, Shape, Type};
-use allpaths_machine::StaticVariable;
 use rucc_sema::{DeclId, DeclKind, StorageDuration};
 use rucc_types::{ArrayLen, TypeKind};
 

@@ -11,8 +11,9 @@ use crate::{
     syntax::{Area, Strength, Survey, TypeRef, Unit, UnitId, Uses, reads_alike},
     tree::{Repr, Signature},
 };
+use allpaths_frontend::InputError;
 use allpaths_ir::{FileId, Function, Interner, Location, ObjectId, Optimise, Type, Width};
-use allpaths_machine::{Checks, InputError, Leaks, ViolationKind};
+use allpaths_machine::{Checks, Leaks, ViolationKind};
 use parking_lot::{Mutex, RwLock};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::{
@@ -114,7 +115,7 @@ impl Linker {
         linker.policy.allocation_may_fail &= !sources.iter().any(|(path, _)| is_x_file(path));
         for (path, options) in sources {
             let add = || linker.add(&path, &Options { is_by_function, ..options });
-            config.control.reading.during(path.clone(), || reading::during(&path, add))?;
+            config.supervision.reading.during(path.clone(), || reading::during(&path, add))?;
         }
         if is_by_function {
             // An abstract can allocate without naming an allocator.

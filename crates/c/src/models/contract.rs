@@ -5,12 +5,11 @@ use crate::{
     ids::{Callable, Class, ContractId, Global, Operation, Purpose, Word},
     link::{Linker, Trace},
 };
+use allpaths_contracts::{Comparison, Fit};
 use allpaths_ir::{
     BinaryOp, CompareOp, InputInfo, InputSource, Kind, ObjectId, Scalar, Value, Width,
 };
-use allpaths_machine::{
-    Access, Blank, Comparison, Fit, Machine, Object, Reason, Step, Stop, Storage,
-};
+use allpaths_machine::{Access, Blank, Machine, Object, Reason, Step, Stop, Storage};
 
 impl Operation {
     pub fn run(
@@ -21,7 +20,9 @@ impl Operation {
     ) -> Step<Option<Value>> {
         let class = |class| linker.class(class);
         Ok(Some(match (self, arguments) {
-            (Operation::Snapshot, []) => machine.take_snapshot(class(Class::Snapshot)),
+            (Operation::Snapshot, []) => {
+                allpaths_contracts::take_snapshot(machine, class(Class::Snapshot))
+            }
             (&Operation::Try(purpose), _) => {
                 if purpose == Purpose::Return {
                     machine.check_for_lost_block()?;
@@ -29,23 +30,25 @@ impl Operation {
                         doubt_closed_stream(linker, machine)?;
                     }
                 }
-                match machine.try_sketch(arguments.first().copied())? {
+                match allpaths_contracts::try_sketch(machine, arguments.first().copied())? {
                     Fit::If(fits) => fits,
                     Fit::Never(mismatch) => {
                         return Err(violation(linker, machine, purpose, mismatch).into());
                     }
                 }
             }
-            (Operation::Enters, []) => Value::bool(machine.enters_sketch()),
+            (Operation::Enters, []) => Value::bool(allpaths_contracts::enters_sketch(machine)),
             (&Operation::End(purpose), []) => {
                 let is_compared = |id| linker.is_compared(purpose, id);
                 let may_be_lent = |id| linker.may_lend(purpose, id);
-                return Err(machine.end_sketch(&Comparison {
-                    is_compared: &is_compared,
-                    may_be_lent: &may_be_lent,
-                }));
+                return Err(allpaths_contracts::end_sketch(
+                    machine,
+                    &Comparison { is_compared: &is_compared, may_be_lent: &may_be_lent },
+                ));
             }
-            (Operation::FillGaps, []) => return machine.fill_gaps_with_inputs().map(|()| None),
+            (Operation::FillGaps, []) => {
+                return allpaths_contracts::make_unwritten_bytes_inputs(machine).map(|()| None);
+            }
             (Operation::HasValue, &[value]) => match value.indeterminate_mask() {
                 Some(mask) => machine.compare_with(CompareOp::Eq, machine.value(mask), 0)?,
                 None => Value::bool(value.kind() != Kind::Indeterminate),
@@ -72,7 +75,9 @@ impl Operation {
             (&Operation::Recall(contract), [result, arguments @ ..]) => {
                 return recall(linker, machine, contract, *result, arguments).map(|()| None);
             }
-            (Operation::Step(_), _) if machine.is_in_trial() || is_in_sketch(linker, machine) => {
+            (Operation::Step(_), _)
+                if allpaths_contracts::is_in_trial(machine) || is_in_sketch(linker, machine) =>
+            {
                 return Ok(None);
             }
             (Operation::Step(cycle), _) => {

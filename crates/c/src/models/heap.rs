@@ -29,7 +29,7 @@ pub(super) fn reallocate(
     size: Value,
     old: Value,
 ) -> Step<Value> {
-    if machine.is_in_trial() {
+    if allpaths_contracts::is_in_trial(machine) {
         // It would keep more of a caller's larger block than the body was shown to.
         return Err(Stop::unsupported("an annotation cannot call `realloc`"));
     }

@@ -5,8 +5,9 @@ use crate::{
     ids::{Class, Global, Linked, Purpose},
     link::Linker,
 };
+use allpaths_contracts::{Difference, Mismatch, Route, Unlike};
 use allpaths_ir::{Kind, Scalar, Shape, TypeId, Value, Width};
-use allpaths_machine::{Difference, Machine, Mismatch, Object, Route, Unlike, Violation};
+use allpaths_machine::{Machine, Object, Violation};
 
 /// Of the branches that a run took, the last so many are named.
 const MOST_BRANCHES: usize = 4;

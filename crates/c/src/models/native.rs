@@ -109,8 +109,8 @@ impl Native {
                 machine.print(&bytes.unwrap_or_default());
                 None
             }
-            (Native::IsProbing, []) => Some(Value::bool(machine.is_probing)),
-            (Native::IsPrinting, []) => Some(Value::bool(machine.output.is_some())),
+            (Native::IsProbing, []) => Some(Value::bool(machine.mode.is_probing)),
+            (Native::IsPrinting, []) => Some(Value::bool(machine.mode.output.is_some())),
             (Native::FormatFloat, &[buffer, number, conversion, precision, is_alternative]) => {
                 Some(number_text::format(
                     machine,

@@ -69,15 +69,15 @@ fn unwritten_at_some_index(
     if !machine.is_possible(is_inside)? {
         return Ok(Value::FALSE);
     }
-    let (constraints, forks) = (machine.state.constraints.clone(), machine.forks.len());
+    let constraints = machine.state.constraints.clone();
     machine.assume(is_inside)?;
-    let is_unwritten = is_unwritten(machine, id, at)?;
-    if machine.forks.len() > forks {
-        machine.forks.truncate(forks);
+    let Some(is_unwritten) = machine.without_forking(|machine| is_unwritten(machine, id, at))
+    else {
         return Err(Stop::unsupported(
             "writing a range of unknown size with pointers in it to a file is not supported",
         ));
-    }
+    };
+    let is_unwritten = is_unwritten?;
     let is_possible = machine.is_possible(is_unwritten)?;
     machine.state.constraints = constraints;
     if is_possible {

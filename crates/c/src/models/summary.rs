@@ -108,12 +108,10 @@ pub(super) fn is_terminated(
     if !linker.policy.checks_all || !machine.may_approximate() {
         return Ok(false);
     }
-    let forks = machine.forks.len();
-    let may_run_on = may_run_on(machine, id, range);
-    if machine.forks.len() > forks {
+    let Some(may_run_on) = machine.without_forking(|machine| may_run_on(machine, id, range)) else {
         // The index no longer stands for every byte.
         return Err(Stop::unsupported("a summary of a string that lies among pointers"));
-    }
+    };
     match may_run_on {
         Err(stop) if matches!(*stop, Stop::Abandoned(_)) => Ok(false),
         answer => answer.map(|may| !may),

@@ -123,7 +123,7 @@ impl<'l> Console<'l> {
             frame.as_ref().map(|frame| inspector.variables(frame)).unwrap_or_default();
         variables.extend(inspector.statics_in_view(frame.as_ref()));
         let mut names: Vec<_> =
-            inspector.machine.language.user_functions().into_iter().map(|it| it.name).collect();
+            inspector.outline.user_functions().into_iter().map(|it| it.name).collect();
         for variable in variables {
             let ty = if let Form::Pointer(pointee) = &variable.item.ty.form {
                 pointee

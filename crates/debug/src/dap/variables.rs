@@ -6,7 +6,8 @@ use crate::{
     inspect::{Form, Frame, Inspector, Item, Variable},
     run::PathId,
 };
-use allpaths_machine::{Access, Dialect};
+use allpaths_frontend::Dialect;
+use allpaths_machine::Access;
 use anyhow::{Context, Result, bail, ensure};
 use serde_json::{Value, json};
 use std::ops::Range;

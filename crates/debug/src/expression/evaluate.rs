@@ -5,8 +5,9 @@
 
 use super::{Expression, Node, TypeName};
 use crate::inspect::{Form, Frame, Home, INT, Inspector, Item, Ty};
+use allpaths_frontend::Dialect;
 use allpaths_ir::{BinaryOp, CompareOp, Scalar, Value, Width};
-use allpaths_machine::{Access, Dialect, Fault, Machine, Step, Stop};
+use allpaths_machine::{Access, Fault, Machine, Step, Stop};
 use allpaths_smt::Term;
 use anyhow::{Context, Result, bail, ensure};
 
@@ -43,7 +44,7 @@ impl Evaluator<'_, '_, '_> {
 
     /// A result is good only if it holds for all executions: that is, if the machine did not fork.
     fn explained<T>(&mut self, result: Step<T>) -> Result<T> {
-        let has_forked = !std::mem::take(&mut self.at.machine.forks).is_empty();
+        let has_forked = self.at.machine.discard_offshoots();
         let message = match result.map_err(|stop| *stop) {
             Ok(value) if !has_forked => return Ok(value),
             Ok(_) => {

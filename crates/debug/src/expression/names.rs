@@ -53,8 +53,7 @@ impl Evaluator<'_, '_, '_> {
     }
 
     fn constant_named(&mut self, name: &str) -> Option<Item> {
-        let (number, ty) =
-            self.at.machine.language.constant_named(self.at.function(self.frame), name)?;
+        let (number, ty) = self.at.outline.constant_named(self.at.function(self.frame), name)?;
         let ty = self.at.ty(ty);
         let value = self.at.machine.constant(ty.scalar()?.width(), number as u128);
         Some(Item::value(ty, value))
@@ -121,8 +120,7 @@ impl Evaluator<'_, '_, '_> {
     }
 
     pub fn type_named(&self, name: &TypeName) -> Result<Ty> {
-        let defined =
-            || self.at.machine.language.type_named(self.at.function(self.frame), &name.base);
+        let defined = || self.at.outline.type_named(self.at.function(self.frame), &name.base);
         let base = match self.at.scalar_named(&name.base) {
             Some(scalar) => self.at.number_type(scalar),
             None if name.base == "void" => Ty::void(),

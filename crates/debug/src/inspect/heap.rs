@@ -2,8 +2,9 @@
 //! pointer to it.
 
 use super::{Form, Inspector, Item};
+use allpaths_frontend::Dialect;
 use allpaths_ir::ObjectId;
-use allpaths_machine::{Dialect, Storage};
+use allpaths_machine::Storage;
 use std::{
     collections::{BTreeMap, VecDeque},
     rc::Rc,

@@ -2,8 +2,9 @@
 
 use super::{Form, Inspector, Ty};
 use crate::run::{Settled, settled};
+use allpaths_frontend::Dialect;
 use allpaths_ir::{BinaryOp, Field, ObjectId, Value, Width};
-use allpaths_machine::{Dialect, Step, Stop};
+use allpaths_machine::{Step, Stop};
 use std::ops::Range;
 
 /// How many elements to show of an array whose length is a runtime constant.
@@ -113,7 +114,7 @@ impl Inspector<'_, '_> {
                 self.machine.masked_value(term, mask)
             }
         };
-        match settled(self.machine, value)? {
+        match settled(self.machine, self.outline, value)? {
             Settled::Value(value) => self.machine.resize(value, width, is_signed),
             Settled::NotYet(..) => Err(Stop::unsupported(NOT_USED_YET)),
         }

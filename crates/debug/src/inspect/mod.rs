@@ -18,8 +18,9 @@ use crate::{
     Proof,
     run::{End, Point, Stage},
 };
+use allpaths_frontend::{Dialect, ListedLine, Outline, StaticVariable};
 use allpaths_ir::{Function, FunctionId, Instr, Location, Pc, Place, TypeId, Value, Width};
-use allpaths_machine::{Dialect, ListedLine, Loaded, Machine, StaticVariable};
+use allpaths_machine::{Loaded, Machine};
 use rustc_hash::FxHashMap;
 use std::{ops::Range, rc::Rc, sync::Arc};
 
@@ -40,6 +41,7 @@ impl Sources {
 
 pub struct Inspector<'a, 'l> {
     pub machine: &'a mut Machine<'l>,
+    pub outline: &'l dyn Outline,
     pub point: &'a Point,
     pub dialect: Dialect,
     sources: &'a mut Sources,
@@ -81,10 +83,15 @@ impl Frame {
 }
 
 impl<'a, 'l> Inspector<'a, 'l> {
-    pub fn new(machine: &'a mut Machine<'l>, sources: &'a mut Sources, point: &'a Point) -> Self {
+    pub fn new(
+        machine: &'a mut Machine<'l>,
+        outline: &'l dyn Outline,
+        sources: &'a mut Sources,
+        point: &'a Point,
+    ) -> Self {
         machine.state.clone_from(&point.state);
         machine.begin_instruction();
-        Inspector { dialect: machine.language.dialect(), machine, point, sources, heap: None }
+        Inspector { dialect: outline.dialect(), machine, outline, point, sources, heap: None }
     }
 
     /// The innermost first.
@@ -118,11 +125,7 @@ impl<'a, 'l> Inspector<'a, 'l> {
 
     pub fn returned(&mut self, frame: &Frame) -> Option<Item> {
         let Instr::Return { value } = frame.function.code[frame.pc.index()] else { return None };
-        let ty = self.ty(self
-            .machine
-            .language
-            .result_type(frame.id)
-            .filter(|_| self.is_at_end(frame))?);
+        let ty = self.ty(self.outline.result_type(frame.id).filter(|_| self.is_at_end(frame))?);
         if !ty.is_scalar() {
             // A struct is returned in a block that the caller passes first.
             return Some(self.item_at(ty, *frame.registers.first()?));
@@ -167,12 +170,11 @@ impl<'a, 'l> Inspector<'a, 'l> {
             .loops
             .iter()
             .find(|each| frame.function.locations[each.head.index()].line == here.line)?;
-        let mut loops =
-            self.sources.proof.as_ref()?.iter().filter(|closed| closed.invariant.is_some());
+        let mut loops = self.sources.proof.as_ref()?.iter();
         let closed = loops.find(|closed| {
             closed.position.file == here.file && closed.position.line == here.line
         })?;
-        Some(format!("this loop {}", closed.why()))
+        Some(format!("this loop {}", closed.why))
     }
 
     /// The function whose view of the program's names counts.
@@ -184,7 +186,7 @@ impl<'a, 'l> Inspector<'a, 'l> {
         self.sources
             .statics
             .entry(function)
-            .or_insert_with(|| self.machine.language.statics(function).into())
+            .or_insert_with(|| self.outline.statics(function).into())
             .clone()
     }
 
@@ -231,13 +233,13 @@ impl<'a, 'l> Inspector<'a, 'l> {
         self.sources
             .listings
             .entry(function)
-            .or_insert_with(|| self.machine.language.listing(function).into())
+            .or_insert_with(|| self.outline.listing(function).into())
             .clone()
     }
 
     pub fn context(&mut self, function: FunctionId, used: Vec<TypeId>) -> Rc<[String]> {
         let ask = |(function, used): &(FunctionId, Vec<TypeId>)| {
-            self.machine.language.context(*function, used).into()
+            self.outline.context(*function, used).into()
         };
         self.sources.contexts.entry((function, used)).or_insert_with_key(ask).clone()
     }
@@ -273,9 +275,8 @@ impl<'a, 'l> Inspector<'a, 'l> {
 impl Drop for Inspector<'_, '_> {
     /// Leaves nothing for the next step to find.
     fn drop(&mut self) {
-        self.machine.forks.clear();
-        self.machine.gaps.clear();
-        self.machine.assumptions.clear();
+        self.machine.discard_offshoots();
+        self.machine.remarks.assumptions.clear();
         self.machine.state.heap = Default::default();
     }
 }

@@ -2,8 +2,9 @@
 
 use super::{Frame, Inspector};
 use crate::expression::Expression;
+use allpaths_frontend::Dialect;
 use allpaths_ir::{CompareOp, Scalar, Value, Width};
-use allpaths_machine::{Dialect, Given, Input};
+use allpaths_machine::{Given, Input};
 use allpaths_smt::{Constraints, Split, Symbol, Term};
 use anyhow::{Result, ensure};
 

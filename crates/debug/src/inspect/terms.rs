@@ -7,10 +7,10 @@ use super::{
     INT, Inspector, common,
     text::{Readings, Text},
 };
+use allpaths_frontend::Dialect;
 use allpaths_ir::{
     BinaryOp, CompareOp, FloatBinaryOp, FloatCompareOp, FloatUnaryOp, Scalar, Width,
 };
-use allpaths_machine::Dialect;
 use allpaths_smt::{Node, Symbol, Term, Terms};
 use std::cell::Cell;
 

@@ -1,8 +1,8 @@
 //! Types as the debugger needs them: the front end's, and those that only an expression makes.
 
 use super::Inspector;
+use allpaths_frontend::Dialect;
 use allpaths_ir::{Field, Format, Scalar, Shape, Type, TypeId, Width};
-use allpaths_machine::Dialect;
 use std::{rc::Rc, sync::Arc};
 
 #[derive(Clone)]

@@ -5,8 +5,9 @@ use super::{
     items::{NOT_USED_YET, Part},
     types::INT,
 };
+use allpaths_frontend::Dialect;
 use allpaths_ir::{BinaryOp, Kind, ObjectId, Scalar, Value, Width};
-use allpaths_machine::{Dialect, Reason, Stop, Storage};
+use allpaths_machine::{Reason, Stop, Storage};
 
 const MOST_PARTS: u64 = 24;
 const LONGEST_STRING: u64 = 64;
@@ -84,7 +85,7 @@ impl Inspector<'_, '_> {
             Err(_) => return (Tag::Plain, "?".to_owned()),
         };
         // The read has chosen one of several objects that the pointer may point to.
-        if !std::mem::take(&mut self.machine.forks).is_empty() {
+        if self.machine.discard_offshoots() {
             self.machine.state.constraints = self.point.state.constraints.clone();
             return (Tag::Plain, "one of several pointers".to_owned());
         }

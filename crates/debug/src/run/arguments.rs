@@ -5,6 +5,7 @@
 //! same value.
 
 use super::point::Trail;
+use allpaths_frontend::Outline;
 use allpaths_ir::{Callee, FunctionId, Instr, Kind, ObjectId, Value};
 use allpaths_machine::{Machine, Step};
 
@@ -22,10 +23,9 @@ pub enum Settled {
 }
 
 /// What a value stands for.
-pub fn settled(machine: &mut Machine, value: Value) -> Step<Settled> {
+pub fn settled(machine: &mut Machine, outline: &dyn Outline, value: Value) -> Step<Settled> {
     let global = value.object().filter(|id| id.is_global());
-    let Some((placeholder, maker)) = global.and_then(|id| Some((id, machine.language.maker(id)?)))
-    else {
+    let Some((placeholder, maker)) = global.and_then(|id| Some((id, outline.maker(id)?))) else {
         return Ok(Settled::Value(value));
     };
     let made = machine.get_slot(value, 0)?;
@@ -37,7 +37,7 @@ pub fn settled(machine: &mut Machine, value: Value) -> Step<Settled> {
 }
 
 /// Sees to it that the next instruction meets no placeholder, if need be by starting a maker.
-pub(super) fn prepare(machine: &mut Machine, trail: &mut Trail) -> Step<()> {
+pub(super) fn prepare(machine: &mut Machine, outline: &dyn Outline, trail: &mut Trail) -> Step<()> {
     finish_making(machine, trail)?;
     let (function, pc) = (machine.function().clone(), machine.state.stack.top().pc);
     let is_making = !trail.making.is_empty();
@@ -57,7 +57,7 @@ pub(super) fn prepare(machine: &mut Machine, trail: &mut Trail) -> Step<()> {
         _ => function.operands_of(pc, |operand| used.push(operand)),
     }
     for reg in used.into_iter().filter_map(|operand| operand.reg()) {
-        match settled(machine, machine.state.stack.get(reg))? {
+        match settled(machine, outline, machine.state.stack.get(reg))? {
             Settled::Value(value) => machine.state.stack.set(reg, value),
             Settled::NotYet(placeholder, maker) => {
                 machine.enter(maker, &[], None)?;

@@ -5,8 +5,8 @@ use crate::{
     expression::Expression,
     inspect::{Frame, Inspector, statement_around},
 };
+use allpaths_frontend::Dialect;
 use allpaths_ir::{FileId, FunctionId, Value};
-use allpaths_machine::Dialect;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use std::{collections::BTreeMap, path::Path, rc::Rc};
 
@@ -59,7 +59,7 @@ impl Trigger {
     /// The first line from this one on that has a statement. The file is the current one unless it
     /// is given.
     pub fn line(session: &mut Session, file: Option<&Path>, line: u32) -> Result<Trigger> {
-        let site = session.point.user_site();
+        let (site, outline) = (session.point.user_site(), session.outline());
         let machine = session.machine();
         let (language, current) = (machine.language, machine.program.location(site).file);
         let is_wanted = |id: FileId| {
@@ -71,7 +71,7 @@ impl Trigger {
                     .is_ok_and(|real| wanted.canonicalize().is_ok_and(|it| it == real))
         };
         let functions: Vec<_> =
-            language.user_functions().into_iter().filter(|each| is_wanted(each.file)).collect();
+            outline.user_functions().into_iter().filter(|each| is_wanted(each.file)).collect();
         let name = file.map_or_else(|| language.file(current), Path::to_owned);
         ensure!(!functions.is_empty(), "the program has no code in {}", name.display());
         let mut places = Vec::new();
@@ -88,7 +88,7 @@ impl Trigger {
     }
 
     pub fn function(session: &mut Session, name: &str) -> Result<Trigger> {
-        let functions = session.machine().language.user_functions();
+        let functions = session.outline().user_functions();
         ensure!(
             functions.iter().any(|each| is_named(&each.name, name)),
             "the program defines no function `{name}`"
@@ -203,6 +203,7 @@ fn is_at(session: &mut Session, trigger: &Trigger) -> bool {
     let (site, has_entered) = (session.point.user_site(), session.point.trail.has_entered);
     let (is_returning, has_ended) =
         (matches!(session.point.trail.stage, Stage::Returning), session.point.end().is_some());
+    let dialect = session.outline().dialect();
     let machine = session.machine();
     let function = machine.program.function(site.function);
     match trigger {
@@ -213,8 +214,7 @@ fn is_at(session: &mut Session, trigger: &Trigger) -> bool {
                 (function.locations[pc].file, function.locations[pc].line) == (*file, *line)
             };
             let statement = statement_around(function, site.pc);
-            let is_closing_brace =
-                machine.language.dialect() == Dialect::C && statement.end == function.code.len();
+            let is_closing_brace = dialect == Dialect::C && statement.end == function.code.len();
             // Of the statements that follow each other on one line, the first stands for all.
             let previous = statement
                 .start

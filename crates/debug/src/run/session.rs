@@ -11,8 +11,9 @@ use crate::{
     expression::Expression,
     inspect::{Frame, Inspector, Sources, statement_around},
 };
+use allpaths_frontend::Outline;
 use allpaths_ir::Location;
-use allpaths_machine::{Counterexample, Machine, Position, Stop, ViolationKind};
+use allpaths_machine::{Counterexample, Machine, Position, Program, Setup, ViolationKind};
 use anyhow::{Result, anyhow, bail, ensure};
 use std::{
     rc::Rc,
@@ -58,15 +59,12 @@ impl<'l> Session<'l> {
         if target.counterexample.is_none() {
             target.language.defer_arguments();
         }
+        let program = Program::new(&*target.language, &target.checks);
+        let setup = Setup { interrupt: interrupt.clone(), ..Setup::default() };
         let machine =
-            Machine::new(&*target.language, &target.checks, interrupt.clone()).map_err(|stop| {
-                match *stop {
-                    Stop::Abandoned(reason) => anyhow!("{reason}"),
-                    other => anyhow!("the program cannot start: {other:?}"),
-                }
-            })?;
+            Machine::new(&program, setup).map_err(|stop| anyhow!("{}", stop.into_reason()))?;
         let point = Point { state: machine.initial_state(), trail: Default::default() };
-        let stepper = Stepper::new(machine, target.counterexample.as_ref());
+        let stepper = Stepper::new(machine, &*target.language, target.counterexample.as_ref());
         let (sources, (timeline, paths, events)) =
             (Sources::new(target.proof.clone()), Default::default());
         let mut session = Session {
@@ -130,13 +128,22 @@ impl<'l> Session<'l> {
         &mut self.stepper.machine
     }
 
+    pub fn outline(&self) -> &'l dyn Outline {
+        self.stepper.outline
+    }
+
     pub fn inspect(&mut self) -> Inspector<'_, 'l> {
-        Inspector::new(&mut self.stepper.machine, &mut self.sources, &self.point)
+        Inspector::new(
+            &mut self.stepper.machine,
+            self.stepper.outline,
+            &mut self.sources,
+            &self.point,
+        )
     }
 
     pub fn inspect_path(&mut self, path: PathId) -> Inspector<'_, 'l> {
         let point = self.paths.get(path).resting.as_ref().unwrap_or(&self.point);
-        Inspector::new(&mut self.stepper.machine, &mut self.sources, point)
+        Inspector::new(&mut self.stepper.machine, self.stepper.outline, &mut self.sources, point)
     }
 
     /// Whether there was an interrupt, which is then over.

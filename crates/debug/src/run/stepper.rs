@@ -6,9 +6,10 @@ use super::{
     point::{Call, Trail},
     revisits::Revisits,
 };
+use allpaths_frontend::{Dialect, Outline};
 use allpaths_ir::{Function, InputInfo, Instr, Pc};
 use allpaths_machine::{
-    Counterexample, Dialect, Given, Leaks, Machine, Oracle, Reason, Step, Stop, Tape, Violation,
+    Counterexample, Given, Leaks, Machine, Offshoot, Oracle, Step, Stop, Tape, Violation,
     ViolationKind,
 };
 use std::{collections::VecDeque, rc::Rc};
@@ -28,6 +29,7 @@ pub struct Interrupted;
 
 pub struct Stepper<'l> {
     pub machine: Machine<'l>,
+    pub outline: &'l dyn Outline,
     pub revisits: Revisits,
     /// The inputs, if they are concrete.
     script: Option<Rc<[Given]>>,
@@ -60,7 +62,11 @@ impl Oracle for Script {
 }
 
 impl<'l> Stepper<'l> {
-    pub fn new(machine: Machine<'l>, counterexample: Option<&Counterexample>) -> Stepper<'l> {
+    pub fn new(
+        machine: Machine<'l>,
+        outline: &'l dyn Outline,
+        counterexample: Option<&Counterexample>,
+    ) -> Stepper<'l> {
         let script = counterexample
             .map(|found| found.inputs.iter().map(|input| input.given.clone()).collect());
         // A leak on the way must not hide the violation that was reported.
@@ -70,6 +76,7 @@ impl<'l> Stepper<'l> {
         Stepper {
             revisits: Revisits::new(script.is_some()),
             machine,
+            outline,
             script,
             looks_for_leaks,
             hang,
@@ -146,13 +153,13 @@ impl<'l> Stepper<'l> {
     ) -> Result<Vec<Point>, Interrupted> {
         let mut forks = Vec::new();
         let next = point.state.history.inputs as usize;
-        self.machine.oracle =
+        self.machine.mode.oracle =
             self.script.clone().map(|inputs| Box::new(Script { inputs, next }) as _);
-        self.machine.inputs_read = Some(Vec::new());
+        self.machine.mode.inputs_read = Some(Vec::new());
         std::mem::swap(&mut self.machine.state, &mut point.state);
         let stage = self.run_to_stop(&mut point.trail, &mut forks);
         std::mem::swap(&mut self.machine.state, &mut point.state);
-        (self.machine.oracle, self.machine.inputs_read) = (None, None);
+        (self.machine.mode.oracle, self.machine.mode.inputs_read) = (None, None);
         // An interrupted solver may have left the path in doubt, so none of this step is kept.
         point.trail.stage = stage.filter(|_| !self.machine.is_interrupted()).ok_or(Interrupted)?;
         if let Some(shown) = last_shown.filter(|_| point.trail.calls.is_empty()) {
@@ -203,7 +210,7 @@ impl<'l> Stepper<'l> {
     /// its frame.
     fn is_shown(&self, function: &Function, index: usize) -> bool {
         let place = |index: usize| function.locations[function.statements[index].index()];
-        self.machine.language.dialect() == Dialect::Java
+        self.outline.dialect() == Dialect::Java
             || (index + 1 < function.statements.len()
                 && (index == 0 || place(index - 1) != place(index)))
     }
@@ -257,22 +264,30 @@ impl<'l> Stepper<'l> {
 
     /// Runs one instruction, and keeps the trail of every path that comes out of it.
     fn execute(&mut self, trail: &mut Trail, forks: &mut Vec<Point>) -> Step<()> {
-        let machine = &mut self.machine;
-        arguments::prepare(machine, trail)?;
-        let (depth, site) = (machine.state.stack.depth(), machine.state.stack.top().site());
-        let result = machine.step();
+        let (machine, outline) = (&mut self.machine, self.outline);
+        let (mut before, mut states, mut gaps) = (None, Vec::new(), Vec::new());
+        let turn = machine.drive_own(&mut (), |running| {
+            arguments::prepare(running.machine, outline, trail)?;
+            let stack = &running.machine.state.stack;
+            before = Some((stack.depth(), stack.top().site()));
+            running.step()
+        });
+        let result = turn.settle(|_, offshoot| match offshoot {
+            Offshoot::Fork(fork) => states.push(fork.state),
+            Offshoot::Gap(reason, _) => gaps.push(reason.to_string()),
+        });
+        let Some((depth, site)) = before else { return result.map(drop) };
         trail.has_compared = false;
-        let gaps = machine.gaps.drain(..).map(|(reason, _)| reason.to_string());
-        for sentence in std::mem::take(&mut machine.assumptions).into_iter().chain(gaps) {
+        for sentence in std::mem::take(&mut machine.remarks.assumptions).into_iter().chain(gaps) {
             if trail.granted.iter().all(|known| **known != sentence) {
                 trail.granted.push_back_mut(sentence.into());
             }
         }
-        let inputs = machine.inputs_read.as_mut().map(std::mem::take).unwrap_or_default();
-        if !machine.forks.is_empty() || (!inputs.is_empty() && self.script.is_none()) {
+        let inputs = machine.mode.inputs_read.as_mut().map(std::mem::take).unwrap_or_default();
+        if !states.is_empty() || (!inputs.is_empty() && self.script.is_none()) {
             trail.quiet_heads = 0;
         }
-        for state in machine.forks.drain(..) {
+        for state in states {
             let mut trail = trail.clone();
             let unread = state.history.inputs as usize - trail.inputs.len();
             trail.inputs.extend(inputs.iter().take(unread).cloned());
@@ -304,7 +319,7 @@ impl<'l> Stepper<'l> {
             trail.calls.push_front_mut(Call { depth, before: state.constraints.clone() });
             trail.has_entered = true;
             trail.has_reached_entry =
-                trail.has_reached_entry || self.machine.language.is_entry(top.function);
+                trail.has_reached_entry || self.outline.is_entry(top.function);
         }
     }
 
@@ -316,10 +331,7 @@ impl<'l> Stepper<'l> {
                 let location = violation.location.unwrap_or_else(|| self.machine.user_location());
                 End::Violation(violation, location)
             }
-            Stop::Abandoned(reason) => End::Abandoned(reason),
-            Stop::Fault(fault) => {
-                End::Abandoned(Reason::Internal(format!("{fault:?} was not handled")))
-            }
+            Stop::Abandoned(_) | Stop::Fault(_) => End::Abandoned(stop.into_reason()),
         }
     }
 }

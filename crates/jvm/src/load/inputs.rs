@@ -7,7 +7,7 @@ use super::{
     javac::{self, Source},
     jdk::Jdk,
 };
-use allpaths_machine::Control;
+use allpaths_frontend::Supervision;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::{
     ffi::OsStr,
@@ -91,7 +91,7 @@ impl Inputs {
         &mut self,
         jdk: &Jdk,
         classpath: &ClassPath,
-        control: &Control,
+        supervision: &Supervision,
     ) -> Result<(), LoadError> {
         if self.sources.is_empty() {
             return Ok(());
@@ -99,7 +99,7 @@ impl Inputs {
         let mut key = javac::key(jdk, &self.sources);
         classpath.add_to(&mut key)?;
         let compiled = cache::cached(&key, || {
-            javac::compile(jdk, &self.sources, &classpath.paths(), control)
+            javac::compile(jdk, &self.sources, &classpath.paths(), supervision)
         })?;
         for (name, bytes) in compiled {
             let stale =

@@ -6,7 +6,7 @@ use super::{
     cache::{Compiled, Key},
     jdk::Jdk,
 };
-use allpaths_machine::Control;
+use allpaths_frontend::Supervision;
 use rustix::process::{Resource, getrlimit};
 use std::{
     env,
@@ -67,7 +67,7 @@ pub(super) fn compile(
     jdk: &Jdk,
     sources: &[Source],
     classpath: &[&Path],
-    control: &Control,
+    supervision: &Supervision,
 ) -> Result<Compiled, LoadError> {
     let scratch = tempfile::tempdir().map_err(LoadError::io(&env::temp_dir()))?;
     let (folder, in_scratch) = (scratch.path(), LoadError::io(scratch.path()));
@@ -98,7 +98,7 @@ pub(super) fn compile(
         .map_err(|error| {
             LoadError::file(&jdk.javac(), format!("a whole JDK is needed, not a JRE: {error}"))
         })?;
-    let status = control.children.during(child.id(), || wait(&mut child, control));
+    let status = supervision.children.during(child.id(), || wait(&mut child, supervision));
     let Some(status) = status.map_err(&in_scratch)? else {
         let _ = child.kill().and_then(|()| child.wait());
         return Err(LoadError::Interrupted);
@@ -125,10 +125,10 @@ fn fit_address_limit(javac: &mut Command) {
 }
 
 /// `None` if it is interrupted.
-fn wait(child: &mut Child, control: &Control) -> io::Result<Option<ExitStatus>> {
+fn wait(child: &mut Child, supervision: &Supervision) -> io::Result<Option<ExitStatus>> {
     loop {
         let status = child.wait_timeout(POLL)?;
-        if status.is_some() || control.interrupt.load(Relaxed) {
+        if status.is_some() || supervision.interrupt.load(Relaxed) {
             return Ok(status);
         }
     }

@@ -49,8 +49,8 @@ impl Loader {
         let mut inputs = Inputs::gather(&config.inputs)?;
         let jdk = Jdk::find(config.java_home.as_deref())?;
         let classpath = ClassPath::open(&inputs.classpath(), &config.classpath, jdk.release)?;
-        inputs.compile(&jdk, &classpath, &config.control)?;
-        Ok(Loader { models: Models::load(&jdk, &config.control)?, jdk, inputs, classpath })
+        inputs.compile(&jdk, &classpath, &config.supervision)?;
+        Ok(Loader { models: Models::load(&jdk, &config.supervision)?, jdk, inputs, classpath })
     }
 
     /// The class with this binary name, such as `java/lang/String`.

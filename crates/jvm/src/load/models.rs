@@ -12,7 +12,7 @@ use super::{
     jdk::Jdk,
     pool,
 };
-use allpaths_machine::Control;
+use allpaths_frontend::Supervision;
 
 const PACKAGE: &str = "allpaths/model/";
 /// What the names of patches start with, after the package.
@@ -38,13 +38,13 @@ pub(super) struct Models {
 }
 
 impl Models {
-    pub fn load(jdk: &Jdk, control: &Control) -> Result<Models, LoadError> {
+    pub fn load(jdk: &Jdk, supervision: &Supervision) -> Result<Models, LoadError> {
         let sources: Vec<_> = SOURCES
             .iter()
             .map(|&(name, text)| Source { path: name.into(), text: text.into() })
             .collect();
         let compile = || {
-            Ok(javac::compile(jdk, &sources, &[], control)?
+            Ok(javac::compile(jdk, &sources, &[], supervision)?
                 .into_iter()
                 .map(rename_patches)
                 .collect())

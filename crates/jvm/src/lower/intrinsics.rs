@@ -14,8 +14,8 @@ use crate::{
     program::{Alphabet, Native},
     strict::strict_function,
 };
+use allpaths_frontend::Property;
 use allpaths_ir::{BinaryOp, CompareOp, FloatUnaryOp, InputInfo, InputSource, Instr, Width};
-use allpaths_machine::Property;
 use std::sync::Arc;
 
 const VERIFIER: Name = "org/sosy_lab/sv_benchmarks/Verifier";

@@ -10,7 +10,7 @@ use crate::{
     descriptor::{self, Name},
     load::Origin,
 };
-use allpaths_machine::Property;
+use allpaths_frontend::Property;
 use cafebabe::{ClassAccessFlags, FieldAccessFlags, MethodAccessFlags};
 
 fn package(class: &str) -> Option<&str> {

@@ -6,7 +6,7 @@ use crate::{
     classes::{Linked, Member},
     collections::{SHUFFLED, collection_kind},
 };
-use allpaths_machine::Property;
+use allpaths_frontend::Property;
 
 const ORDERS: &str = "allpaths/model/Orders";
 /// The methods of the others, and of their nested classes, that go through a table in order.

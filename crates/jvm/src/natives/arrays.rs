@@ -6,8 +6,9 @@ use crate::{
     descriptor::{self, Name},
     program::{Call, Model},
 };
+use allpaths_frontend::Property;
 use allpaths_ir::{BinaryOp, ClassId, CompareOp, ObjectId, Value, Width};
-use allpaths_machine::{Blank, Effect, Object, Property, Step, Stop, Storage};
+use allpaths_machine::{Blank, Effect, Object, Step, Stop, Storage};
 
 /// A longer array is treated as unknown, so that asking never copies gigabytes.
 pub(super) const LONGEST_KNOWN: u64 = 1 << 24;

@@ -1,8 +1,9 @@
 //! What every model needs: its results, and common questions about its arguments.
 
 use crate::{descriptor::REFERENCE, program::Call};
+use allpaths_frontend::Property;
 use allpaths_ir::{ClassId, Value, Width};
-use allpaths_machine::{Effect, Property, Reason, Step};
+use allpaths_machine::{Effect, Reason, Step};
 
 pub(super) const NOTHING: Step<Effect> = Ok(Effect::Return(None));
 pub(super) const NULL: Value = Value::int(REFERENCE, 0);

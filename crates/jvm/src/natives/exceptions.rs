@@ -7,8 +7,9 @@ use crate::{
     ids::{Body, Global},
     program::{Call, Program},
 };
+use allpaths_frontend::Property;
 use allpaths_ir::Value;
-use allpaths_machine::{Effect, Fault, Machine, Property, Step, Stop, Violation, ViolationKind};
+use allpaths_machine::{Effect, Fault, Machine, Step, Stop, Violation, ViolationKind};
 
 const GUESS: Member = Member::new("allpaths/model/Doubts", "guess", descriptor::STRING);
 

@@ -6,8 +6,9 @@ use crate::{
     ids::{Body, Placeholder},
     program::{Alphabet, Call, Model},
 };
+use allpaths_frontend::Property;
 use allpaths_ir::{BinaryOp, CompareOp, InputInfo, InputSource, ObjectId, Scalar, Value, Width};
-use allpaths_machine::{Effect, Given, Property, Step, Stop};
+use allpaths_machine::{Effect, Given, Step, Stop};
 use std::sync::Arc;
 
 /// Each byte of an element that has not been made yet. Nothing lies at the address that four of
@@ -130,7 +131,8 @@ impl Call<'_, '_> {
         }
         let bytes: Vec<u8> = units.iter().flat_map(|unit: &u16| unit.to_le_bytes()).collect();
         self.machine.object_mut(id)?.initialise_bytes(0, &bytes);
-        if let Some(input) = self.machine.inputs_read.as_mut().and_then(|inputs| inputs.last_mut())
+        if let Some(input) =
+            self.machine.mode.inputs_read.as_mut().and_then(|inputs| inputs.last_mut())
         {
             let nonzero = (0..)
                 .zip(&units)

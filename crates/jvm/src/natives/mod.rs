@@ -70,11 +70,11 @@ pub(crate) fn model(name: &str) -> Option<Model> {
                 .pin(call.arguments[0], "a floating-point number that is turned into text")?;
             give(Value::int(Width::W64, bits))
         },
-        "showsOutput" => |call| truth(call.machine.output.is_some()),
+        "showsOutput" => |call| truth(call.machine.mode.output.is_some()),
         "exit" => |_| Err(Stop::Exit.into()),
         "unsupported" => |call| Err(Stop::unsupported(call.text(0)?)),
         "isConcreteRun" => |call| truth(call.machine.is_concrete()),
-        "isProbing" => |call| truth(call.machine.is_probing),
+        "isProbing" => |call| truth(call.machine.mode.is_probing),
         "javaHome" => |call| {
             give(call.program.literal(&call.program.classes.loader.java_home().to_string_lossy()))
         },

@@ -1,6 +1,6 @@
 //! Reads and writes through pointers, each checked for its object's life, bounds and permission.
 
-use super::Machine;
+use super::context::Machine;
 use crate::{Access, Fault, Step, Stop, Window};
 use allpaths_ir::{BinaryOp, CompareOp, ObjectId, Value, Width};
 
@@ -63,8 +63,12 @@ impl Machine<'_> {
         let (Some(term), Some(mask)) = (value.term(), value.indeterminate_mask()) else {
             return Ok(value);
         };
-        let has_gaps = self.compare_with(CompareOp::Ne, self.value(mask), 0)?;
-        Ok(if self.is_possible(has_gaps)? { value } else { self.value(term).pointing_like(value) })
+        let lacks_value = self.compare_with(CompareOp::Ne, self.value(mask), 0)?;
+        Ok(if self.is_possible(lacks_value)? {
+            value
+        } else {
+            self.value(term).pointing_like(value)
+        })
     }
 
     pub fn store(&mut self, pointer: Value, value: Value) -> Step<()> {

@@ -4,7 +4,7 @@
 //! offset. Only when the program really looks at an address does the object get one: an input,
 //! aligned and apart from the other blocks.
 
-use super::Machine;
+use super::context::Machine;
 use crate::{Fault, Object, Placement, Step, Stop, Storage};
 use allpaths_ir::{
     BinaryOp, CompareOp, InputInfo, InputSource, Kind, ObjectId, Scalar, Value, Width,
@@ -13,7 +13,7 @@ use allpaths_smt::Term;
 use std::mem::discriminant;
 
 /// Nothing is mapped below this, so a smaller number is a null pointer with an offset.
-pub(crate) const FIRST_ADDRESS: u64 = 4096;
+pub const FIRST_ADDRESS: u64 = 4096;
 /// The stack lies far above this on every target.
 const FIRST_STACK_ADDRESS: u64 = 1 << 24;
 /// Below where a native replay has its variables, so that a sum which overflows from here does so
@@ -67,7 +67,7 @@ impl Machine<'_> {
             _ => false,
         };
         // With 32 bits, an object may lie just below the greatest signed number.
-        let is_roomy = self.rules.pointer_width == Width::W64 || self.rules.indeterminate_is_input;
+        let is_roomy = self.rules.pointer_width == Width::W64 || !self.rules.has_real_layout;
         if !is_roomy
             || !needs_no_address
             || lhs.kind() == Kind::PointerByte
@@ -160,15 +160,13 @@ impl Machine<'_> {
         Ok(self.value(result))
     }
 
-    /// Whether one block may have been put where the other was. SV-COMP's rules never reuse a
-    /// place.
+    /// Whether one block may have been put where the other was.
     fn may_share_a_place(&self, one: ObjectId, other: ObjectId) -> bool {
         let (Some(one), Some(other)) = (self.state.heap.get(one), self.state.heap.get(other))
         else {
             return false;
         };
-        !self.rules.indeterminate_is_input
-            && (one.may_give_way_to(other) || other.may_give_way_to(one))
+        self.rules.has_real_layout && (one.may_give_way_to(other) || other.may_give_way_to(one))
     }
 
     fn placement(&mut self, one: ObjectId, other: ObjectId) -> Step<Placement> {
@@ -209,7 +207,7 @@ impl Machine<'_> {
     fn rule_out_neighbours(&mut self, pointer: Value, start: Value) -> Step<()> {
         let (Some(id), Some(other)) = (pointer.object(), start.object()) else { return Ok(()) };
         let (offset, other_offset) = (pointer.with_object(None), start.with_object(None));
-        if offset.is_null() || self.rules.indeterminate_is_input {
+        if offset.is_null() || !self.rules.has_real_layout {
             return Ok(());
         }
         let (object, other) = (self.object(id)?.clone(), self.object(other)?.clone());
@@ -289,12 +287,12 @@ impl Machine<'_> {
         }
         self.assume(is_valid)?;
         // A fork from here on finds the address in place, so it need not undo this.
-        let has_written = self.current.has_written;
+        let has_written = self.pending.instruction.has_written;
         self.object_mut(id)?.identity = address;
         if is_live {
             self.state.heap.expose(id);
         }
-        (self.current.has_written, self.current.inputs_before) =
+        (self.pending.instruction.has_written, self.pending.instruction.inputs_before) =
             (has_written, self.state.history.inputs);
         Ok(address)
     }
@@ -328,7 +326,7 @@ impl Machine<'_> {
         ];
         if self.object(id)?.storage != Storage::Heap
             && self.rules.pointer_width == Width::W64
-            && !self.rules.indeterminate_is_input
+            && self.rules.has_real_layout
         {
             // Nor does a variable lie at 0 once its address is cut down to an `int`.
             let low = self.resize(address, Width::W32, false)?;

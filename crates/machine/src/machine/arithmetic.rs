@@ -1,7 +1,7 @@
 //! Operators on values of any kind. Numbers are computed at once, and everything else becomes a
 //! term.
 
-use super::Machine;
+use super::context::Machine;
 use crate::{Fault, Step};
 use allpaths_ir::{
     BinaryOp, Checks, CompareOp, Conversion, FloatBinaryOp, FloatCompareOp, FloatUnaryOp, Format,
@@ -44,7 +44,7 @@ impl Machine<'_> {
     }
 
     /// The number or offset of a concrete, symbolic or partial value.
-    pub(crate) fn number_term(&mut self, value: Value) -> Term {
+    pub fn number_term(&mut self, value: Value) -> Term {
         value.term().unwrap_or_else(|| self.terms.constant(value.width(), value.bits().into()))
     }
 
@@ -56,8 +56,8 @@ impl Machine<'_> {
             Kind::Partial => {
                 let (term, mask) = self.term_and_mask(value)?;
                 let is_whole = self.equals_constant(mask, 0);
-                let has_gaps = self.terms.not(is_whole);
-                if self.decide_term(has_gaps)? {
+                let lacks_value = self.terms.not(is_whole);
+                if self.decide_term(lacks_value)? {
                     return Err(Fault::Indeterminate { what: None }.into());
                 }
                 Ok(self.value(term))

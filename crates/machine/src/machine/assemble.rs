@@ -1,7 +1,7 @@
 //! Makes one value of several: of its bytes, or of the cases that it can be.
 
-use super::Machine;
-use crate::{Step, Stop, memory::Byte};
+use super::context::Machine;
+use crate::{Byte, Step, Stop};
 use allpaths_ir::{Kind, Value, Width};
 use allpaths_smt::Term;
 use smallvec::SmallVec;

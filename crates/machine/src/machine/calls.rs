@@ -1,7 +1,7 @@
 //! Calls, returns and unwinding.
 
-use super::Machine;
-use crate::{Effect, Loaded, Reason, Step, Stop, state::MAX_DEPTH};
+use super::context::{Effect, Machine};
+use crate::{Loaded, Reason, Step, Stop, stop::MAX_DEPTH};
 use allpaths_ir::{CallId, Callee, FunctionId, Reg, Value, Width};
 
 impl Machine<'_> {
@@ -51,7 +51,7 @@ impl Machine<'_> {
         Ok(())
     }
 
-    pub(crate) fn leave(&mut self, value: Option<Value>) -> Step<()> {
+    pub fn leave(&mut self, value: Option<Value>) -> Step<()> {
         if self.state.stack.depth() == 1 {
             return Err(Stop::Exit.into());
         }

@@ -1,11 +1,8 @@
 //! Reads and writes at offsets within a live block. Offsets and sizes have 64 bits, and the caller
 //! keeps them in bounds.
 
-use super::Machine;
-use crate::{
-    Step,
-    memory::{Bytes, PatchSource},
-};
+use super::context::Machine;
+use crate::{Bytes, Fill, PatchSource, Step};
 use allpaths_ir::{Kind, ObjectId, Value, Width};
 use std::rc::Rc;
 
@@ -109,7 +106,7 @@ impl Machine<'_> {
     /// `memset`, with a value of 8 bits. Never forks.
     pub fn fill_at(&mut self, id: ObjectId, offset: Value, byte: Value, size: Value) -> Step<()> {
         if offset.is_null() && byte.is_null() && size == self.size_of(id)? {
-            Rc::make_mut(self.bytes_mut(id)?).reset(crate::memory::Fill::Zero);
+            Rc::make_mut(self.bytes_mut(id)?).reset(Fill::Zero);
             return Ok(());
         }
         if let (Some(offset), Some(size)) = (offset.as_number(), size.as_number())

@@ -5,8 +5,8 @@
 //! question settled. So a model is straight-line code that asks questions, and never handles two
 //! paths itself.
 
-use super::Machine;
-use crate::{Reason, Step, Stop};
+use super::context::Machine;
+use crate::{Reason, State, Step, Stop, Work};
 use allpaths_ir::{CompareOp, Kind, Value};
 use allpaths_smt::{Bounds, Split, Term};
 
@@ -24,11 +24,14 @@ impl Machine<'_> {
         match self.split(condition) {
             Split::Always => Ok(true),
             Split::Never => Ok(false),
-            Split::Both { .. } if self.current.has_written => {
+            Split::Both { .. } if self.pending.instruction.has_written => {
                 Err(Stop::internal("a model forked after a write"))
             }
             Split::Both { otherwise } => {
-                let (inputs, unknowns) = (self.current.inputs_before, self.current.unknowns_before);
+                let (inputs, unknowns) = (
+                    self.pending.instruction.inputs_before,
+                    self.pending.instruction.unknowns_before,
+                );
                 let fork = self.fork();
                 fork.constraints = otherwise;
                 (fork.history.inputs, fork.history.unknowns) = (inputs, unknowns);
@@ -37,12 +40,30 @@ impl Machine<'_> {
         }
     }
 
+    /// Copies the running path. The driver hands the copy on.
+    pub fn fork(&mut self) -> &mut State {
+        self.own_work += Work::FORK;
+        self.state.stack.share();
+        self.state.history.branches += 1;
+        self.state.history.heads.disturb();
+        let mut fork = self.caches.spare_states.pop().unwrap_or_default();
+        State::clone_from(&mut fork, &self.state);
+        self.pending.forks.push_mut(fork)
+    }
+
+    /// Keeps a finished path's buffers for a later fork.
+    pub fn recycle(&mut self, state: Box<State>) {
+        if self.caches.spare_states.len() < 64 {
+            self.caches.spare_states.push(state);
+        }
+    }
+
     /// Decides a comparison.
     pub fn holds(&mut self, op: CompareOp, lhs: Value, rhs: Value) -> Step<bool> {
         self.compare(op, lhs, rhs).and_then(|condition| self.decide(condition))
     }
 
-    pub(crate) fn split(&mut self, condition: Term) -> Split {
+    pub fn split(&mut self, condition: Term) -> Split {
         match self.terms.as_constant(condition) {
             Some(0) => Split::Never,
             Some(_) => Split::Always,
@@ -114,7 +135,7 @@ impl Machine<'_> {
 
     /// Records that this path goes on with only some of its executions, so that there is no proof.
     pub fn leave_gap(&mut self, reason: Reason) {
-        self.gaps.push((reason, self.user_site()));
+        self.pending.gaps.push((reason, self.user_site()));
     }
 
     pub(super) fn equals_constant(&mut self, term: Term, bits: u128) -> Term {

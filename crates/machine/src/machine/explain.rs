@@ -1,6 +1,6 @@
 //! Says what a fault means in the program's terms.
 
-use super::Machine;
+use super::context::Machine;
 use crate::{Access, Detail, Fault, Site, Storage, Violation, ViolationKind};
 use allpaths_ir::{BinaryOp, ObjectId, Value};
 

@@ -1,7 +1,7 @@
 //! Finds heap blocks that are lost, or that outlive the program.
 
-use super::{Machine, links::Hold};
-use crate::{Leaks, Step, Stop, Violation, ViolationKind, memory::Reach};
+use super::{context::Machine, links::Hold};
+use crate::{Leaks, Roots, Step, Stop, Violation, ViolationKind, memory::Reach};
 use allpaths_ir::ObjectId;
 use allpaths_smt::Term;
 
@@ -66,18 +66,17 @@ impl Machine<'_> {
     /// A live heap block that some execution of this path no longer holds, and the condition for
     /// that.
     fn possible_loss(&mut self, hold: Hold) -> Step<Option<(ObjectId, Term)>> {
-        let (stack, heap) = (&self.state.stack, &self.state.heap);
-        let registers = stack.frames().enumerate().flat_map(|(above, (frame, registers))| {
-            self.program
-                .live_registers(frame, above == 0)
-                .iter()
-                .filter_map(|reg| registers[reg.index()].object())
+        let heap = &self.state.heap;
+        let Roots { frames, stack_blocks, exposed, globals } = self.state.roots();
+        let registers = frames.flat_map(|(above, (frame, registers))| {
+            let live = frame.live_registers(&self.program, above);
+            live.iter().filter_map(|reg| registers[reg.index()].object())
         });
         let is_numbered = |id: &ObjectId| heap.get(*id).is_some_and(|block| block.is_numbered);
         let exposed =
-            heap.exposed().iter().copied().filter(|id| hold == Hold::AnyTrace && is_numbered(id));
-        let roots = registers.chain(stack.blocks()).chain(exposed);
-        let sure = Reach::through(heap, roots, |object| {
+            exposed.iter().copied().filter(|id| hold == Hold::AnyTrace && is_numbered(id));
+        let roots = registers.chain(stack_blocks).chain(exposed);
+        let sure = Reach::through(heap, roots, globals, |object| {
             object.bytes().is_none_or(|bytes| hold.is_evident_in(bytes))
         });
         let mut unsure = heap

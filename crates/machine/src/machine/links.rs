@@ -3,11 +3,8 @@
 //!
 //! Each byte of a pointer, in any layer, is there under a condition: that no later write covers it.
 
-use super::Machine;
-use crate::{
-    Reason, Step, Stop, Work,
-    memory::{Byte, Bytes, Fill, PatchSource, Reach},
-};
+use super::context::Machine;
+use crate::{Below, Byte, Bytes, Fill, PatchSource, Reason, Step, Stop, Work, memory::Reach};
 use allpaths_ir::{BinaryOp, CompareOp, Kind, ObjectId, Value, Width};
 use allpaths_smt::{Term, Terms};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -38,6 +35,16 @@ struct Mask {
     start: Term,
     length: Term,
     shows: bool,
+}
+
+/// How a layer shows in its block.
+struct Opening {
+    /// The offset in the block at which the layer begins.
+    origin: Term,
+    /// How many of the masks lie over the patch that leads to it.
+    masks_above: usize,
+    /// That patch's own.
+    mask: Option<Mask>,
 }
 
 /// Lists the objects that one block points to, each with its condition.
@@ -72,7 +79,10 @@ impl Machine<'_> {
         };
         let mut edges = Vec::new();
         for (id, object) in heap.written_globals().chain(heap.allocated()) {
-            object.bytes().map_or(Ok(()), |bytes| links.in_layers(bytes, start))?;
+            if let Some(bytes) = object.bytes() {
+                let top = Opening { origin: start, masks_above: 0, mask: None };
+                bytes.descend(top, |layer, opening| links.in_layer(layer, opening))?;
+            }
             edges.extend(links.found.drain(..).map(|(to, is_there)| (id, to, is_there)));
         }
         self.own_work += Work::STEP * links.tests;
@@ -103,35 +113,38 @@ impl Machine<'_> {
 }
 
 impl Links<'_> {
-    /// `origin` is the offset in the block at which these bytes begin.
-    fn in_layers(&mut self, mut bytes: &Bytes, origin: Term) -> Step<()> {
+    fn in_layer(&mut self, layer: &Bytes, opening: Opening) -> Step<Below<Opening>> {
+        let Opening { origin, masks_above, mask } = opening;
+        self.masks.truncate(masks_above);
+        self.masks.extend(mask);
+        self.count(1)?;
+        self.in_pages(layer, origin)?;
+        let patch = match &layer.fill {
+            Fill::Patch(patch) if patch.holds.pointers => patch,
+            _ => return Ok(Below::NOTHING),
+        };
+        self.mask_pages(layer, origin);
         let masks_above = self.masks.len();
-        loop {
-            self.count(1)?;
-            self.in_pages(bytes, origin)?;
-            let Fill::Patch(patch) = &bytes.fill else { break };
-            if !patch.holds.pointers {
-                break;
-            }
-            self.mask_pages(bytes, origin);
-            let start = self.terms.binary(BinaryOp::Add, origin, patch.offset);
-            let mask = Mask { start, length: patch.length, shows: true };
-            self.masks.push(mask);
-            match &patch.source {
-                PatchSource::Value(value) | PatchSource::Repeat(value) => value
-                    .object()
-                    .map_or(Ok(()), |id| self.add(id, start, value.width().bytes().into()))?,
-                PatchSource::Copy { from, offset } => {
-                    let origin = self.terms.binary(BinaryOp::Sub, start, *offset);
-                    self.in_layers(from, origin)?;
+        let start = self.terms.binary(BinaryOp::Add, origin, patch.offset);
+        let mask = Mask { start, length: patch.length, shows: true };
+        let mut below = Below::under(Opening {
+            origin,
+            masks_above,
+            mask: Some(Mask { shows: false, ..mask }),
+        });
+        match &patch.source {
+            PatchSource::Value(value) | PatchSource::Repeat(value) => {
+                if let Some(id) = value.object() {
+                    self.masks.push(mask);
+                    self.add(id, start, value.width().bytes().into())?;
                 }
             }
-            self.masks.pop();
-            self.masks.push(Mask { shows: false, ..mask });
-            bytes = &patch.under;
+            PatchSource::Copy { offset, .. } => {
+                let origin = self.terms.binary(BinaryOp::Sub, start, *offset);
+                below.source = Some(Opening { origin, masks_above, mask: Some(mask) });
+            }
         }
-        self.masks.truncate(masks_above);
-        Ok(())
+        Ok(below)
     }
 
     fn in_pages(&mut self, bytes: &Bytes, origin: Term) -> Step<()> {

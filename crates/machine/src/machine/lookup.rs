@@ -1,20 +1,16 @@
-//! Reads at an offset that is symbolic, or that lies over a symbolic write.
+//! The one symbolic read: at an offset that is symbolic, or that lies over a symbolic write.
 //!
-//! Walks down the block's layers and lists what the read can give, each with its condition, the
-//! newest first. Whole values are listed while alignment shows that the read cannot straddle a
-//! write; otherwise each byte is read alone.
+//! It descends the block's layers and lists what the read can give, each with its condition, the
+//! newest first. That is the read-over-write rule of McCarthy's theory of arrays, applied early, so
+//! that the solver sees no stores. Whole values are listed while alignment shows that the read cannot
+//! straddle a write. Otherwise each byte is read alone.
 
-use super::Machine;
-use crate::{
-    Reason, Step, Stop, Work,
-    memory::{Byte, Bytes, Fill, Patch, PatchSource},
-};
+use super::context::Machine;
+use crate::{Below, Byte, Bytes, Fill, Patch, PatchSource, Reason, Step, Stop, Work};
 use allpaths_ir::{BinaryOp, CompareOp, Value, Width};
 use allpaths_smt::{Symbol, Term};
 use smallvec::SmallVec;
 use std::rc::Rc;
-
-pub(super) type CopiedReads = rustc_hash::FxHashMap<(*const Bytes, Term, Width), Value>;
 
 /// The offsets that a term can have: from `first` to `last`, multiples of `stride`.
 #[derive(Clone, Copy)]
@@ -31,40 +27,93 @@ impl Places {
     }
 }
 
-/// The value of the first case whose condition holds is the result.
-type Cases = Vec<(Term, Value)>;
+/// What a read makes of the things that it finds. The program's reads make values of them.
+pub trait Reading {
+    type Item: Copy + PartialEq;
 
-/// Whether the cases were listed, or the read may straddle a write.
-type Listed = bool;
+    /// A value that is stored whole, with the read's width.
+    fn whole(&mut self, machine: &mut Machine, value: Value) -> Self::Item;
 
-#[derive(Clone, Copy)]
-struct Read {
-    offset: Term,
-    width: Width,
-    /// Holds whenever this layer is consulted for this offset.
-    guard: Term,
+    /// Stored bytes, the lowest first.
+    fn assembled(&mut self, machine: &mut Machine, parts: &[Byte]) -> Step<Self::Item>;
+
+    /// A part of an array symbol. `None` if it must be read byte by byte.
+    fn unknown(
+        &mut self,
+        machine: &mut Machine,
+        array: (Symbol, Width),
+        offset: Term,
+        width: Width,
+    ) -> Step<Option<Self::Item>>;
+
+    /// One item for all that the source of this patch can give. Copies share their sources, and
+    /// listing each one's cases again would take exponential time. `None` lists them all the same.
+    fn copied(
+        &mut self,
+        machine: &mut Machine,
+        copy: (&Patch, &Rc<Bytes>),
+        offset: Term,
+        width: Width,
+    ) -> Step<Option<Self::Item>>;
+}
+
+struct Values;
+
+impl Reading for Values {
+    type Item = Value;
+
+    fn whole(&mut self, _: &mut Machine, value: Value) -> Value {
+        value
+    }
+
+    fn assembled(&mut self, machine: &mut Machine, parts: &[Byte]) -> Step<Value> {
+        machine.assemble(parts)
+    }
+
+    fn unknown(
+        &mut self,
+        machine: &mut Machine,
+        (symbol, element): (Symbol, Width),
+        offset: Term,
+        width: Width,
+    ) -> Step<Option<Value>> {
+        Ok(machine.unknown_element(symbol, element, offset, width).map(|term| machine.value(term)))
+    }
+
+    fn copied(
+        &mut self,
+        machine: &mut Machine,
+        (patch, source): (&Patch, &Rc<Bytes>),
+        offset: Term,
+        width: Width,
+    ) -> Step<Option<Value>> {
+        // Choosing among pointers forks, which must wait until all the cases are known.
+        if patch.holds.pointers {
+            return Ok(None);
+        }
+        let key = (Rc::as_ptr(source), offset, width);
+        if let Some(value) = machine.caches.copied_reads.get(&key) {
+            return Ok(Some(*value));
+        }
+        let value = machine.look_up_within(source, offset, width)?;
+        machine.caches.copied_reads.insert(key, value);
+        Ok(Some(value))
+    }
 }
 
 impl Machine<'_> {
-    pub(super) fn places(&mut self, offset: Term) -> Places {
-        let (first, last) =
-            self.solver.bounds(&mut self.terms, &self.state.constraints, offset).unsigned;
-        let stride = if first == last { 1 } else { 1 << self.terms.trailing_zeros(offset).min(32) };
-        Places { first: first as u64, last: last as u64, stride }
-    }
-
-    pub(crate) fn look_up(&mut self, bytes: &Bytes, offset: Term, width: Width) -> Step<Value> {
-        if !self.copied_reads.is_empty() {
-            self.copied_reads.clear();
+    pub fn look_up(&mut self, bytes: &Bytes, offset: Term, width: Width) -> Step<Value> {
+        if !self.caches.copied_reads.is_empty() {
+            self.caches.copied_reads.clear();
         }
         self.look_up_within(bytes, offset, width)
     }
 
     fn look_up_within(&mut self, bytes: &Bytes, offset: Term, width: Width) -> Step<Value> {
-        let mut cases = Cases::new();
-        if self.list_cases(bytes, Read { offset, width, guard: Term::TRUE }, &mut cases)? {
+        if let Some(cases) = self.list_cases(&mut Values, bytes, offset, width)? {
             return self.choose_among(&cases);
         }
+        assert!(width > Width::W8, "a byte straddles nothing");
         let mut parts = SmallVec::<[Value; 8]>::new();
         for index in 0..width.bytes() {
             let index = self.terms.constant(Width::W64, index.into());
@@ -74,182 +123,228 @@ impl Machine<'_> {
         self.join_bytes(&parts)
     }
 
-    fn list_cases(&mut self, mut bytes: &Bytes, read: Read, cases: &mut Cases) -> Step<Listed> {
-        let places = self.places(read.offset);
-        loop {
-            self.own_work += Work::STEP;
-            if self.is_interrupted() {
-                return Err(Stop::Abandoned(Reason::Interrupted).into());
-            }
-            if !self.list_paged(bytes, read, places, cases)? {
-                return Ok(false);
-            }
-            let last = match &bytes.fill {
-                _ if cases.last().is_some_and(|case| case.0 == read.guard) => return Ok(true),
-                Fill::Zero => self.constant(read.width, 0),
-                Fill::Forgotten => {
-                    return Err(Stop::unsupported(
-                        "a block is read whose contents were generalised away",
-                    ));
-                }
-                Fill::Indeterminate => Value::indeterminate(read.width),
-                &Fill::Unknown { symbol, element } => {
-                    match self.unknown_element(symbol, element, read) {
-                        Some(term) => self.value(term),
-                        None => return Ok(false),
-                    }
-                }
-                Fill::Patch(patch) => {
-                    if !self.list_patched(patch, read, cases)? {
-                        return Ok(false);
-                    }
-                    bytes = &patch.under;
-                    continue;
-                }
-            };
-            cases.push((read.guard, last));
-            return Ok(true);
-        }
-    }
-
-    fn list_paged(
+    /// What a read can give on the running path: the item of the first case whose condition holds.
+    /// `None` if it may straddle a write, which a read of one byte never does.
+    pub fn list_cases<R: Reading>(
         &mut self,
+        reading: &mut R,
         bytes: &Bytes,
-        read: Read,
-        places: Places,
-        cases: &mut Cases,
-    ) -> Step<Listed> {
-        let (size, blank) = (u64::from(read.width.bytes()), bytes.blank());
-        // Neighbours with one value make one case, so a table costs what its distinct entries do.
-        let mut runs = Vec::<(u64, u64, Value)>::new();
-        let mut next = places.first;
-        for (start, _) in bytes.pages() {
-            let near_page = Places {
-                first: next.max(start.saturating_sub(size - 1)),
-                last: places.last.min(start + bytes.page_size() as u64 - 1),
-                ..places
-            };
-            next = next.max(near_page.last + 1);
-            for place in near_page.iter() {
-                self.own_work += Work::STEP;
-                let parts: SmallVec<[Byte; 8]> =
-                    (place..place + size).map(|at| bytes.byte(at)).collect();
-                if parts.iter().all(|part| *part == blank) {
-                    continue;
-                }
-                let value = match bytes.read(place, read.width) {
-                    Some(value) => value,
-                    None if !self.can_be_at(read, place) => continue,
-                    None if parts.contains(&Byte::Absent) => return Ok(false),
-                    None => self.assemble(&parts)?,
-                };
-                match runs.last_mut() {
-                    Some(run) if run.2 == value && run.1 + places.stride == place => run.1 = place,
-                    _ => runs.push((place, place, value)),
-                }
-            }
+        offset: Term,
+        width: Width,
+    ) -> Step<Option<Vec<(Term, R::Item)>>> {
+        let top = Read { offset, places: self.places(offset), guard: Term::TRUE };
+        let mut list = CaseList { machine: self, reading, width, cases: Vec::new() };
+        match bytes.descend(top, |layer, read| list.add_layer(layer, read)) {
+            Ok(()) => Ok(Some(list.cases)),
+            Err(Unlisted::Straddles) => Ok(None),
+            Err(Unlisted::Stopped(stop)) => Err(stop),
         }
-        for (first, last, value) in runs {
-            let is_within = if (first, last) == (places.first, places.last) {
-                Term::TRUE
-            } else if first == last {
-                self.equals_constant(read.offset, first.into())
-            } else {
-                let (start, span) = (self.terms.constant(Width::W64, first.into()), last - first);
-                let (distance, span) = (
-                    self.terms.binary(BinaryOp::Sub, read.offset, start),
-                    self.terms.constant(Width::W64, span.into()),
-                );
-                self.terms.compare(CompareOp::ULe, distance, span)
-            };
-            cases.push((self.terms.and(read.guard, is_within), value));
-        }
-        Ok(true)
     }
 
-    /// Spares assembling the halves of two fields, at an offset that the stride alone does not rule
-    /// out.
-    fn can_be_at(&mut self, read: Read, place: u64) -> bool {
-        let is_here = self.equals_constant(read.offset, place.into());
-        is_here == Term::TRUE
-            || self.solver.is_possible(&mut self.terms, &self.state.constraints, is_here)
+    pub(super) fn places(&mut self, offset: Term) -> Places {
+        let (first, last) =
+            self.solver.bounds(&mut self.terms, &self.state.constraints, offset).unsigned;
+        let stride = if first == last { 1 } else { 1 << self.terms.trailing_zeros(offset).min(32) };
+        Places { first: first as u64, last: last as u64, stride }
     }
 
-    fn list_patched(&mut self, patch: &Patch, read: Read, cases: &mut Cases) -> Step<Listed> {
-        let size = read.width.bytes();
-        let distance = self.terms.binary(BinaryOp::Sub, read.offset, patch.offset);
-        let is_aligned = |term| {
-            size.is_power_of_two() && self.terms.trailing_zeros(term) >= size.trailing_zeros()
-        };
-        if !is_aligned(distance) || !is_aligned(patch.length) {
-            return Ok(false);
-        }
-        let is_inside = match patch.source {
-            PatchSource::Value(value) if value.width() == read.width => {
-                self.terms.compare(CompareOp::Eq, read.offset, patch.offset)
-            }
-            _ => self.terms.compare(CompareOp::ULt, distance, patch.length),
-        };
-        let guard = match self
-            .solver
-            .bounds(&mut self.terms, &self.state.constraints, is_inside)
-            .unsigned
-        {
-            (0, 0) => return Ok(true),
-            (1, 1) => read.guard,
-            _ => self.terms.and(read.guard, is_inside),
-        };
-        match patch.source {
-            PatchSource::Value(value) if value.width() == read.width => cases.push((guard, value)),
-            PatchSource::Value(value) => {
-                for first in (0..value.width().bytes() as u8).step_by(size as usize) {
-                    let parts: SmallVec<[Byte; 8]> =
-                        (first..first + size as u8).map(|at| Byte::Part(value, at)).collect();
-                    let is_here = self.equals_constant(distance, first.into());
-                    cases.push((self.terms.and(guard, is_here), self.assemble(&parts)?));
-                }
-            }
-            PatchSource::Repeat(byte) => {
-                cases.push((guard, self.join_bytes(&vec![byte; size as usize])?))
-            }
-            PatchSource::Copy { ref from, offset } => {
-                let offset = self.terms.binary(BinaryOp::Add, offset, distance);
-                if patch.holds.pointers {
-                    return self.list_cases(from, Read { offset, guard, ..read }, cases);
-                }
-                // Copies share their sources, and listing each one's cases again would take
-                // exponential time.
-                let key = (Rc::as_ptr(from), offset, read.width);
-                let value = match self.copied_reads.get(&key) {
-                    Some(value) => *value,
-                    None => self.look_up_within(from, offset, read.width)?,
-                };
-                self.copied_reads.insert(key, value);
-                cases.push((guard, value));
-            }
-        }
-        Ok(true)
-    }
-
-    fn unknown_element(&mut self, symbol: Symbol, element: Width, read: Read) -> Option<Term> {
+    /// What an array symbol has at an offset in bytes. `None` unless that is an element or a byte.
+    pub fn unknown_element(
+        &mut self,
+        symbol: Symbol,
+        element: Width,
+        offset: Term,
+        width: Width,
+    ) -> Option<Term> {
         let shift = element.bytes().trailing_zeros();
-        let is_whole = read.width == element && self.terms.trailing_zeros(read.offset) >= shift;
-        if !is_whole && read.width != Width::W8 {
+        let is_whole = width == element && self.terms.trailing_zeros(offset) >= shift;
+        if !is_whole && width != Width::W8 {
             return None;
         }
         let terms = &mut self.terms;
         let (array, amount) =
             (terms.array_symbol(symbol, element), terms.constant(Width::W64, shift.into()));
-        let index = terms.binary(BinaryOp::LShr, read.offset, amount);
+        let index = terms.binary(BinaryOp::LShr, offset, amount);
         let whole = terms.select(array, index);
         if is_whole {
             return Some(whole);
         }
         let (byte, zeros) =
-            (terms.extract(read.offset, 0, Width::new(shift)), terms.constant(Width::new(3), 0));
+            (terms.extract(offset, 0, Width::new(shift)), terms.constant(Width::new(3), 0));
         let bit = terms.concat(byte, zeros);
         let bit = terms.resize(bit, element, false);
         let shifted = terms.binary(BinaryOp::LShr, whole, bit);
         Some(terms.extract(shifted, 0, Width::W8))
+    }
+}
+
+/// A read, as one layer sees it.
+#[derive(Clone, Copy)]
+struct Read {
+    offset: Term,
+    places: Places,
+    /// Holds whenever this layer is consulted for this offset.
+    guard: Term,
+}
+
+enum Unlisted {
+    Straddles,
+    Stopped(Box<Stop>),
+}
+
+impl From<Box<Stop>> for Unlisted {
+    fn from(stop: Box<Stop>) -> Unlisted {
+        Unlisted::Stopped(stop)
+    }
+}
+
+struct CaseList<'a, 'l, R: Reading> {
+    machine: &'a mut Machine<'l>,
+    reading: &'a mut R,
+    width: Width,
+    cases: Vec<(Term, R::Item)>,
+}
+
+impl<R: Reading> CaseList<'_, '_, R> {
+    fn add_layer(&mut self, layer: &Bytes, read: Read) -> Result<Below<Read>, Unlisted> {
+        self.machine.own_work += Work::STEP;
+        if self.machine.is_interrupted() {
+            return Err(Unlisted::Stopped(Stop::Abandoned(Reason::Interrupted).into()));
+        }
+        self.add_pages(layer, read)?;
+        if self.cases.last().is_some_and(|case| case.0 == read.guard) {
+            return Ok(Below::NOTHING);
+        }
+        let (machine, width) = (&mut *self.machine, self.width);
+        let last = match &layer.fill {
+            Fill::Patch(patch) => {
+                return Ok(Below { source: self.add_patch(patch, read)?, under: Some(read) });
+            }
+            Fill::Forgotten => {
+                return Err(Stop::unsupported(
+                    "a block is read whose contents were generalised away",
+                )
+                .into());
+            }
+            Fill::Zero => {
+                let zero = machine.constant(width, 0);
+                self.reading.whole(machine, zero)
+            }
+            Fill::Indeterminate => self.reading.whole(machine, Value::indeterminate(width)),
+            &Fill::Unknown { symbol, element } => {
+                let item = self.reading.unknown(machine, (symbol, element), read.offset, width)?;
+                item.ok_or(Unlisted::Straddles)?
+            }
+        };
+        self.cases.push((read.guard, last));
+        Ok(Below::NOTHING)
+    }
+
+    fn add_pages(&mut self, layer: &Bytes, read: Read) -> Result<(), Unlisted> {
+        let (size, blank, places) = (u64::from(self.width.bytes()), layer.blank(), read.places);
+        // Neighbours with one value make one case, so a table costs what its distinct entries do.
+        let mut runs = Vec::<(u64, u64, R::Item)>::new();
+        let mut next = places.first;
+        for (start, _) in layer.pages() {
+            let near_page = Places {
+                first: next.max(start.saturating_sub(size - 1)),
+                last: places.last.min(start + layer.page_size() as u64 - 1),
+                ..places
+            };
+            next = next.max(near_page.last + 1);
+            for place in near_page.iter() {
+                self.machine.own_work += Work::STEP;
+                let parts: SmallVec<[Byte; 8]> =
+                    (place..place + size).map(|at| layer.byte(at)).collect();
+                if parts.iter().all(|part| *part == blank) {
+                    continue;
+                }
+                let item = match layer.read(place, self.width) {
+                    Some(value) => self.reading.whole(self.machine, value),
+                    None if !self.can_be_at(read, place) => continue,
+                    None if parts.contains(&Byte::Absent) => return Err(Unlisted::Straddles),
+                    None => self.reading.assembled(self.machine, &parts)?,
+                };
+                match runs.last_mut() {
+                    Some(run) if run.2 == item && run.1 + places.stride == place => run.1 = place,
+                    _ => runs.push((place, place, item)),
+                }
+            }
+        }
+        for (first, last, item) in runs {
+            let is_within = self.is_within(read, first, last);
+            self.cases.push((self.machine.terms.and(read.guard, is_within), item));
+        }
+        Ok(())
+    }
+
+    fn is_within(&mut self, read: Read, first: u64, last: u64) -> Term {
+        if (first, last) == (read.places.first, read.places.last) {
+            return Term::TRUE;
+        }
+        if first == last {
+            return self.machine.equals_constant(read.offset, first.into());
+        }
+        let distance = self.machine.terms.binary_with(BinaryOp::Sub, read.offset, first.into());
+        self.machine.terms.compare_with(CompareOp::ULe, distance, (last - first).into())
+    }
+
+    /// Spares assembling the halves of two fields, at an offset that the stride alone does not rule
+    /// out.
+    fn can_be_at(&mut self, read: Read, place: u64) -> bool {
+        let is_here = self.machine.equals_constant(read.offset, place.into());
+        let Machine { solver, terms, state, .. } = &mut *self.machine;
+        is_here == Term::TRUE || solver.is_possible(terms, &state.constraints, is_here)
+    }
+
+    /// Gives the read of the patch's source, if that has cases of its own to list.
+    fn add_patch(&mut self, patch: &Patch, read: Read) -> Result<Option<Read>, Unlisted> {
+        let (machine, width, size) = (&mut *self.machine, self.width, self.width.bytes());
+        let Machine { solver, terms, state, .. } = machine;
+        let distance = terms.binary(BinaryOp::Sub, read.offset, patch.offset);
+        let is_aligned =
+            |term| size.is_power_of_two() && terms.trailing_zeros(term) >= size.trailing_zeros();
+        if !is_aligned(distance) || !is_aligned(patch.length) {
+            return Err(Unlisted::Straddles);
+        }
+        let is_inside = match patch.source {
+            PatchSource::Value(value) if value.width() == width => {
+                terms.compare(CompareOp::Eq, read.offset, patch.offset)
+            }
+            _ => terms.compare(CompareOp::ULt, distance, patch.length),
+        };
+        let guard = match solver.bounds(terms, &state.constraints, is_inside).unsigned {
+            (0, 0) => return Ok(None),
+            (1, 1) => read.guard,
+            _ => terms.and(read.guard, is_inside),
+        };
+        match patch.source {
+            PatchSource::Value(value) if value.width() == width => {
+                self.cases.push((guard, self.reading.whole(machine, value)));
+            }
+            PatchSource::Value(value) => {
+                for first in (0..value.width().bytes() as u8).step_by(size as usize) {
+                    let parts: SmallVec<[Byte; 8]> =
+                        (first..first + size as u8).map(|at| Byte::Part(value, at)).collect();
+                    let is_here = machine.equals_constant(distance, first.into());
+                    let guard = machine.terms.and(guard, is_here);
+                    self.cases.push((guard, self.reading.assembled(machine, &parts)?));
+                }
+            }
+            PatchSource::Repeat(byte) => {
+                let parts = vec![Byte::Part(byte, 0); size as usize];
+                self.cases.push((guard, self.reading.assembled(machine, &parts)?));
+            }
+            PatchSource::Copy { ref from, offset } => {
+                let offset = machine.terms.binary(BinaryOp::Add, offset, distance);
+                match self.reading.copied(machine, (patch, from), offset, width)? {
+                    Some(item) => self.cases.push((guard, item)),
+                    None => {
+                        return Ok(Some(Read { offset, places: machine.places(offset), guard }));
+                    }
+                }
+            }
+        }
+        Ok(None)
     }
 }

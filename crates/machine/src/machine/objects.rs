@@ -1,12 +1,10 @@
 //! Allocation and lifetimes, and the slots and elements of managed objects.
 
-use super::Machine;
-use crate::{
-    Blank, Fault, Object, Step, Stop, Storage,
-    memory::{Bytes, Contents},
-};
+use super::context::Machine;
+use crate::{Blank, Bytes, Fault, Object, Site, Step, Stop, Storage, memory::Contents};
 use allpaths_ir::{
-    BinaryOp, ClassId, CompareOp, InputInfo, InputSource, ObjectId, Scalar, Shape, Value, Width,
+    BinaryOp, ClassId, CompareOp, InputInfo, InputSource, Instr, ObjectId, Scalar, Shape, Value,
+    Width,
 };
 use std::{rc::Rc, sync::Arc};
 
@@ -25,9 +23,17 @@ impl Machine<'_> {
             let image = self.object(id)?.clone();
             self.state.heap.install_global(id, image);
         }
-        self.current.has_written |= !self.current.allocated.contains(&id);
+        self.pending.instruction.has_written |= !self.pending.instruction.allocated.contains(&id);
         let object = self.state.heap.get_mut(id).expect("it was found or installed above");
         if object.is_vague() { Err(too_vague()) } else { Ok(object) }
+    }
+
+    /// Whether the last instruction was a model that changed an older object.
+    pub fn model_has_written(&self) -> bool {
+        let is_call = |site: Site| {
+            matches!(self.program.function(site.function).code[site.pc.index()], Instr::Call { .. })
+        };
+        self.pending.instruction.has_written && self.pending.instruction.site.is_some_and(is_call)
     }
 
     pub fn pointer_to(&self, id: ObjectId) -> Value {
@@ -44,9 +50,9 @@ impl Machine<'_> {
         let is_managed = object.storage == Storage::Managed;
         let id = self.state.heap.allocate(object);
         if is_managed {
-            self.current.allocated.push(id);
+            self.pending.instruction.allocated.push(id);
         } else {
-            self.current.has_written = true;
+            self.pending.instruction.has_written = true;
         }
         id
     }
@@ -66,7 +72,7 @@ impl Machine<'_> {
     ) -> Step<ObjectId> {
         let id = self.allocate(Object::block(class, storage, size, Blank::Indeterminate));
         if self.rules.indeterminate_is_input {
-            let name = if self.inputs_read.is_some() {
+            let name = if self.mode.inputs_read.is_some() {
                 self.language.class_name(class).into()
             } else {
                 Arc::default()
@@ -82,7 +88,7 @@ impl Machine<'_> {
     }
 
     /// The width that the program most likely reads a block in.
-    pub(crate) fn element_width_of(&mut self, id: ObjectId) -> Step<Width> {
+    pub fn element_width_of(&mut self, id: ObjectId) -> Step<Width> {
         let object = self.object(id)?;
         let (storage, class, element) = (object.storage, object.class, object.element_width());
         Ok(if storage == Storage::Managed { element } else { self.element_type(class).width() })
@@ -117,7 +123,7 @@ impl Machine<'_> {
 
     /// Ends a heap block's life. The caller has checked that it may.
     pub fn free(&mut self, id: ObjectId) {
-        self.current.has_written = true;
+        self.pending.instruction.has_written = true;
         let site = self.user_site();
         self.state.heap.end(id, site);
     }
@@ -200,12 +206,12 @@ impl Machine<'_> {
         Ok((id, self.element_offset(id, index)?))
     }
 
-    pub(crate) fn bytes(&mut self, id: ObjectId) -> Step<&Rc<Bytes>> {
+    pub fn bytes(&mut self, id: ObjectId) -> Step<&Rc<Bytes>> {
         let object = self.object(id)?;
         object.bytes().ok_or_else(if object.is_vague() { too_vague } else { no_bytes })
     }
 
-    pub(crate) fn bytes_mut(&mut self, id: ObjectId) -> Step<&mut Rc<Bytes>> {
+    pub fn bytes_mut(&mut self, id: ObjectId) -> Step<&mut Rc<Bytes>> {
         self.object_mut(id)?.bytes_mut().ok_or_else(no_bytes)
     }
 }

@@ -4,7 +4,7 @@
 //! least that its frames need is too much, and there is no proof once the most that they may need
 //! is.
 
-use super::Machine;
+use super::context::Machine;
 use crate::{Fault, Reason, Step};
 use allpaths_ir::{CompareOp, FrameSize, Value, Width};
 

@@ -1,7 +1,10 @@
 //! The meaning of each instruction.
 
-use super::{BranchObserver, Machine, concrete};
-use crate::{Fault, Loaded, Step, Stop, ViolationKind, Work, hangs::is_failure};
+use super::context::Machine;
+use crate::{
+    BranchObserver, Fault, Loaded, Step, Stop, ViolationKind, Work, concrete::run_fast,
+    state::is_failure,
+};
 use allpaths_ir::{
     BinaryOp, CompareOp, Function, InputInfo, Instr, Kind, Operand, Pc, Reg, SwitchTable, Value,
     Width,
@@ -15,29 +18,30 @@ pub enum Pause {
     OutOfFuel,
     /// It has just passed a loop head.
     LoopHead,
-    /// There are new paths in `forks`.
+    /// Another path has split off it.
     Forked,
 }
 
 impl Machine<'_> {
-    /// Steps until something needs the driver, using one unit of fuel for each instruction.
-    pub fn run(&mut self, fuel: &mut u64) -> Step<Pause> {
-        self.run_observed(fuel, &mut ())
+    /// Not generic, so that other crates call this crate's copy of the fast path.
+    pub(super) fn run_unobserved(&mut self, fuel: &mut u64) -> Step<Pause> {
+        self.run(fuel, &mut ())
     }
 
+    /// Steps until something needs the driver, using one unit of fuel for each instruction.
     #[inline]
-    pub(crate) fn run_observed(
+    pub(super) fn run(
         &mut self,
         fuel: &mut u64,
         observer: &mut impl BranchObserver,
     ) -> Step<Pause> {
         loop {
-            if self.has_fast_path {
+            if !self.setup.avoids_fast_path {
                 let before = *fuel;
                 let stack_limit = self.stack_limit.unwrap_or(u32::MAX);
-                concrete::run(
+                run_fast(
                     &self.program,
-                    &mut self.hot_loops,
+                    &mut self.caches.hot_loops,
                     &mut self.state,
                     stack_limit,
                     fuel,
@@ -50,23 +54,15 @@ impl Machine<'_> {
                 return Ok(Pause::OutOfFuel);
             }
             *fuel -= 1;
-            if let Some(pause) = self.step()? {
+            if let Some(pause) = self.step(None)? {
                 return Ok(pause);
             }
         }
     }
 
-    /// Runs one instruction. Even when it fails, it may have left paths in `forks`.
-    pub fn step(&mut self) -> Step<Option<Pause>> {
-        self.step_accepting(None)
-    }
-
-    /// The same, as if the user had accepted all findings of one kind.
-    pub(crate) fn step_past(&mut self, kind: ViolationKind) -> Step<Option<Pause>> {
-        self.step_accepting(Some(kind))
-    }
-
-    fn step_accepting(&mut self, also: Option<ViolationKind>) -> Step<Option<Pause>> {
+    /// Runs one instruction, as if the user had also accepted all findings of one kind. Even when it
+    /// fails, it may have forked.
+    pub(super) fn step(&mut self, also: Option<ViolationKind>) -> Step<Option<Pause>> {
         if self.state.heap.wants_collection() {
             self.state.collect_garbage(self.rules.leaks);
         }
@@ -75,7 +71,7 @@ impl Machine<'_> {
         self.own_work += Work::STEP;
         let function = self.function().clone();
         let instr = function.code[self.state.stack.top().pc.index()];
-        let earlier_forks = self.forks.len();
+        let earlier_forks = self.pending.forks.len();
         let mut result = self.execute(&function, instr);
         while let Err(stop) = result {
             let Stop::Fault(fault) = *stop else { return Err(self.finish(*stop).into()) };
@@ -92,7 +88,7 @@ impl Machine<'_> {
             }
         }
         if matches!(instr, Instr::Branch { .. } | Instr::Choose { .. } | Instr::Switch { .. }) {
-            for path in self.forks[earlier_forks..].iter().chain([&self.state]) {
+            for path in self.pending.forks[earlier_forks..].iter().chain([&self.state]) {
                 self.program
                     .function(path.stack.top().function)
                     .note_branch_to(path.stack.top().pc);
@@ -106,19 +102,19 @@ impl Machine<'_> {
                 return Ok(Some(Pause::LoopHead));
             }
         }
-        Ok((!self.forks.is_empty()).then_some(Pause::Forked))
+        Ok((!self.pending.forks.is_empty()).then_some(Pause::Forked))
     }
 
     /// From here, a decision that forks leaves a path that starts at the current instruction.
     pub fn begin_instruction(&mut self) {
-        let (current, history) = (&mut self.current, &self.state.history);
+        let (current, history) = (&mut self.pending.instruction, &self.state.history);
         (current.inputs_before, current.unknowns_before) = (history.inputs, history.unknowns);
         current.site = Some(self.state.stack.top().site());
         current.has_written = false;
         current.allocated.clear();
     }
 
-    pub(crate) fn operand(&self, function: &Function, operand: Operand) -> Value {
+    pub fn operand(&self, function: &Function, operand: Operand) -> Value {
         operand
             .reg()
             .map_or_else(|| function.constants[operand.index()], |reg| self.state.stack.get(reg))
@@ -373,12 +369,12 @@ impl Machine<'_> {
         self.note_input(info.source);
         let is_nonzero = self.concrete_choice(info).unwrap_or_else(|| {
             let fork = self.fork();
-            fork.choices.push(when);
+            fork.decisions.choices.push(when);
             fork.stack.top_mut().pc = target;
             if when && is_failure(info.source) {
                 fork.history.stretch.has_failed = true;
             }
-            self.state.choices.push(!when);
+            self.state.decisions.choices.push(!when);
             !when
         });
         if is_nonzero && is_failure(info.source) {
@@ -394,7 +390,7 @@ impl Machine<'_> {
         if result.is_ok() {
             function.note_branch_to(Pc(site.pc.0 + 1));
         } else {
-            self.blocking_assumptions.insert(site);
+            self.remarks.blocking_assumptions.insert(site);
         }
         result
     }

@@ -1,6 +1,6 @@
 //! Where in its object a pointer points: windows, regions and alignment.
 
-use super::Machine;
+use super::context::Machine;
 use crate::{Reason, Region, Step, Window};
 use allpaths_ir::{BinaryOp, CompareOp, Kind, RegionId, Value, Width};
 

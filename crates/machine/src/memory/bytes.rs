@@ -6,8 +6,8 @@
 //! symbolic or huge at no cost.
 
 use super::{
+    holds::Holds,
     page::{Byte, Page},
-    survey::Holds,
 };
 use allpaths_ir::{Value, Width};
 use allpaths_smt::{Symbol, Term};
@@ -23,7 +23,7 @@ const SMALL_PAGE_SHIFT: u8 = 10;
 const LARGE_PAGE_SHIFT: u8 = 14;
 
 #[derive(Clone)]
-pub(crate) enum Fill {
+pub enum Fill {
     Zero,
     Indeterminate,
     /// An input: the elements of an array symbol.
@@ -38,23 +38,37 @@ pub(crate) enum Fill {
 
 /// `length` bytes at `offset` come from `source`, and the others from `under`. The terms have 64
 /// bits.
-pub(crate) struct Patch {
+pub struct Patch {
     pub offset: Term,
     pub length: Term,
     pub source: PatchSource,
-    pub under: Rc<Bytes>,
+    /// Only `Bytes::descend` follows this.
+    pub(super) under: Rc<Bytes>,
     /// What it and all under it may hold.
     pub holds: Holds,
+    /// More than that of any patch under it, or in its source.
+    pub(super) height: u32,
 }
 
-pub(crate) enum PatchSource {
+impl Patch {
+    pub fn new(offset: Term, length: Term, source: PatchSource, under: Rc<Bytes>) -> Rc<Patch> {
+        let holds = under.holds() | source.holds();
+        let height = match &source {
+            PatchSource::Copy { from, .. } => under.height().max(from.height()),
+            PatchSource::Value(_) | PatchSource::Repeat(_) => under.height(),
+        };
+        Rc::new(Patch { offset, length, source, under, holds, height: height + 1 })
+    }
+}
+
+pub enum PatchSource {
     Value(Value),
     Repeat(Value),
     Copy { from: Rc<Bytes>, offset: Term },
 }
 
 #[derive(Clone)]
-pub(crate) struct Bytes {
+pub struct Bytes {
     pub(super) pages: SmallVec<[Option<Rc<Page>>; 2]>,
     pub fill: Fill,
     /// No offset from here on is in a page.
@@ -176,6 +190,7 @@ impl Bytes {
     /// Writes a value of whole bytes within the paged range.
     #[inline(always)]
     pub fn write(&mut self, offset: u64, width: Width, value: Value) {
+        debug_assert!(self.is_paged(offset, width.bytes().into()));
         let (at, size) = (self.within_page(offset), width.bytes() as usize);
         if !value.is_number() || at + size > self.page_size() {
             return self.write_part(offset, value, 0..size as u8);
@@ -228,6 +243,7 @@ impl Bytes {
 
     /// Copies a range with no absent byte into a paged range.
     pub fn copy(&mut self, to: u64, source: &Bytes, from: u64, length: u64) {
+        debug_assert!(self.is_paged(to, length));
         if let Some(known) = source.known(from, length) {
             return self.write_known(to, &known);
         }
@@ -253,10 +269,12 @@ impl Bytes {
 
     /// Lays a patch over all that is here.
     pub fn patch(this: &mut Rc<Bytes>, offset: Term, length: Term, source: PatchSource) {
-        let holds = this.holds() | source.holds();
-        let fill =
-            Fill::Patch(Rc::new(Patch { offset, length, source, under: this.clone(), holds }));
+        let fill = Fill::Patch(Patch::new(offset, length, source, this.clone()));
         *this = Rc::new(Bytes::new(Some(this.limit), fill));
+    }
+
+    pub(super) fn height(&self) -> u32 {
+        if let Fill::Patch(patch) = &self.fill { patch.height } else { 0 }
     }
 
     /// Forgets the contents.

@@ -3,7 +3,7 @@
 //! A global that a path has not written is read from the program's image, and so costs forks and
 //! matching nothing.
 
-use super::{Contents, Object};
+use super::object::{Contents, Object};
 use crate::Site;
 use allpaths_ir::ObjectId;
 use std::rc::Rc;
@@ -73,6 +73,7 @@ impl Heap {
     }
 
     pub(crate) fn install_global(&mut self, id: ObjectId, image: Object) {
+        debug_assert!(id.is_global());
         *self.tables[1].entry(id.index()) = Some(image);
     }
 
@@ -114,7 +115,7 @@ impl Heap {
     }
 
     /// Gives an object the contents of an earlier copy of it, even if its life has ended since.
-    pub(crate) fn restore(&mut self, id: ObjectId, earlier: &Object) {
+    pub fn restore(&mut self, id: ObjectId, earlier: &Object) {
         let Some(object) = self.get_mut(id) else { return };
         let could_leak = object.can_leak();
         object.contents = earlier.contents.clone();
@@ -123,7 +124,7 @@ impl Heap {
     }
 
     /// Keeps the next instruction from collecting garbage.
-    pub(crate) fn postpone_collection(&mut self) {
+    pub fn postpone_collection(&mut self) {
         self.allocated_since_collection = 0;
     }
 
@@ -135,6 +136,22 @@ impl Heap {
         self.tables[1].iter().map(|(index, object)| (ObjectId::global(index), object))
     }
 
+    /// Its part of a state's roots: the exposed blocks and the written globals.
+    #[inline]
+    pub(crate) fn roots(&self) -> (&[ObjectId], impl Iterator<Item = (ObjectId, &Object)>) {
+        // The counters serve the allocator and the collector. A new field may be a root.
+        let Heap {
+            tables: _,
+            exposed: _,
+            first_vacancy: _,
+            allocated_since_collection: _,
+            work_of_last_collection: _,
+            leakable: _,
+            allocations: _,
+        } = self;
+        (self.exposed(), self.written_globals())
+    }
+
     pub(crate) fn exposed(&self) -> &[ObjectId] {
         self.exposed.as_ref().map_or(&[], |exposed| exposed)
     }
@@ -144,7 +161,7 @@ impl Heap {
     }
 
     /// How many heap blocks are live.
-    pub(crate) fn leakable(&self) -> u32 {
+    pub fn leakable(&self) -> u32 {
         self.leakable
     }
 
@@ -155,12 +172,16 @@ impl Heap {
     }
 
     /// Drops the allocated objects that `keep` rejects. `work` is what it cost to find them.
-    pub(super) fn sweep(&mut self, work: usize, keep: impl Fn(ObjectId) -> bool) {
+    pub(crate) fn sweep(&mut self, work: usize, keep: impl Fn(ObjectId) -> bool) {
         let garbage: Vec<_> = self.allocated().map(|(id, _)| id).filter(|id| !keep(*id)).collect();
         for id in garbage {
             let object = self.tables[0].entry(id.index()).take();
             self.leakable -= u32::from(object.is_some_and(|object| object.can_leak()));
         }
+        debug_assert_eq!(
+            self.leakable as usize,
+            self.allocated().filter(|(_, object)| object.can_leak()).count()
+        );
         self.first_vacancy = 0;
         self.allocated_since_collection = 0;
         self.work_of_last_collection = work.try_into().unwrap_or(u32::MAX);

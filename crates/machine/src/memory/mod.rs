@@ -3,21 +3,24 @@
 //! These types only store. Bounds, lifetimes and symbolic offsets are the business of the machine.
 
 mod bytes;
-mod collect;
-mod gaps;
 mod heap;
+mod holds;
+mod layers;
 mod object;
 mod page;
+mod reach;
 mod region;
 mod survey;
 mod window;
 
-pub(crate) use bytes::{Bytes, Fill, Patch, PatchSource};
-pub(crate) use collect::Reach;
-pub use heap::Heap;
+pub use bytes::{Bytes, Fill, Patch, PatchSource};
+pub(crate) use heap::Heap;
+pub use layers::Below;
 pub(crate) use object::Contents;
 pub use object::{Blank, Object, Storage};
-pub(crate) use page::{Byte, Page};
+pub use page::Byte;
+pub(crate) use page::Page;
+pub(crate) use reach::Reach;
 pub use region::Region;
 pub use window::Window;
 pub(crate) use window::Windows;

@@ -1,6 +1,6 @@
 //! An object: typed slots for an instance or a class's statics, bytes for a C block or an array.
 
-use super::{Bytes, Fill};
+use super::bytes::{Bytes, Fill};
 use crate::Site;
 use allpaths_ir::{ClassId, Value, Width};
 use std::{mem::discriminant, rc::Rc};
@@ -28,7 +28,7 @@ pub enum Blank {
 pub(crate) enum Contents {
     Slots(Rc<[Value]>),
     Bytes(Rc<Bytes>),
-    /// Some instance of the pool, and its slots if they have been read.
+    /// Some instance of a summary node, and its slots if they have been read.
     View(Option<Rc<[Value]>>),
     /// Any of several arrays of one length. Each element is this pointer, or else any number.
     Alike(Option<Value>),
@@ -127,9 +127,15 @@ impl Object {
         self.contents = Contents::Alike(row);
     }
 
+    /// A read-only copy of a block's contents, which has no address and cannot leak.
+    pub fn frozen_copy(&self, class: ClassId) -> Object {
+        let identity = Value::indeterminate(Width::W64);
+        Object { class, storage: Storage::Managed, is_read_only: true, identity, ..self.clone() }
+    }
+
     /// Whether it stands for one of several objects, so that another may be the same.
     #[inline]
-    pub(crate) fn is_vague(&self) -> bool {
+    pub fn is_vague(&self) -> bool {
         matches!(self.contents, Contents::View(_) | Contents::Alike(_))
     }
 
@@ -192,17 +198,17 @@ impl Object {
             && discriminant(&self.storage) == discriminant(&other.storage)
     }
 
-    pub(crate) fn can_leak(&self) -> bool {
+    pub fn can_leak(&self) -> bool {
         self.storage == Storage::Heap && self.is_live()
     }
 
     #[inline(always)]
-    pub(crate) fn bytes(&self) -> Option<&Rc<Bytes>> {
+    pub fn bytes(&self) -> Option<&Rc<Bytes>> {
         if let Contents::Bytes(bytes) = &self.contents { Some(bytes) } else { None }
     }
 
     #[inline(always)]
-    pub(crate) fn bytes_mut(&mut self) -> Option<&mut Rc<Bytes>> {
+    pub fn bytes_mut(&mut self) -> Option<&mut Rc<Bytes>> {
         if let Contents::Bytes(bytes) = &mut self.contents { Some(bytes) } else { None }
     }
 }

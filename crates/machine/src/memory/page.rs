@@ -16,7 +16,7 @@ const INDETERMINATE: Mark = 2;
 const FIRST_CELL: Mark = 3;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Byte {
+pub enum Byte {
     Known(u8),
     /// Not written since the block's fill was laid down.
     Absent,
@@ -33,21 +33,21 @@ struct Cell {
 }
 
 /// A page as matching sees it.
-pub(crate) struct Summary {
+pub struct Digest {
     /// Covers the known bytes, and where everything else lies.
     pub hash: u128,
     /// The cells' values and offsets, in order.
     pub cells: Vec<(i16, Value)>,
 }
 
-pub(crate) struct Page {
+pub struct Page {
     /// Zero where the mark is not `KNOWN`.
     bytes: Box<[u8]>,
     /// Empty until the first byte that is not known.
     marks: Box<[Mark]>,
     unknown_bytes: usize,
     cells: Vec<Cell>,
-    summary: OnceCell<Box<Summary>>,
+    digest: OnceCell<Box<Digest>>,
 }
 
 impl Clone for Page {
@@ -57,7 +57,7 @@ impl Clone for Page {
             bytes: self.bytes.clone(),
             marks,
             cells: self.cells.clone(),
-            summary: OnceCell::new(),
+            digest: OnceCell::new(),
             ..*self
         }
     }
@@ -76,10 +76,11 @@ impl Page {
             marks,
             unknown_bytes,
             cells: Vec::new(),
-            summary: OnceCell::new(),
+            digest: OnceCell::new(),
         }
     }
 
+    #[expect(clippy::len_without_is_empty, reason = "no page is empty")]
     pub fn len(&self) -> usize {
         self.bytes.len()
     }
@@ -149,8 +150,8 @@ impl Page {
     #[inline(always)]
     pub fn write_known(&mut self, at: usize, bytes: &[u8]) {
         let range = at..at + bytes.len();
-        if self.summary.get().is_some() {
-            self.summary.take();
+        if self.digest.get().is_some() {
+            self.digest.take();
         }
         if self.unknown_bytes != 0 && self.marks[range.clone()].iter().any(|mark| *mark != KNOWN) {
             self.mark(range.clone(), KNOWN);
@@ -161,7 +162,7 @@ impl Page {
     /// Makes `range` hold the bytes of a value that is not a number, and whose first byte would lie
     /// at `start`.
     pub fn write_other(&mut self, range: Range<usize>, start: isize, value: Value) {
-        self.summary.take();
+        self.digest.take();
         if value.kind() == Kind::Indeterminate {
             return self.mark(range, INDETERMINATE);
         }
@@ -216,10 +217,20 @@ impl Page {
         self.cells.iter().map(|cell| cell.value)
     }
 
-    pub fn summary(&self) -> &Summary {
-        self.summary.get_or_init(|| {
+    /// Puts what `map` makes of each cell's value, which keeps its width, in its place.
+    pub(super) fn map_values(&mut self, mut map: impl FnMut(Value) -> Value) {
+        self.digest.take();
+        for cell in &mut self.cells {
+            let mapped = map(cell.value);
+            assert_eq!(mapped.width(), cell.value.width());
+            cell.value = mapped;
+        }
+    }
+
+    pub fn digest(&self) -> &Digest {
+        self.digest.get_or_init(|| {
             if self.unknown_bytes == 0 {
-                return Box::new(Summary { hash: xxh3_128(&self.bytes), cells: Vec::new() });
+                return Box::new(Digest { hash: xxh3_128(&self.bytes), cells: Vec::new() });
             }
             // Cells are numbered by history. Describe them by position: each run of one cell is one
             // entry.
@@ -235,7 +246,7 @@ impl Page {
                 });
             }
             // The seed keeps these layouts apart from pages of known bytes that are twice as long.
-            Box::new(Summary { hash: xxhash_rust::xxh3::xxh3_128_with_seed(&layout, 1), cells })
+            Box::new(Digest { hash: xxhash_rust::xxh3::xxh3_128_with_seed(&layout, 1), cells })
         })
     }
 }

@@ -1,32 +1,11 @@
 //! Questions about a block as a whole, which merging and generalising ask.
 
-use super::{Bytes, Fill, PatchSource};
-use allpaths_ir::{Kind, Value};
+use super::{
+    bytes::{Bytes, Fill, PatchSource},
+    holds::Holds,
+};
+use allpaths_ir::Value;
 use std::rc::Rc;
-
-/// What may lie in a block besides numbers.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Holds {
-    pub pointers: bool,
-    /// Bits that are indeterminate or forgotten.
-    gaps: bool,
-}
-
-impl std::ops::BitOr for Holds {
-    type Output = Holds;
-    fn bitor(self, other: Holds) -> Holds {
-        Holds { pointers: self.pointers || other.pointers, gaps: self.gaps || other.gaps }
-    }
-}
-
-impl Holds {
-    fn of(value: Value) -> Holds {
-        Holds {
-            pointers: value.object().is_some(),
-            gaps: matches!(value.kind(), Kind::Indeterminate | Kind::Partial),
-        }
-    }
-}
 
 impl PatchSource {
     pub(super) fn holds(&self) -> Holds {
@@ -40,13 +19,13 @@ impl PatchSource {
 impl Bytes {
     pub(super) fn holds(&self) -> Holds {
         self.pages().fold(self.under_pages(), |holds, (_, page)| {
-            let own = Holds { pointers: false, gaps: page.has_indeterminate_bytes() };
+            let own = Holds { pointers: false, lacks_values: page.has_indeterminate_bytes() };
             page.values().map(Holds::of).fold(holds | own, std::ops::BitOr::bitor)
         })
     }
 
     pub fn under_pages(&self) -> Holds {
-        let gaps = match &self.fill {
+        let lacks_values = match &self.fill {
             Fill::Patch(patch) => return patch.holds,
             Fill::Zero | Fill::Unknown { .. } => false,
             Fill::Forgotten => true,
@@ -54,17 +33,17 @@ impl Bytes {
                 (self.pages().count() as u64) < self.limit.div_ceil(self.page_size() as u64)
             }
         };
-        Holds { pointers: false, gaps }
+        Holds { pointers: false, lacks_values }
     }
 
-    pub fn has_gaps(&self) -> bool {
-        self.holds().gaps
+    pub fn may_lack_values(&self) -> bool {
+        self.holds().lacks_values
     }
 
     /// Whether an array symbol can stand for the contents.
     pub fn is_plain_numbers(&self) -> bool {
         let holds = self.holds();
-        !holds.pointers && !holds.gaps
+        !holds.pointers && !holds.lacks_values
     }
 
     /// The pointers in the pages by offset, each with whether all of it is there.
@@ -72,7 +51,7 @@ impl Bytes {
         let with_pointers =
             self.pages().filter(|(_, page)| page.values().any(|value| value.object().is_some()));
         with_pointers.flat_map(|(start, page)| {
-            let pointers = page.summary().cells.iter().filter(|cell| cell.1.object().is_some());
+            let pointers = page.digest().cells.iter().filter(|cell| cell.1.object().is_some());
             pointers.map(move |&(at, pointer)| {
                 let is_whole = at >= 0 && page.read(at as usize, pointer.width()) == Some(pointer);
                 (start.wrapping_add_signed(at.into()), pointer, is_whole)
@@ -100,8 +79,8 @@ impl Bytes {
         match [self, other].map(|bytes| bytes.pages.get(index).and_then(Option::as_ref)) {
             [Some(own), Some(other)] if Rc::ptr_eq(own, other) => true,
             [Some(own), Some(other)] => {
-                own.summary().hash == other.summary().hash
-                    && own.summary().cells == other.summary().cells
+                own.digest().hash == other.digest().hash
+                    && own.digest().cells == other.digest().cells
             }
             [own, other] => own.is_none() && other.is_none(),
         }

@@ -26,7 +26,7 @@ impl Window {
 
 /// Every window that some path has made.
 #[derive(Default)]
-pub(crate) struct Windows {
+pub struct Windows {
     all: Vec<Window>,
     ids: FxHashMap<Window, WindowId>,
 }

@@ -4,11 +4,10 @@
 //! fork, deeper ones are frozen into shared segments, so a fork costs the same at any depth. A
 //! return thaws one segment at a time.
 
-use crate::Site;
+use crate::{Site, local_program::LocalProgram};
 use allpaths_ir::{FrameSize, Function, FunctionId, ObjectId, Pc, Reg, Value, Width};
 use std::rc::Rc;
 
-pub(crate) const MAX_DEPTH: usize = 1_000_000;
 const FRAMES_PER_SEGMENT: usize = 8;
 
 #[derive(Clone, Copy, Debug)]
@@ -19,14 +18,21 @@ pub struct Frame {
     /// Where the caller wants the result.
     pub(crate) result: Option<Reg>,
     pub(crate) first_register: u32,
-    first_block: u32,
+    pub(super) first_block: u32,
     /// The real stack that it and its callers use.
-    used: FrameSize,
+    pub(super) used: FrameSize,
 }
 
 impl Frame {
     pub fn site(&self) -> Site {
         Site { function: self.function, pc: self.pc }
+    }
+
+    /// The registers that the rest of the run can depend on, if so many frames lie above this one.
+    #[inline]
+    pub fn live_registers<'p>(&self, program: &'p LocalProgram, above: u32) -> &'p [Reg] {
+        let function = program.function(self.function);
+        if above == 0 { function.live_before(self.pc) } else { function.live_during_call(self.pc) }
     }
 }
 
@@ -53,7 +59,7 @@ impl Stack {
     }
 
     #[inline]
-    pub(crate) fn top_mut(&mut self) -> &mut Frame {
+    pub fn top_mut(&mut self) -> &mut Frame {
         self.frames.last_mut().expect("a running path has a frame")
     }
 
@@ -91,8 +97,41 @@ impl Stack {
         })
     }
 
-    pub(crate) fn blocks(&self) -> impl Iterator<Item = ObjectId> {
-        self.segments().flat_map(|segment| segment.blocks.iter().map(|block| block.0))
+    /// The instruction that the user's code is at. With no frame of the user's, as at the exit, it is
+    /// the start-up code, which lies at the entry function.
+    pub fn user_site(&self, program: &LocalProgram) -> Site {
+        let mut outermost = self.top().site();
+        for (frame, _) in self.frames() {
+            outermost = frame.site();
+            if !program.function(frame.function).is_library {
+                return outermost;
+            }
+        }
+        if program.location(outermost).line > 0 { outermost } else { self.top().site() }
+    }
+
+    pub(super) fn blocks(&self) -> impl Iterator<Item = ObjectId> {
+        self.segments().flat_map(|segment| {
+            // `frames` and this list all that a stack points to. A new field must join one of them.
+            let Stack { frames: _, registers: _, blocks, frozen: _, frozen_depth: _ } = segment;
+            blocks.iter().map(|block| block.0)
+        })
+    }
+
+    /// A copy in which each register holds what `map` makes of its value.
+    pub(crate) fn map_values(&self, mut map: impl FnMut(Value) -> Value) -> Stack {
+        let segments: Vec<&Stack> = self.segments().collect();
+        let mut mapped = None;
+        for segment in segments.into_iter().rev() {
+            mapped = Some(Stack {
+                frames: segment.frames.clone(),
+                registers: segment.registers.iter().map(|value| map(*value)).collect(),
+                blocks: segment.blocks.clone(),
+                frozen: mapped.map(Rc::new),
+                frozen_depth: segment.frozen_depth,
+            });
+        }
+        mapped.expect("a stack is its own first segment")
     }
 
     fn segments(&self) -> impl Iterator<Item = &Stack> {
@@ -101,13 +140,14 @@ impl Stack {
 
     /// Starts a frame whose arguments are the registers from `first_register` on.
     #[inline]
-    pub(crate) fn push(
+    pub fn push(
         &mut self,
         id: FunctionId,
         function: &Function,
         first_register: usize,
         result: Option<Reg>,
     ) {
+        debug_assert!(self.registers.len() <= first_register + function.parameters);
         self.registers
             .resize(first_register + function.registers, Value::indeterminate(Width::W64));
         let (first_register, first_block) = (first_register as u32, self.blocks.len() as u32);
@@ -124,17 +164,18 @@ impl Stack {
 
     /// How much of a real stack its frames and their blocks take.
     #[inline]
-    pub(crate) fn used(&self) -> FrameSize {
+    pub fn used(&self) -> FrameSize {
         self.frames.last().map_or(FrameSize::default(), |frame| frame.used)
     }
 
-    pub(crate) fn reserve(&mut self, size: FrameSize) {
+    pub fn reserve(&mut self, size: FrameSize) {
         self.top_mut().used = self.used() + size;
     }
 
     /// Ends the innermost frame, which owns no blocks any more.
     #[inline]
     pub(crate) fn pop(&mut self) -> Frame {
+        debug_assert!(!self.top_owns_blocks(), "a frame ends its blocks before it returns");
         let frame = self.frames.pop().expect("a running path has a frame");
         self.registers.truncate(frame.first_register as usize);
         if self.frames.is_empty() {

@@ -1,7 +1,8 @@
 //! Which native tool shows each kind of violation.
 
 use crate::emit::shell::{self, Line};
-use allpaths_machine::{Counterexample, Detail, Property, ViolationKind as Kind};
+use allpaths_frontend::Property;
+use allpaths_machine::{Counterexample, Detail, ViolationKind as Kind};
 
 /// The kinds that neither gcc's sanitizers nor Valgrind look for.
 const UNCHECKED: &[&str] = &[

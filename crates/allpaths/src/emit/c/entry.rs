@@ -12,8 +12,9 @@ use crate::{
     },
     template::fill,
 };
+use allpaths_frontend::FrontEnd;
 use allpaths_ir::{Callee, InputSource, Scalar, Shape, TypeId, Variable};
-use allpaths_machine::{Given, Language, NamedInput};
+use allpaths_machine::{Given, NamedInput};
 use anyhow::Result;
 use std::{collections::VecDeque, ops::Range, path::PathBuf};
 
@@ -86,7 +87,7 @@ pub fn entry(case: &Case) -> Result<Option<Entry>> {
 }
 
 struct Writer<'a> {
-    language: &'a dyn Language,
+    language: &'a dyn FrontEnd,
     inputs: VecDeque<NamedInput>,
     lines: Vec<String>,
     blocks: usize,

@@ -4,8 +4,9 @@ use crate::{
     emit::{case::Case, tape::Tape},
     template::fill,
 };
+use allpaths_frontend::Property;
 use allpaths_ir::{Format, InputSource, Scalar};
-use allpaths_machine::{Counterexample, Detail, NamedInput, Property, ViolationKind};
+use allpaths_machine::{Counterexample, Detail, NamedInput, ViolationKind};
 use std::{collections::BTreeMap, fmt::Write, path::Path};
 
 const NONDET: &str = "__VERIFIER_nondet_";

@@ -5,7 +5,8 @@ use super::text;
 use crate::{inputs::Inputs, load, outcome::Outcome, template::fill};
 use allpaths_debug::{Recording, Target};
 use allpaths_ir::Optimise;
-use allpaths_machine::{Counterexample, Ending, KnownFinding, Position};
+use allpaths_machine::{Counterexample, KnownFinding, Position};
+use allpaths_search::Ending;
 use anyhow::{Result, anyhow};
 use serde_json::{Value, json};
 use std::{

@@ -151,6 +151,8 @@ fn verify_one(harness: &Harness, interrupt: &AtomicBool) -> Result<(Outcome, Opt
             Outcome::unknown(Reason::Internal(format!("allpaths ended with {}", output.status)))
         }
     };
+    // With `--trace`, the harness has logged its searches.
+    let _ = std::io::Write::write_all(&mut std::io::stderr(), &output.stderr);
     Ok((outcome, None))
 }
 

@@ -8,7 +8,7 @@ use crate::syntax::{
     sketches::Marker,
     unit::{DeclRef, Unit},
 };
-use allpaths_machine::ListedLine;
+use allpaths_frontend::ListedLine;
 use rucc_sema::{DeclId, Stmt, StmtId};
 
 const INDENT: usize = 8;

@@ -7,7 +7,8 @@
 
 use super::{Walk, jumps, moved};
 use crate::{classes::callee, load::Origin};
-use allpaths_machine::{Language, Property};
+use allpaths_frontend::Property;
+use allpaths_machine::Definitions;
 use std::{collections::BTreeMap, ops::RangeInclusive};
 
 /// A word or a sign, and its line.

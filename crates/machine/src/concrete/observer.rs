@@ -1,0 +1,26 @@
+//! Lets a search watch the comparisons of a concrete run.
+
+use crate::Site;
+use allpaths_ir::{Format, Width};
+
+/// The two sides of a comparison.
+#[derive(Clone, Copy)]
+pub enum Operands {
+    Int(Width, u64, u64),
+    Float(Format, u64, u64),
+}
+
+/// Sees the comparisons of a concrete run.
+pub trait BranchObserver {
+    /// Compiled loops tell no one of their comparisons.
+    const ALLOWS_COMPILING: bool = false;
+
+    fn observe(&mut self, site: Site, outcome: bool, operands: Operands);
+}
+
+impl BranchObserver for () {
+    const ALLOWS_COMPILING: bool = true;
+
+    #[inline(always)]
+    fn observe(&mut self, _: Site, _: bool, _: Operands) {}
+}

@@ -1,0 +1,46 @@
+//! Names a loop that hangs, or may.
+
+use super::context::Machine;
+use crate::{ActiveLoop, Gap, Reason, Violation, ViolationKind};
+use allpaths_ir::Location;
+
+impl ActiveLoop {
+    /// A loop of the library is reported at the user's call.
+    pub fn hang(self, machine: &Machine, message: &str) -> Violation {
+        let location = (!machine.program.function(self.head.function).is_library)
+            .then(|| self.location(machine));
+        Violation { location, ..Violation::new(ViolationKind::HANG, message) }
+    }
+
+    /// For a loop that was shown neither to end nor to hang.
+    pub fn doubt(self, machine: &Machine) -> Gap {
+        Gap { reason: Reason::MayHang, position: Some(machine.position(self.location(machine))) }
+    }
+
+    /// A loop with no condition has no code on its first line, but the jump back to its head may
+    /// lie there.
+    fn location(self, machine: &Machine) -> Location {
+        let function = machine.program.function(self.head.function);
+        let end = function
+            .loops
+            .iter()
+            .find(|looping| looping.head == self.head.pc)
+            .map(|looping| looping.end);
+        let [head, end] =
+            [self.head.pc, end.unwrap_or(self.head.pc)].map(|pc| function.locations[pc.index()]);
+        if end.file == head.file && (1..head.line).contains(&end.line) { end } else { head }
+    }
+}
+
+impl Machine<'_> {
+    /// A probe asks whether a loop can be left, and so reports no hang of its own.
+    #[inline]
+    pub fn reports_hangs(&self) -> bool {
+        self.rules.reports_hangs && !self.mode.is_probing
+    }
+
+    pub fn accepts_hang_of(&mut self, looping: ActiveLoop) -> bool {
+        let hang = looping.hang(self, "");
+        hang.location.is_some() && self.accepts(&hang, false)
+    }
+}

@@ -1,0 +1,24 @@
+//! How a machine runs, as far as that differs between those who use it.
+
+use crate::{Input, Numbering, Oracle, summary_nodes::SummaryNodes};
+use std::any::Any;
+
+/// Each search, replay and probe has its own, and runs the machine in it with `Machine::aside`.
+#[derive(Default)]
+pub struct Mode {
+    /// Gives concrete inputs. Without one they are symbols.
+    pub oracle: Option<Box<dyn Oracle>>,
+    /// Collects the inputs as they are read, if anyone wants them.
+    pub inputs_read: Option<Vec<Input>>,
+    /// Collects what the program prints, if anyone wants it.
+    pub output: Option<Vec<u8>>,
+    /// Whether a model may answer with an unknown value where the exact one is costly.
+    pub approximates: bool,
+    /// Whether the question is if any input can lead out of a loop. A clock should then have no last
+    /// value, or a run that starts there would seem to hang.
+    pub is_probing: bool,
+    pub numbering: Numbering,
+    pub summary_nodes: SummaryNodes,
+    /// What a model that runs paths of its own wants the models on those paths to know.
+    pub enclosing_model: Option<Box<dyn Any>>,
+}

@@ -1,0 +1,110 @@
+//! Runs a program from its entry on concrete inputs, and tells what became of it.
+
+use super::counterexample::{Call, Counterexample, NamedInput};
+use crate::{
+    ActiveLoop, Defect, Input, Machine, Mode, Offshoot, Oracle, Path, Running, State, Step, Stop,
+    Violation, Work,
+};
+use allpaths_ir::InputSource;
+
+/// Of a deep stack, a counterexample has so many frames at either end.
+const KEPT_FRAMES: usize = 500;
+
+/// A concrete run that is over.
+pub struct Run {
+    /// `None` if it was still going when its fuel ran out, or goes round for ever.
+    pub stop: Option<Stop>,
+    pub state: Box<State>,
+    pub inputs: Vec<Input>,
+    /// The loop that it was stopped in, if its violation is that no input can lead it out of there.
+    pub trap: Option<ActiveLoop>,
+}
+
+impl Run {
+    /// The run is one turn, in which `work` runs instructions. The machine's own path stays as it
+    /// was.
+    pub fn new<'l, X: Clone + Default>(
+        machine: &mut Machine<'l>,
+        oracle: impl Oracle,
+        work: impl FnOnce(&mut Running<'_, 'l, X>) -> Step<()>,
+    ) -> Run {
+        let mut mode = Mode {
+            oracle: Some(Box::new(oracle)),
+            inputs_read: Some(Vec::new()),
+            output: machine.mode.output.take(),
+            ..Mode::default()
+        };
+        let mut path = Path { state: machine.initial_state(), extra: X::default() };
+        let mut has_forked = false;
+        let result = machine.aside(&mut mode, |machine| {
+            machine.drive(&mut path, work).settle(|_, offshoot| match offshoot {
+                Offshoot::Fork(_) => has_forked = true,
+                // One run proves nothing in any case.
+                Offshoot::Gap(..) => {}
+            })
+        });
+        let mut stop = result.err().map(|stop| *stop);
+        if has_forked || !path.state.constraints.is_empty() {
+            stop = Some(*Stop::internal("a concrete run met a symbol"));
+        }
+        machine.mode.output = mode.output;
+        let inputs = mode.inputs_read.unwrap_or_default();
+        machine.own_work += Work::concrete_run(inputs.len());
+        Run { stop, state: path.state, inputs, trap: None }
+    }
+
+    pub fn violation(&self) -> Option<&Violation> {
+        if let Some(Stop::Violation(violation)) = &self.stop { Some(violation) } else { None }
+    }
+
+    pub fn defect(&self, machine: &Machine) -> Option<Defect> {
+        Some(machine.defect(&self.state, self.violation()?))
+    }
+
+    pub fn counterexample(&self, machine: &Machine) -> Option<Counterexample> {
+        let violation = self.violation()?;
+        // A run that hangs was stopped anywhere in its loop, so the calls that the loop makes say
+        // nothing.
+        let depth = self.trap.map_or(self.state.stack.depth(), |looping| looping.depth as usize);
+        let frames = self.state.stack.frames().skip(self.state.stack.depth() - depth).enumerate();
+        let mut stack = Vec::new();
+        for (_, (frame, _)) in
+            frames.filter(|(at, _)| *at < KEPT_FRAMES || at + KEPT_FRAMES >= depth)
+        {
+            let (function, position) =
+                (machine.program.function(frame.function), machine.position_of(frame.site()));
+            stack.push(Call {
+                function: function.name.to_string(),
+                position,
+                is_library: function.is_library,
+            });
+        }
+        // The frames under the user's outermost one only start the program.
+        stack.truncate(
+            stack.iter().rposition(|call| !call.is_library).map_or(0, |outermost| outermost + 1),
+        );
+        // Generated code has no lines, and is nothing that the user knows.
+        stack.retain(|call| !call.is_library || call.position.line > 0);
+        let inputs = self.inputs.iter().map(|Input { info, site, given }| NamedInput {
+            name: info.name.to_string(),
+            scalar: info.scalar,
+            source: match info.source {
+                InputSource::EnvironmentFailure => InputSource::Environment,
+                InputSource::Choice => InputSource::Requested,
+                source => source,
+            },
+            position: machine.position_of(*site),
+            given: given.clone(),
+        });
+        Some(Counterexample {
+            kind: violation.kind,
+            message: violation.message.clone(),
+            rule: violation.rule,
+            detail: violation.detail,
+            position: machine.position(self.defect(machine)?.location),
+            stack,
+            frames_left_out: depth.saturating_sub(2 * KEPT_FRAMES),
+            inputs: inputs.collect(),
+        })
+    }
+}

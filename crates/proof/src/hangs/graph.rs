@@ -1,0 +1,121 @@
+//! A proof as a graph: its general states are the nodes, and the stretches between them the edges.
+
+use crate::General;
+use allpaths_ir::{ClassId, ObjectId, Reg, Value};
+use allpaths_machine::{ActiveLoop, Machine, Place, Stretch};
+use allpaths_smt::{Constraints, Term};
+use petgraph::{algo::kosaraju_scc, graphmap::DiGraphMap};
+use rustc_hash::FxHashMap;
+use std::{cell::OnceCell, rc::Rc};
+
+/// Names a leaf in a way that means the same in other general states.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Name {
+    Register {
+        depth: usize,
+        reg: Reg,
+    },
+    Global(ObjectId, u64),
+    /// In the n-th object of its class that the walk met.
+    Allocated {
+        class: ClassId,
+        ordinal: usize,
+        member: u64,
+    },
+}
+
+#[derive(Clone)]
+pub struct Edge {
+    /// Its place among all edges.
+    pub id: usize,
+    pub from: usize,
+    /// `None` if the path has ended, or returned from a summarised call.
+    pub to: Option<usize>,
+    pub stretch: Stretch,
+    /// Numbers and offsets, without their objects.
+    pub leaves: Rc<[Value]>,
+    pub constraints: Constraints,
+}
+
+pub struct Graph<'g> {
+    pub nodes: &'g [General],
+    /// Those on which no request fails.
+    pub edges: Vec<Edge>,
+    names: Vec<OnceCell<FxHashMap<Name, usize>>>,
+}
+
+impl<'g> Graph<'g> {
+    pub fn new(nodes: &'g [General], edges: Vec<Edge>) -> Graph<'g> {
+        debug_assert!(
+            edges.iter().enumerate().all(|(id, edge)| edge.id == id && !edge.stretch.has_failed)
+        );
+        Graph { nodes, edges, names: vec![OnceCell::new(); nodes.len()] }
+    }
+
+    pub fn loop_of(&self, node: usize) -> ActiveLoop {
+        ActiveLoop::just_entered(&self.nodes[node].start.stack)
+    }
+
+    /// The index of each leaf of a node.
+    pub fn names(&self, node: usize) -> &FxHashMap<Name, usize> {
+        self.names[node].get_or_init(|| leaves_by_name(&self.nodes[node]))
+    }
+
+    /// A leaf before and after an edge, if both ends have it.
+    pub fn values(&self, edge: &Edge, name: Name) -> Option<[Value; 2]> {
+        let before = self.nodes[edge.from].leaves[*self.names(edge.from).get(&name)?];
+        let after = edge.leaves[*self.names(edge.to?).get(&name)?];
+        (before.width() == after.width()).then_some([before, after])
+    }
+
+    pub fn step(&self, machine: &mut Machine, edge: &Edge, name: Name) -> Option<[Term; 2]> {
+        Some(self.values(edge, name)?.map(|value| machine.number_term(value)))
+    }
+}
+
+/// The edges that lie on cycles, by strongly connected component.
+pub(super) fn cyclic_components(edges: Vec<Edge>) -> Vec<Vec<Edge>> {
+    let ends = edges.iter().filter_map(|edge| Some((edge.from, edge.to?)));
+    let nodes = kosaraju_scc(&DiGraphMap::<_, ()>::from_edges(ends));
+    let component_of: FxHashMap<_, _> = (0..nodes.len())
+        .flat_map(|index| nodes[index].iter().map(move |node| (*node, index)))
+        .collect();
+    let mut components: Vec<Vec<Edge>> = nodes.iter().map(|_| Vec::new()).collect();
+    for edge in edges
+        .into_iter()
+        .filter(|edge| edge.to.is_some_and(|to| component_of[&edge.from] == component_of[&to]))
+    {
+        components[component_of[&edge.from]].push(edge);
+    }
+    components.retain(|edges| !edges.is_empty());
+    components
+}
+
+fn leaves_by_name(node: &General) -> FxHashMap<Name, usize> {
+    let mut objects = FxHashMap::<ClassId, Vec<ObjectId>>::default();
+    let mut name = |place: Place| {
+        let (id, member) = match place {
+            Place::Register { above, reg } => {
+                return Some(Name::Register {
+                    depth: node.start.stack.depth() - above as usize,
+                    reg,
+                });
+            }
+            _ => place.member()?,
+        };
+        if id.is_global() {
+            return Some(Name::Global(id, member));
+        }
+        let class = node.start.heap.get(id)?.class;
+        let alike = objects.entry(class).or_default();
+        let ordinal = alike.iter().position(|other| *other == id).unwrap_or(alike.len());
+        alike.extend((ordinal == alike.len()).then_some(id));
+        Some(Name::Allocated { class, ordinal, member })
+    };
+    node.shape
+        .leaves
+        .iter()
+        .enumerate()
+        .filter_map(|(index, leaf)| Some((name(leaf.place)?, index)))
+        .collect()
+}

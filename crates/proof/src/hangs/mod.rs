@@ -1,0 +1,26 @@
+//! Tells a loop that hangs from one that ends, waits for an input, or is meant to run for ever.
+//!
+//! A loop hangs if it can go round for ever with nothing that it reads changing whether it leaves.
+//! A failure of the environment, such as a `malloc` that gives null, neither keeps a loop going nor
+//! counts as a way out of it.
+//!
+//! - `exits`: the ways out of a loop, as its code shows them
+//! - `probe`: what a loop does from one state on, on all inputs
+//! - `traps`: the cycles among matched states that no input leaves
+//! - `progress`: the same question for general states, with `graph`, `ranking` and `steering`
+
+mod exits;
+mod graph;
+mod probe;
+mod progress;
+mod ranking;
+mod steering;
+mod traps;
+
+pub use exits::Exits;
+pub use graph::{Edge, Graph};
+pub(crate) use probe::NO_WAY_OUT;
+pub use probe::{Closer, Fate, Probe, is_meant_to_be_endless};
+pub use progress::rule_out_hangs;
+pub use traps::Trap;
+pub(crate) use traps::Traps;

@@ -1,0 +1,147 @@
+//! Shows that no loop of a generalised proof can hang, which covering its states does not.
+//!
+//! An endless run goes round a cycle of the proof's graph, and belongs to the outermost loop on
+//! that cycle. For each loop, from the outside in, every such cycle must make progress (`ranking`),
+//! or pass a place where an input can lead out (`steering`), unless the loop is meant to run for
+//! ever.
+
+use super::{
+    exits::Exits,
+    graph::{Edge, Graph, Name, cyclic_components},
+    ranking::drop_advancing_edges,
+    steering::drop_escapable,
+};
+use allpaths_machine::{ActiveLoop, Machine};
+use allpaths_smt::Symbol;
+use rustc_hash::FxHashSet;
+use std::cell::Cell;
+
+/// Tells whether it is only known of some loop that the inputs have a say in its exit. Fails with a
+/// loop that may hang. `has_hulls` says that merging has replaced values by ranges.
+pub fn rule_out_hangs(
+    graph: &Graph,
+    machine: &mut Machine,
+    has_hulls: bool,
+    mut is_intended: impl FnMut(&mut Machine, usize, ActiveLoop) -> bool,
+) -> Result<bool, ActiveLoop> {
+    let (mut pending, rests_on_steering) = (vec![graph.edges.clone()], Cell::new(false));
+    while let Some(edges) = pending.pop() {
+        for mut component in cyclic_components(edges) {
+            let outermost =
+                component.iter().map(|edge| edge.from).min_by_key(|node| graph.loop_of(*node));
+            let outermost = outermost.expect("a component has an edge");
+            let (looping, state) = (graph.loop_of(outermost), &graph.nodes[outermost].start);
+            let prover =
+                Prover { graph, looping, has_hulls, rests_on_steering: &rests_on_steering };
+            let reads_input = component.iter().any(|edge| edge.stretch.has_read_input);
+            let is_event_loop =
+                reads_input && Exits::of(machine, &state.stack, looping).is_event_loop();
+            let is_harmless = is_event_loop
+                || prover.ends_or_waits(machine, component.clone())
+                || component
+                    .iter()
+                    .filter(|edge| prover.is_at_head(edge))
+                    .map(|edge| edge.from)
+                    .max()
+                    .is_some_and(|node| is_intended(machine, node, looping))
+                || machine.accepts_hang_of(looping);
+            if !is_harmless {
+                return Err(looping);
+            }
+            component.retain(|edge| !prover.is_at_head(edge));
+            pending.push(component);
+        }
+    }
+    Ok(rests_on_steering.get())
+}
+
+/// Looks at the cycles through the head of one loop.
+struct Prover<'a, 'g> {
+    graph: &'a Graph<'g>,
+    looping: ActiveLoop,
+    has_hulls: bool,
+    rests_on_steering: &'a Cell<bool>,
+}
+
+impl Prover<'_, '_> {
+    fn is_at_head(&self, edge: &Edge) -> bool {
+        self.graph.loop_of(edge.from) == self.looping
+    }
+
+    fn rounds(&self, edges: Vec<Edge>) -> Vec<Vec<Edge>> {
+        let mut components = cyclic_components(edges);
+        components.retain(|component| component.iter().any(|edge| self.is_at_head(edge)));
+        components
+    }
+
+    fn ends_or_waits(&self, machine: &mut Machine, component: Vec<Edge>) -> bool {
+        // The flag says that inputs have had their turn with these edges, and left them all.
+        let mut pending = vec![(component, false)];
+        while let Some((mut edges, was_steered)) = pending.pop() {
+            let before = edges.len();
+            // Steering is the cheaper of the two, and settles the usual loop over inputs.
+            if !was_steered && edges.iter().any(|edge| edge.stretch.has_read_input) {
+                let is_granted = drop_escapable(machine, self.graph, &mut edges, self.has_hulls);
+                self.rests_on_steering.update(|rests| rests | is_granted);
+                let is_stuck = edges.len() == before;
+                pending.extend(self.rounds(edges).into_iter().map(|edges| (edges, is_stuck)));
+            } else if !self.always_advances(machine, edges) {
+                return false;
+            }
+        }
+        true
+    }
+
+    fn always_advances(&self, machine: &mut Machine, component: Vec<Edge>) -> bool {
+        // Under an assumed limit a string can only grow so often, but that is no reason for a real
+        // loop to end.
+        let tested = component
+            .iter()
+            .any(|edge| edge.stretch.has_assumed)
+            .then(|| self.tested(machine, &component));
+        let mut pending = vec![component];
+        while let Some(mut edges) = pending.pop() {
+            let before = edges.len();
+            let mut candidates: Vec<Name> =
+                self.graph.names(edges[0].from).keys().copied().collect();
+            candidates.retain(|name| tested.as_ref().is_none_or(|tested| tested.contains(name)));
+            candidates.sort();
+            drop_advancing_edges(machine, self.graph, &mut edges, &candidates);
+            if edges.len() == before {
+                return false;
+            }
+            pending.extend(self.rounds(edges));
+        }
+        true
+    }
+
+    /// The leaves that the loop tests to decide whether it leaves.
+    fn tested(&self, machine: &mut Machine, component: &[Edge]) -> FxHashSet<Name> {
+        let inside: FxHashSet<usize> = component.iter().map(|edge| edge.id).collect();
+        let mut tested = FxHashSet::default();
+        for exit in self.graph.edges.iter().filter(|edge| !inside.contains(&edge.id)) {
+            let mut symbols = FxHashSet::<Symbol>::default();
+            for staying in component.iter().filter(|edge| edge.from == exit.from) {
+                let parting = exit
+                    .constraints
+                    .iter()
+                    .zip(staying.constraints.iter())
+                    .find(|(one, other)| one != other);
+                symbols.extend(
+                    parting
+                        .iter()
+                        .flat_map(|(condition, _)| machine.terms.symbols(*condition).to_vec()),
+                );
+            }
+            for (name, leaf) in self.graph.names(exit.from).iter().filter(|_| !symbols.is_empty()) {
+                let term = self.graph.nodes[exit.from].leaves[*leaf].term();
+                if term.is_some_and(|term| {
+                    machine.terms.symbols(term).iter().any(|symbol| symbols.contains(symbol))
+                }) {
+                    tested.insert(*name);
+                }
+            }
+        }
+        tested
+    }
+}

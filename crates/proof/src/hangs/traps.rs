@@ -1,0 +1,150 @@
+//! Finds the cycles among matched states that no input leads out of.
+//!
+//! Matching closes a path that comes back to a known state, whether or not the loop can ever be
+//! left from there. So this keeps the graph of the states from which no way to the program's end is
+//! known yet. A state leaves the graph as soon as one is, which keeps the graph small. What is left
+//! when the search ends has the traps in it.
+
+use crate::limits::MOST_TRAP_WITNESSES;
+use allpaths_machine::{ActiveLoop, Fingerprint, State, Stretch};
+use petgraph::{algo::kosaraju_scc, graphmap::DiGraphMap};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+#[derive(Default)]
+pub(crate) struct Traps {
+    undecided: FxHashMap<Fingerprint, Node>,
+    witnesses: usize,
+}
+
+#[derive(Default)]
+struct Node {
+    /// The stretches that lead here from other states of the graph.
+    arrivals: SmallVec<[Arrival; 1]>,
+    /// A path that was closed here.
+    witness: Option<Box<State>>,
+}
+
+#[derive(PartialEq)]
+struct Arrival {
+    from: Fingerprint,
+    outermost: ActiveLoop,
+    is_sure: bool,
+}
+
+/// States that lead only to each other.
+pub struct Trap {
+    /// The outermost loop whose head they pass.
+    pub looping: ActiveLoop,
+    pub witness: Option<Box<State>>,
+}
+
+impl Traps {
+    pub fn add(&mut self, state: Fingerprint) {
+        self.undecided.insert(state, Node::default());
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.undecided.is_empty()
+    }
+
+    /// Notes that a path has come from one recorded state to another.
+    pub fn arrive(
+        &mut self,
+        from: Option<Fingerprint>,
+        path: &State,
+        at: Fingerprint,
+        is_closed: bool,
+    ) {
+        let stretch = path.history.stretch;
+        if !self.undecided.contains_key(&at) {
+            return self.escape(from, stretch);
+        }
+        let Some((from, outermost)) = self.origin(from, stretch).zip(stretch.outermost) else {
+            return;
+        };
+        let node = self.undecided.get_mut(&at).expect("it was just found");
+        let arrival = Arrival { from, outermost, is_sure: stretch.is_sure() };
+        if node.arrivals.last() != Some(&arrival) {
+            node.arrivals.push(arrival);
+        }
+        if is_closed && node.witness.is_none() && self.witnesses < MOST_TRAP_WITNESSES {
+            node.witness = Some(Box::new(path.clone()));
+            self.witnesses += 1;
+        }
+    }
+
+    /// Notes that a path has ended, or has come to a state from which one does.
+    #[inline]
+    pub fn escape(&mut self, from: Option<Fingerprint>, stretch: Stretch) {
+        if let Some(origin) = self.origin(from, stretch)
+            && stretch.is_sure()
+        {
+            self.remove_all_that_lead_to(origin);
+        }
+    }
+
+    fn remove_all_that_lead_to(&mut self, origin: Fingerprint) {
+        let mut pending: SmallVec<[Fingerprint; 8]> = [origin].into_iter().collect();
+        while let Some(state) = pending.pop() {
+            let Some(node) = self.undecided.remove(&state) else { continue };
+            self.witnesses -= usize::from(node.witness.is_some());
+            pending.extend(
+                node.arrivals.iter().filter(|arrival| arrival.is_sure).map(|arrival| arrival.from),
+            );
+        }
+    }
+
+    /// The state of the graph that a stretch began in. A stretch with a failure is no edge.
+    #[inline]
+    fn origin(&self, from: Option<Fingerprint>, stretch: Stretch) -> Option<Fingerprint> {
+        from.filter(|from| !stretch.has_failed && self.undecided.contains_key(from))
+    }
+
+    /// Empties the graph, and gives the states that it had.
+    pub fn forget(&mut self) -> impl Iterator<Item = Fingerprint> + use<> {
+        std::mem::take(self).undecided.into_keys()
+    }
+
+    /// Empties the graph. To be called when no path is left.
+    pub fn take(&mut self) -> Vec<Trap> {
+        let mut nodes = std::mem::take(self).undecided;
+        let edges = || {
+            let all = nodes
+                .iter()
+                .flat_map(|(to, node)| node.arrivals.iter().map(move |arrival| (arrival, *to)));
+            all.filter(|(arrival, _)| nodes.contains_key(&arrival.from))
+        };
+        let components = kosaraju_scc(&DiGraphMap::<_, ()>::from_edges(
+            edges().map(|(arrival, to)| (arrival.from, to)),
+        ));
+        let component_of: FxHashMap<_, _> = components
+            .iter()
+            .enumerate()
+            .flat_map(|(at, states)| states.iter().map(move |state| (*state, at)))
+            .collect();
+        let (mut outermost, mut is_left) =
+            (vec![None::<ActiveLoop>; components.len()], vec![false; components.len()]);
+        for (arrival, to) in edges() {
+            let at = component_of[&arrival.from];
+            if at == component_of[&to] {
+                outermost[at] = Some(
+                    outermost[at].map_or(arrival.outermost, |known| known.min(arrival.outermost)),
+                );
+            } else {
+                is_left[at] |= arrival.is_sure;
+            }
+        }
+        let traps = components.iter().zip(outermost).zip(is_left).filter(|(_, is_left)| !is_left);
+        let mut traps: Vec<Trap> = traps
+            .filter_map(|((states, looping), _)| {
+                let witness = states.iter().find_map(|state| nodes.get_mut(state)?.witness.take());
+                Some(Trap { looping: looping?, witness })
+            })
+            .collect();
+        traps.sort_by_key(|trap| {
+            trap.witness.as_ref().map_or(u64::MAX, |witness| witness.history.steps)
+        });
+        traps
+    }
+}

@@ -1,0 +1,73 @@
+//! Accounts for every path of a search that follows them all as they are.
+//!
+//! Such a search cannot be checked for less than it cost, so its proof is this count: every path that
+//! was opened has ended, or is covered by another. A search only chooses whose turn it is. It cannot
+//! change a path or close one, and if it loses one, the count never comes down to zero.
+
+use allpaths_machine::{Machine, State, Stop};
+use allpaths_smt::Answer;
+use std::cell::Cell;
+
+#[derive(Default)]
+pub struct Ledger {
+    open: u64,
+    has_gap: bool,
+}
+
+/// A path that has stopped. Unless it has exited or is infeasible, it stays open in its ledger until
+/// the solver shows that no execution takes it.
+pub struct Stopped {
+    state: Box<State>,
+    stop: Stop,
+    is_open: Cell<bool>,
+}
+
+impl Stopped {
+    pub fn state(&self) -> &State {
+        &self.state
+    }
+
+    pub fn stop(&self) -> &Stop {
+        &self.stop
+    }
+
+    pub fn into_state(self) -> Box<State> {
+        self.state
+    }
+}
+
+impl Ledger {
+    #[inline]
+    pub(crate) fn open(&mut self, paths: usize) {
+        self.open += paths as u64;
+    }
+
+    #[inline]
+    pub(crate) fn close(&mut self, paths: usize) {
+        self.open = self.open.checked_sub(paths as u64).expect("only open paths are closed");
+    }
+
+    pub(crate) fn note_gap(&mut self) {
+        self.has_gap = true;
+    }
+
+    #[inline]
+    pub(crate) fn note_stop(&mut self, state: Box<State>, stop: Stop) -> Stopped {
+        let has_ended = matches!(stop, Stop::Exit | Stop::Infeasible);
+        self.close(usize::from(has_ended));
+        Stopped { state, stop, is_open: Cell::new(!has_ended) }
+    }
+
+    /// Looks for an execution that takes the path, and closes the path if there is none.
+    pub fn solve(&mut self, machine: &mut Machine, path: &Stopped) -> Answer {
+        let answer = machine.solver.solve(&mut machine.terms, &path.state.constraints);
+        if matches!(answer, Answer::Unsat) && path.is_open.replace(false) {
+            self.close(1);
+        }
+        answer
+    }
+
+    pub(crate) fn is_balanced(&self) -> bool {
+        self.open == 0 && !self.has_gap
+    }
+}

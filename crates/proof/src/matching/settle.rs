@@ -1,0 +1,60 @@
+//! Makes symbolic values concrete where that lets states come back.
+//!
+//! A value that the constraints leave one choice is that number, whatever term it came from. And a
+//! term that is built on round after round, like `(level + input) % 5`, never repeats, though its
+//! few values do: split on those.
+
+use crate::limits::{GROWN_DEPTH, SETTLED_VALUES};
+use allpaths_ir::{CompareOp, Kind, Value, Width};
+use allpaths_machine::{Fingerprinter, Machine, Place};
+use allpaths_smt::Split;
+
+/// Describes the running path once its values are settled. Leaves a fork for the values that it did
+/// not take.
+pub(super) fn describe_settled(machine: &mut Machine, fingerprinter: &mut Fingerprinter) {
+    fingerprinter.describe(machine);
+    let mut has_changed = false;
+    for &(place, value) in fingerprinter.symbolic_values() {
+        if place != Place::Buried
+            && let Some(number) = settled(machine, value)
+        {
+            let number = Value::int(value.width(), number).pointing_like(value);
+            has_changed |= machine.state.replace(place, number);
+        }
+    }
+    if has_changed {
+        fingerprinter.describe(machine);
+    }
+}
+
+fn settled(machine: &mut Machine, value: Value) -> Option<u64> {
+    let term =
+        value.term().filter(|_| value.kind() == Kind::Symbolic && value.width() <= Width::W64)?;
+    let bounds = machine.solver.bounds(&mut machine.terms, &machine.state.constraints, term);
+    let spread =
+        (bounds.unsigned.1 - bounds.unsigned.0).min(bounds.signed.1.abs_diff(bounds.signed.0));
+    if spread == 0 {
+        return Some(if bounds.unsigned.0 == bounds.unsigned.1 {
+            bounds.unsigned.0
+        } else {
+            bounds.signed.0 as u128
+        } as u64);
+    }
+    if spread >= SETTLED_VALUES || machine.terms.depth(term) < GROWN_DEPTH {
+        return None;
+    }
+    let example = machine.solver.example(&mut machine.terms, &machine.state.constraints, term);
+    let constant = machine.terms.constant(value.width(), example);
+    let is_example = machine.terms.compare(CompareOp::Eq, term, constant);
+    match machine.split(is_example) {
+        Split::Always => {}
+        Split::Never => return None,
+        Split::Both { otherwise } => {
+            let fork = machine.fork();
+            fork.constraints = otherwise;
+            // Back to the head, to take the next value.
+            fork.stack.top_mut().pc.0 -= 1;
+        }
+    }
+    Some(example as u64)
+}

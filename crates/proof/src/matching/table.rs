@@ -1,0 +1,151 @@
+//! The states that one search has seen at loop heads.
+
+use super::{cycle::CycleWatch, settle::describe_settled};
+use crate::{Closer, Exits, hangs::Traps, limits::TABLE_PARTS};
+use allpaths_machine::{
+    ActiveLoop, Fingerprint, Fingerprinter, Machine, Path, Running, Site, Step, Stop, Stretch, Work,
+};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+/// What matching keeps for each path.
+#[derive(Clone, Default)]
+pub struct Marks {
+    /// The state in the table that its stretch began at, where hangs are looked for.
+    last_recorded: Option<Fingerprint>,
+    cycle_watch: CycleWatch,
+}
+
+/// Decides where a comparison is worth its cost. Any answer is sound.
+pub trait Sampling {
+    /// Whether to look the running path up. It has just passed a loop head.
+    fn wants_lookup(&mut self, machine: &Machine) -> bool;
+
+    fn note(&mut self, machine: &Machine, lookup: Lookup);
+}
+
+#[derive(Clone, Copy)]
+pub enum Lookup {
+    /// The path has come back to a state of its own, without a fork or an input.
+    Cycle,
+    New {
+        cost: Work,
+    },
+    Known {
+        cost: Work,
+    },
+}
+
+pub struct Table {
+    fingerprinter: Fingerprinter,
+    seen: [FxHashSet<Fingerprint>; TABLE_PARTS],
+    /// Stays empty unless hangs are reported.
+    pub(crate) traps: Traps,
+    /// Whether each loop has no way out. Found when a path first comes round it with an input.
+    is_event_loop: FxHashMap<Site, bool>,
+}
+
+impl Default for Table {
+    fn default() -> Table {
+        Table {
+            fingerprinter: Fingerprinter::default(),
+            seen: std::array::from_fn(|_| FxHashSet::default()),
+            traps: Traps::default(),
+            is_event_loop: FxHashMap::default(),
+        }
+    }
+}
+
+impl Table {
+    /// Whether the running path, which has just passed a loop head, is closed. If not, the caller
+    /// must explore it. `W` widens in the probe of a loop that turns out to be endless.
+    #[inline]
+    pub fn closes<W: Closer + Default>(
+        &mut self,
+        running: &mut Running<Marks>,
+        sampling: &mut impl Sampling,
+    ) -> Step<bool> {
+        if running.machine.reports_hangs() {
+            let state = &mut running.machine.state;
+            state.history.stretch.pass(ActiveLoop::just_entered(&state.stack));
+        }
+        let (machine, marks) = running.parts();
+        if marks.cycle_watch.finds_cycle::<W>(machine, &mut self.fingerprinter)? {
+            sampling.note(machine, Lookup::Cycle);
+            self.traps.escape(marks.last_recorded, machine.state.history.stretch);
+            return Ok(true);
+        }
+        if machine.state.history.heads.is_repeat || !sampling.wants_lookup(machine) {
+            return Ok(false);
+        }
+        let lookup = self.look_up(running)?;
+        sampling.note(running.machine, lookup);
+        Ok(matches!(lookup, Lookup::Known { .. }))
+    }
+
+    fn look_up(&mut self, running: &mut Running<Marks>) -> Step<Lookup> {
+        describe_settled(running.machine, &mut self.fingerprinter);
+        let (machine, marks) = running.parts();
+        if self.fingerprinter.missed_a_block(machine) {
+            machine.check_for_lost_block()?;
+        }
+        let mut fingerprint = self.fingerprinter.finish_and_retire(machine);
+        if machine.reports_hangs() {
+            fingerprint = fingerprint.with(machine.state.history.unknown_rounds.end_round());
+        }
+        // A path that may be impossible cannot answer for others: its violations could be refuted,
+        // and theirs not.
+        let is_certain = machine.state.constraints.is_certain();
+        let seen = self.part_for(fingerprint);
+        let is_new =
+            if is_certain { seen.insert(fingerprint) } else { !seen.contains(&fingerprint) };
+        if !is_new && self.fingerprinter.met_a_patch() {
+            machine.check_for_lost_block()?;
+        }
+        if !machine.reports_hangs() {
+            // From here on it also stands for the paths that it closes.
+            machine.state.history.stretch.has_failed = false;
+        } else if !is_new || is_certain {
+            if is_new && !self.is_reading_for_ever(machine) {
+                self.traps.add(fingerprint);
+            }
+            self.traps.arrive(marks.last_recorded, &machine.state, fingerprint, !is_new);
+            marks.last_recorded = Some(fingerprint);
+            let start = ActiveLoop::just_entered(&machine.state.stack);
+            machine.state.history.stretch = Stretch::starting_at(start);
+        }
+        let cost = self.fingerprinter.cost();
+        Ok(if is_new { Lookup::New { cost } } else { Lookup::Known { cost } })
+    }
+
+    fn part_for(&mut self, state: Fingerprint) -> &mut FxHashSet<Fingerprint> {
+        &mut self.seen[state.bits() as usize % TABLE_PARTS]
+    }
+
+    /// Whether the running path has come round an event loop, so that there is no need to look for
+    /// a way out.
+    fn is_reading_for_ever(&mut self, machine: &Machine) -> bool {
+        let (stack, stretch) = (&machine.state.stack, machine.state.history.stretch);
+        let looping = ActiveLoop::just_entered(stack);
+        if !stretch.has_read_input || stretch.start < Some(looping) {
+            return false;
+        }
+        let has_no_way_out = || Exits::of(machine, stack, looping).is_event_loop();
+        *self.is_event_loop.entry(looping.head).or_insert_with(has_no_way_out)
+    }
+
+    /// Notes that a path has stopped. One that an assumption ends inside its loop has not left it.
+    #[inline]
+    pub(crate) fn note_end(&mut self, machine: &Machine, path: &Path<Marks>, stop: &Stop) {
+        if !(matches!(stop, Stop::Infeasible) && path.state.is_in_starting_loop(&machine.program)) {
+            self.traps.escape(path.extra.last_recorded, path.state.history.stretch);
+        }
+    }
+
+    /// For when the waiting paths go elsewhere. A state whose fate was open must then close no path
+    /// here.
+    pub(crate) fn forget_open_states(&mut self) {
+        for state in self.traps.forget() {
+            self.part_for(state).remove(&state);
+        }
+    }
+}

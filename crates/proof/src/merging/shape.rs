@@ -1,0 +1,219 @@
+//! Splits a state into its shape and its leaves.
+//!
+//! The shape is the frames and the graph of objects. The leaves are the numbers in it, and the
+//! blocks that are too large to list by number. States of one shape differ only in leaves that
+//! correspond one to one, so they can be merged, or covered by one general state.
+
+use crate::limits::LISTED_SIZE;
+use allpaths_ir::{ClassId, Kind, ObjectId, Scalar, TypeId, Value, Width};
+use allpaths_machine::{Bytes, Machine, Place, Step, Storage, Visitor, Walk, Work};
+use rustc_hash::FxHashMap;
+use std::{collections::BTreeMap, rc::Rc};
+use xxhash_rust::xxh3::xxh3_128;
+
+#[derive(Clone, Copy)]
+pub struct Leaf {
+    pub place: Place,
+    /// Concrete, symbolic or partial. Of a pointer, only the offset can differ.
+    pub value: Value,
+}
+
+#[derive(Clone, Default)]
+pub struct Shape {
+    pub hash: u128,
+    pub leaves: Vec<Leaf>,
+    pub blocks: Vec<(ObjectId, Rc<Bytes>)>,
+    /// Blocks with pointers at unknown offsets. The shape is incomplete unless there is none.
+    pub with_hidden_pointers: Vec<ObjectId>,
+}
+
+/// The scalars of a type by offset, and its size.
+#[derive(Default)]
+struct Layout {
+    scalars: BTreeMap<u64, Scalar>,
+    size: u64,
+}
+
+#[derive(Default)]
+pub struct Shaper {
+    walk: Walk,
+    layouts: FxHashMap<ClassId, Rc<Layout>>,
+}
+
+impl Visitor for Shape {
+    fn value(&mut self, walk: &mut Walk, place: Place, value: Value) {
+        let object = walk.number(value.object());
+        // Only pointers with the very same bounds correspond, so symbolic bounds need no leaves.
+        walk.words.extend(value.window().map(|window| (window.index() as u64) << 32 | 1 << 30));
+        let is_leaf = matches!(value.kind(), Kind::Concrete | Kind::Symbolic | Kind::Partial);
+        if is_leaf && place != Place::Buried {
+            walk.words.push(object << 32 | u64::from(value.width().bits()));
+            self.leaves.push(Leaf { place, value });
+        } else {
+            walk.words.extend([object << 32 | u64::from(value.form()) | 1 << 31, value.bits()]);
+        }
+    }
+
+    fn bytes(&mut self, walk: &mut Walk, id: ObjectId, bytes: &Rc<Bytes>) {
+        for (offset, pointer, is_whole) in bytes.pointers() {
+            walk.words.push(offset);
+            self.value(walk, Place::Cell(id, offset), pointer);
+            self.with_hidden_pointers.extend((!is_whole).then_some(id));
+        }
+        walk.words.push(u64::MAX);
+        self.with_hidden_pointers.extend(bytes.under_pages().pointers.then_some(id));
+        self.blocks.push((id, bytes.clone()));
+    }
+}
+
+impl Shaper {
+    /// The running path's shape.
+    pub fn of(&mut self, machine: &mut Machine) -> Shape {
+        let mut shape = Shape::default();
+        self.walk.state(&machine.program, &machine.rules, &machine.state, &mut shape);
+        for (id, bytes) in std::mem::take(&mut shape.blocks) {
+            let listed = shape
+                .with_hidden_pointers
+                .is_empty()
+                .then(|| self.list(machine, id, &bytes))
+                .flatten();
+            self.walk.words.push(listed.as_ref().map_or(u64::MAX, |leaves| leaves.len() as u64));
+            match listed {
+                Some(leaves) => leaves
+                    .into_iter()
+                    .for_each(|leaf| shape.value(&mut self.walk, leaf.place, leaf.value)),
+                None => shape.blocks.push((id, bytes)),
+            }
+        }
+        machine.own_work += Work::fingerprint(4 * self.walk.words.len());
+        shape.hash = xxh3_128(bytemuck::cast_slice(&self.walk.words));
+        shape
+    }
+
+    /// The shape of a path that is to be covered by a general state. First the path forgets what no
+    /// shape can say: the order of summarised objects, and blocks with hidden pointers.
+    pub fn for_covering(&mut self, machine: &mut Machine) -> Step<Shape> {
+        self.fold(machine)?;
+        let mut shape = self.of(machine);
+        while !shape.with_hidden_pointers.is_empty() {
+            for id in shape.with_hidden_pointers {
+                machine.forget_contents(id, false, None)?;
+            }
+            shape = self.of(machine);
+        }
+        // A shape says nothing of what is no longer reachable.
+        machine.check_for_lost_block()?;
+        Ok(shape)
+    }
+
+    /// Leaves the running path with nothing but unread views of the classes that have summary nodes.
+    pub fn fold(&mut self, machine: &mut Machine) -> Step<()> {
+        if machine.mode.summary_nodes.classes() == 0 {
+            return Ok(());
+        }
+        self.of(machine);
+        machine.fold(self.objects())
+    }
+
+    /// The allocated objects in the last shape.
+    pub fn objects(&self) -> &[ObjectId] {
+        &self.walk.order
+    }
+
+    /// Every byte of a small block that is not part of a pointer, as numbers.
+    fn list(&mut self, machine: &mut Machine, id: ObjectId, bytes: &Bytes) -> Option<Vec<Leaf>> {
+        let object = machine.object(id).ok()?;
+        let (class, element, is_array) =
+            (object.class, object.element_width(), object.storage == Storage::Managed);
+        let size = machine.size_of(id).ok()?.as_number().filter(|size| *size <= LISTED_SIZE)?;
+        if is_array && element < Width::W32 && is_text(machine, class) {
+            // Text changes its length too often for that to be part of a shape.
+            return None;
+        }
+        let layout = self.layout(machine, class);
+        let mut pointers = bytes.pointers().peekable();
+        let (mut leaves, mut offset) = (Vec::new(), 0);
+        while offset < size {
+            if let Some((_, pointer, _)) = pointers.next_if(|pointer| pointer.0 == offset) {
+                offset += u64::from(pointer.width().bytes());
+                continue;
+            }
+            let room = pointers.peek().map_or(size, |pointer| pointer.0) - offset;
+            let untyped = if offset % 4 == 0 { Width::W32 } else { Width::W8 };
+            let width = if is_array {
+                element
+            } else {
+                layout.scalar(offset).map_or(untyped, stored_width)
+            };
+            let width = if u64::from(width.bytes()) <= room { width } else { Width::W8 };
+            let value = machine.read_at(id, Value::int(Width::W64, offset), width).ok()?;
+            leaves.push(Leaf { place: Place::Cell(id, offset), value });
+            offset += u64::from(width.bytes());
+        }
+        self.walk.words.push(size);
+        Some(leaves)
+    }
+
+    /// The type of the number at an offset of such a block, if its class says.
+    pub fn scalar_at(&mut self, machine: &Machine, class: ClassId, offset: u64) -> Option<Scalar> {
+        self.layout(machine, class).scalar(offset)
+    }
+
+    fn layout(&mut self, machine: &Machine, class: ClassId) -> Rc<Layout> {
+        let make = || {
+            let mut layout = Layout::default();
+            if let Some(mut ty) = machine.language.class_type(class) {
+                while let allpaths_ir::Shape::Array { element, .. } =
+                    machine.language.describe(ty).shape
+                {
+                    ty = element;
+                }
+                layout.size = machine.language.describe(ty).size;
+                layout.add(machine, ty, 0);
+            }
+            Rc::new(layout)
+        };
+        self.layouts.entry(class).or_insert_with(make).clone()
+    }
+}
+
+fn stored_width(scalar: Scalar) -> Width {
+    scalar.width().max(Width::W8)
+}
+
+impl Layout {
+    fn scalar(&self, offset: u64) -> Option<Scalar> {
+        self.scalars.get(&offset.checked_rem(self.size)?).copied()
+    }
+
+    fn add(&mut self, machine: &Machine, ty: TypeId, offset: u64) {
+        use allpaths_ir::Shape::*;
+        match &machine.language.describe(ty).shape {
+            Scalar(scalar) | Enum { scalar, .. } => {
+                self.scalars.entry(offset).or_insert(*scalar);
+            }
+            Array { element, length } => {
+                let step = machine.language.describe(*element).size.max(1);
+                let starts = (0..length.unwrap_or(0)).map(|index| offset + index * step);
+                starts
+                    .take_while(|start| *start < LISTED_SIZE)
+                    .for_each(|start| self.add(machine, *element, start));
+            }
+            Record(fields) => {
+                let whole = fields.iter().filter(|field| field.bits.is_none());
+                whole.for_each(|field| self.add(machine, field.ty, offset + field.offset));
+            }
+            Pointer(_) | Opaque => {}
+        }
+    }
+}
+
+fn is_text(machine: &Machine, class: ClassId) -> bool {
+    let element = machine.language.class_type(class).and_then(|ty| {
+        match machine.language.describe(ty).shape {
+            allpaths_ir::Shape::Array { element, .. } => Some(machine.language.describe(element)),
+            _ => None,
+        }
+    });
+    element.is_none_or(|element| !matches!(element.shape, allpaths_ir::Shape::Scalar(Scalar::Bool)))
+}

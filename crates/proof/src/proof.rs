@@ -1,0 +1,26 @@
+//! The token inside a SAFE verdict.
+
+use allpaths_machine::Machine;
+
+/// Shows that no run of a program has a violation, but for those that the user has accepted.
+#[derive(Clone, Debug)]
+pub struct Proof(());
+
+/// What is known once every run is accounted for.
+#[derive(Clone, Debug)]
+pub enum Conclusion {
+    Safe(Proof),
+    /// The paths went past violations that a search has reported, and there are no others.
+    NoFurtherViolation,
+}
+
+impl Conclusion {
+    /// The caller has accounted for every run on this machine.
+    pub fn draw(machine: &Machine) -> Conclusion {
+        assert!(machine.has_lost_no_path(), "a fork or a gap was never handed on");
+        if machine.remarks.accepted.reported().next().is_some() {
+            return Conclusion::NoFurtherViolation;
+        }
+        Conclusion::Safe(Proof(()))
+    }
+}

@@ -1,0 +1,212 @@
+//! One attempt at a proof by invariants. It keeps its paths abreast, and generalises them at loop heads
+//! and recursive calls.
+//!
+//! Unlike the plain search it gives up at the first thing that it cannot settle, since another recipe
+//! may do better.
+
+use crate::{
+    Statistics,
+    confirm::{covers_all_arrivals, rule_out_endless_runs},
+    findings::Findings,
+    invariants::{Generaliser, Origin, Precision},
+    recipes::Recipe,
+    search::{Finished, Progress, Search, Worker, conflict_budget_after},
+    tuning,
+};
+use allpaths_machine::{Gap, Machine, Mode, Numbering, Path, Reason, Stop, Work};
+use allpaths_proof::{Abreast, Conclusion, Lineage, Merging, Recursion, Stepped};
+use allpaths_smt::Answer;
+use std::mem::take;
+
+pub(crate) struct Attempt {
+    name: &'static str,
+    merging: Option<Merging>,
+    abreast: Abreast<Lineage<Origin>>,
+    generaliser: Generaliser,
+    mode: Mode,
+    /// What it summarised when it last started from the entry.
+    recursion_at_start: Recursion,
+    summary_nodes_at_start: usize,
+    statistics: Statistics,
+    has_complete_run: bool,
+    spent: Work,
+}
+
+impl Search for Attempt {
+    fn name(&self) -> &'static str {
+        self.name
+    }
+
+    fn advance(&mut self, worker: &mut Worker, until: Work) -> Progress {
+        let Worker { program: _, machine, findings } = worker;
+        let (start, mut mode) = (machine.work(), take(&mut self.mode));
+        let result = machine.aside(&mut mode, |machine| {
+            if !self.work(machine, until)? {
+                return Ok(Progress::Open);
+            }
+            self.prove(machine, findings)
+        });
+        self.mode = mode;
+        self.spent += machine.work() - start;
+        result.unwrap_or_else(Progress::Failed)
+    }
+}
+
+impl Attempt {
+    pub fn new(
+        machine: &Machine,
+        recipe: Recipe,
+        precision: Precision,
+        approximates: bool,
+    ) -> Attempt {
+        Attempt {
+            name: recipe.name,
+            merging: recipe.merging,
+            abreast: at_entry(machine, recipe.merging),
+            generaliser: Generaliser::new(precision, Recursion::default()),
+            mode: Mode { approximates, numbering: Numbering::Sorted, ..Mode::default() },
+            recursion_at_start: Recursion::default(),
+            summary_nodes_at_start: 0,
+            statistics: Statistics::default(),
+            has_complete_run: false,
+            spent: Work::default(),
+        }
+    }
+
+    /// Keeps only what it has found to summarise.
+    fn start_again(&mut self, machine: &mut Machine) {
+        log::info!("{} starts again, with more to summarise", self.name);
+        self.recursion_at_start = take(&mut self.generaliser.recursion);
+        self.generaliser =
+            Generaliser::new(self.generaliser.precision, self.recursion_at_start.clone());
+        self.abreast = at_entry(machine, self.merging);
+        (self.statistics, self.has_complete_run) = (Statistics::default(), false);
+        machine.mode.summary_nodes.has_grown = false;
+        self.summary_nodes_at_start = machine.mode.summary_nodes.classes();
+    }
+
+    /// Whether it has found more to summarise than it started with.
+    fn has_learnt(&self, machine: &Machine) -> bool {
+        machine.mode.summary_nodes.classes() != self.summary_nodes_at_start
+            || self.generaliser.recursion != self.recursion_at_start
+    }
+
+    fn conflict_budget(&self) -> u32 {
+        if self.merging == Some(Merging::Hull) {
+            tuning::BRANCH_CONFLICTS
+        } else {
+            conflict_budget_after(self.spent)
+        }
+    }
+
+    /// Tells whether its candidates have stopped changing.
+    fn work(&mut self, machine: &mut Machine, until: Work) -> Result<bool, Gap> {
+        machine.set_conflict_budget(self.conflict_budget());
+        while machine.work() < until && !machine.is_interrupted() {
+            if self.has_learnt(machine) {
+                self.start_again(machine);
+            }
+            let is_stale = |path: &Lineage<Origin>| self.generaliser.is_stale(path.origin);
+            if let Some((path, _)) = self.abreast.take(machine, is_stale) {
+                if let Err(gap) = self.take_turn(machine, path)
+                    && !self.has_learnt(machine)
+                {
+                    return Err(gap);
+                }
+                continue;
+            }
+            let callers = self
+                .generaliser
+                .resume_callers(machine)
+                .map_err(|stop| Gap { reason: stop.into_reason(), position: None })?;
+            if !callers.is_empty() {
+                callers.into_iter().for_each(|caller| self.abreast.add(caller));
+            } else if machine.mode.summary_nodes.has_grown {
+                self.start_again(machine);
+            } else {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    fn take_turn(&mut self, machine: &mut Machine, path: Path<Lineage<Origin>>) -> Result<(), Gap> {
+        let Stepped { steps, forks: _, gap, left } =
+            self.abreast.take_turn(machine, path, &mut self.generaliser);
+        self.statistics.steps += steps;
+        if let Some((path, end)) = left {
+            self.statistics.paths += 1;
+            if let Err(stop) = end {
+                self.account_for(machine, &path, *stop)?;
+            }
+        }
+        gap.map_or(Ok(()), Err)
+    }
+
+    /// Fails unless the attempt can go on after a path has stopped like this.
+    fn account_for(
+        &mut self,
+        machine: &mut Machine,
+        path: &Path<Lineage<Origin>>,
+        stop: Stop,
+    ) -> Result<(), Gap> {
+        let (state, depth) = (&path.state, self.generaliser.precision.induction_depth);
+        let is_harmless = match &stop {
+            Stop::Exit | Stop::Infeasible => {
+                let has_exited = matches!(stop, Stop::Exit);
+                self.has_complete_run |= has_exited && !state.history.stretch.has_failed;
+                if machine.reports_hangs()
+                    && (has_exited || !state.is_in_starting_loop(&machine.program))
+                {
+                    self.generaliser.departures.push((
+                        path.extra.origin,
+                        state.history.stretch,
+                        state.constraints.clone(),
+                    ));
+                }
+                true
+            }
+            Stop::Violation(violation) if path.extra.induction.assumes(violation.kind, depth) => {
+                true
+            }
+            _ if state.constraints.is_certain() => false,
+            _ => matches!(
+                machine.solver.solve(&mut machine.terms, &state.constraints),
+                Answer::Unsat
+            ),
+        };
+        if is_harmless {
+            return Ok(());
+        }
+        Err(machine.gap_at(stop.into_reason(), state.stack.user_site(&machine.program)))
+    }
+
+    fn prove(&mut self, machine: &mut Machine, findings: &mut Findings) -> Result<Progress, Gap> {
+        if !covers_all_arrivals(&self.generaliser, machine) {
+            return Err(Gap {
+                reason: Reason::Unsupported("an arrival is not covered".into()),
+                position: None,
+            });
+        }
+        let has_hulls = self.merging == Some(Merging::Hull);
+        let rests_on_steering = rule_out_endless_runs(&self.generaliser, machine, has_hulls)
+            .inspect_err(|doubt| {
+                if !findings.doubts.contains(doubt) {
+                    findings.doubts.push(doubt.clone());
+                }
+            })?;
+        Ok(Progress::Finished(Box::new(Finished {
+            conclusion: Some(Conclusion::draw(machine)),
+            statistics: Statistics { states: self.generaliser.states(), ..self.statistics },
+            loops: self.generaliser.closed_loops(machine),
+            has_complete_run: self.has_complete_run,
+            rests_on_steering,
+        })))
+    }
+}
+
+fn at_entry(machine: &Machine, merging: Option<Merging>) -> Abreast<Lineage<Origin>> {
+    let mut abreast = Abreast::new(merging);
+    abreast.add(Path { state: machine.initial_state(), extra: Lineage::default() });
+    abreast
+}

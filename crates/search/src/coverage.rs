@@ -1,0 +1,68 @@
+//! Which of the user's lines the searches have reached.
+//!
+//! The machine marks only where branches, calls and returns have led. What follows such a place
+//! counts as reached too, up to the next instruction that a path may not get past.
+
+use crate::{FileCoverage, tuning};
+use allpaths_ir::{FileId, FunctionId, Instr, Pc, Value};
+use allpaths_machine::{Loaded, Machine, Site};
+use std::collections::BTreeMap;
+
+pub(crate) fn coverage_by_file(machine: &Machine) -> Vec<FileCoverage> {
+    let called =
+        machine.program.lowered_functions().map(|(id, function)| (id, function.clone(), true));
+    let uncalled = machine
+        .language
+        .defined_functions()
+        .into_iter()
+        .filter(|id| machine.program.lowered(*id).is_none());
+    let uncalled = uncalled.take(tuning::MOST_UNCALLED).filter_map(|id| {
+        Some((id, Loaded::new(machine.language.function(id).ok()?).into(), false))
+    });
+    let mut files = BTreeMap::<FileId, BTreeMap<u32, bool>>::new();
+    for (id, function, is_called) in
+        called.chain(uncalled).filter(|(_, function, _)| !function.is_library)
+    {
+        let reached = reached(machine, id, &function, is_called);
+        for start in function.statements.iter().map(|pc| pc.index()) {
+            let location = function.locations[start];
+            *files.entry(location.file).or_default().entry(location.line).or_default() |=
+                reached[start];
+        }
+    }
+    let files = files.into_iter().map(|(file, lines)| FileCoverage {
+        file: machine.language.file(file),
+        lines: lines.into_iter().collect(),
+    });
+    files.collect()
+}
+
+pub(crate) fn reached(
+    machine: &Machine,
+    id: FunctionId,
+    function: &Loaded,
+    is_called: bool,
+) -> Vec<bool> {
+    let mut reached = vec![false; function.code.len()];
+    let marked = (0..function.code.len()).map(Pc::at).filter(|pc| function.was_branched_to(*pc));
+    let mut pending: Vec<Pc> = marked.chain(is_called.then_some(Pc(0))).collect();
+    while let Some(pc) = pending.pop() {
+        let may_stop = match function.code[pc.index()] {
+            Instr::Branch { .. }
+            | Instr::Choose { .. }
+            | Instr::Switch { .. }
+            | Instr::Call { .. } => true,
+            Instr::Assume { .. } => {
+                machine.remarks.blocking_assumptions.contains(&Site { function: id, pc })
+            }
+            Instr::Check { condition, .. } => {
+                condition.is_constant() && function.constants[condition.index()] == Value::FALSE
+            }
+            _ => false,
+        };
+        if !std::mem::replace(&mut reached[pc.index()], true) && !may_stop {
+            function.successors_of(pc, |next| pending.push(next));
+        }
+    }
+    reached
+}

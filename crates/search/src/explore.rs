@@ -1,0 +1,288 @@
+//! The plain search: symbolic execution, as in King's "Symbolic execution and program testing" (1976).
+//! It follows every path to its end, or to a state that another has reached.
+//!
+//! Paths take turns, fewest branches first. That finds the shortest counterexample, and an endless
+//! path starves no other.
+
+use crate::{
+    ClosedLoop, Ending, Options, Statistics, Technique,
+    findings::{Findings, Suspicion},
+    hangs::Widening,
+    sampler::Sampler,
+    search::{Progress, Search, Worker},
+    tree::Tree,
+    tuning,
+};
+use allpaths_machine::{Gap, Machine, Mode, Offshoot, Reason, Site, State, Stop, Work};
+use allpaths_proof::{After, Exploration, Frontier, Open, Stopped, Trap};
+use rustc_hash::FxHashMap;
+use std::{collections::VecDeque, mem::take};
+
+pub(crate) struct Explorer {
+    pub exploration: Exploration,
+    waiting: VecDeque<Waiting>,
+    sampler: Sampler,
+    /// Whether models may approximate.
+    pub approximates: bool,
+    /// For one query of the solver.
+    pub conflict_budget: u32,
+    /// The turn in which an approximation first led to a gap.
+    too_approximate_since: Option<u64>,
+    pub gaps: Vec<Gap>,
+    /// Sampled.
+    pub forks_by_site: FxHashMap<Site, u64>,
+    pub tree: Option<Tree>,
+    /// Whether a path has come to the program's end, other than by giving up when a request failed.
+    pub has_complete_run: bool,
+    statistics: Statistics,
+    closed_paths: u64,
+    turns: u64,
+    /// Those of the turn that is being dealt with.
+    new_forks: Vec<Open>,
+}
+
+struct Waiting {
+    path: Open,
+    /// In the tree of paths, if one is kept.
+    number: u32,
+}
+
+impl Search for Explorer {
+    fn name(&self) -> &'static str {
+        "plain-search"
+    }
+
+    /// Never gives the proof itself, since other threads may hold some of its paths.
+    fn advance(&mut self, worker: &mut Worker, until: Work) -> Progress {
+        let Worker { machine, findings, .. } = worker;
+        machine.set_conflict_budget(self.conflict_budget);
+        let mut mode = Mode { approximates: self.approximates, ..Mode::default() };
+        machine.aside(&mut mode, |machine| {
+            while machine.work() < until && !findings.is_enough() && !machine.is_interrupted() {
+                let Some(next) = self.next_path() else { return };
+                self.take_turn(machine, findings, next);
+                if self.waiting.is_empty() && !findings.is_enough() {
+                    self.account_for_traps(machine, findings);
+                }
+            }
+        });
+        match self.gaps.first() {
+            Some(gap) if self.waiting.is_empty() => Progress::Failed(gap.clone()),
+            None if self.waiting.is_empty() && findings.counterexamples.is_empty() => {
+                log::info!("{} has followed all of its paths", self.name());
+                Progress::Open
+            }
+            _ => Progress::Open,
+        }
+    }
+}
+
+impl Explorer {
+    pub fn new(
+        machine: &Machine,
+        options: &Options,
+        approximates: bool,
+        conflict_budget: u32,
+    ) -> Explorer {
+        let (exploration, path) =
+            Exploration::new(machine, options.uses(Technique::LoopStateMatching));
+        Explorer {
+            exploration,
+            waiting: [Waiting { path, number: 0 }].into(),
+            sampler: Sampler::default(),
+            approximates,
+            conflict_budget,
+            too_approximate_since: None,
+            gaps: Vec::new(),
+            forks_by_site: FxHashMap::default(),
+            tree: options.surveys.then(Tree::new),
+            has_complete_run: false,
+            statistics: Statistics::default(),
+            closed_paths: 0,
+            turns: 0,
+            new_forks: Vec::new(),
+        }
+    }
+
+    pub fn give_up(&mut self, reason: Reason) {
+        self.waiting.clear();
+        self.gaps.push(Gap { reason, position: None });
+    }
+
+    /// Whether to start again without approximations.
+    pub fn is_too_approximate(&self) -> bool {
+        self.too_approximate_since.is_some_and(|since| {
+            self.waiting.is_empty() || self.turns > since + tuning::TURNS_PAST_APPROXIMATION
+        })
+    }
+
+    pub fn open_paths(&self) -> usize {
+        self.waiting.len()
+    }
+
+    /// Deals its waiting paths into pieces. Neighbours are often alike in size, so each piece gets one
+    /// of them, and which one follows no pattern.
+    pub fn split(&mut self, machine: &mut Machine, pieces: usize) -> Frontier {
+        let mut owners: Vec<_> = (0..self.waiting.len()).map(|index| index % pieces).collect();
+        let mut random = fastrand::Rng::with_seed(0);
+        owners.chunks_mut(pieces).for_each(|neighbours| random.shuffle(neighbours));
+        let paths = self.waiting.drain(..).map(|waiting| waiting.path).collect();
+        self.exploration.split(machine, paths, &owners, pieces)
+    }
+
+    pub fn take_piece(&mut self, frontier: &Frontier, piece: usize) {
+        let paths = self.exploration.take_piece(frontier, piece);
+        self.waiting.extend(paths.into_iter().map(|path| Waiting { path, number: 0 }));
+    }
+
+    pub fn drop_pieces(&mut self) {
+        self.exploration.drop_pieces(self.waiting.drain(..).map(|waiting| waiting.path).collect());
+    }
+
+    pub fn forget_states(&mut self) {
+        self.exploration.forget_states();
+        self.sampler = Sampler::default();
+    }
+
+    pub fn forget_statistics(&mut self) {
+        self.statistics = Statistics::default();
+    }
+
+    pub fn loops(&self, machine: &Machine) -> Vec<ClosedLoop> {
+        self.sampler.closed_loops(machine)
+    }
+
+    pub fn is_matching_often(&self) -> bool {
+        tuning::OFTEN_MATCHING * self.closed_paths
+            > self.statistics.paths + self.waiting.len() as u64
+    }
+
+    pub fn has_forked(&self) -> bool {
+        self.statistics.paths + self.waiting.len() as u64 > 1
+    }
+
+    /// Whether few paths wait, for the many that have ended.
+    pub fn is_narrow(&self) -> bool {
+        tuning::NARROW_RATIO * (self.waiting.len() as u64) < self.statistics.paths
+            && self.waiting.len() > tuning::LEAST_NARROW_PATHS
+    }
+
+    pub fn statistics(&self) -> Statistics {
+        Statistics { states: self.sampler.states(), ..self.statistics }
+    }
+
+    fn next_path(&mut self) -> Option<Waiting> {
+        self.turns += 1;
+        if self.waiting.len() > tuning::WIDE && !self.turns.is_multiple_of(tuning::OLDEST_EVERY) {
+            self.waiting.pop_back()
+        } else {
+            self.waiting.pop_front()
+        }
+    }
+
+    fn take_turn(&mut self, machine: &mut Machine, findings: &mut Findings, next: Waiting) {
+        let Waiting { path, number } = next;
+        let steps_before = path.state().history.steps;
+        let (mut forks, mut gaps) = (take(&mut self.new_forks), Vec::new());
+        let after = self.exploration.take_turn::<Widening>(
+            machine,
+            path,
+            tuning::PLAIN_TURN,
+            &mut self.sampler,
+            |offshoot| match offshoot {
+                Offshoot::Fork(fork) => forks.push(fork),
+                Offshoot::Gap(reason, site) => gaps.push((reason, site)),
+            },
+        );
+        let (state, ending) = match &after {
+            After::Waits(path) => (path.state(), Ending::Open),
+            After::Closed(state) => (&**state, Ending::Closed),
+            After::Stopped(path) => (path.state(), self.account_for(machine, findings, path)),
+        };
+        self.statistics.steps += state.history.steps - steps_before;
+        self.closed_paths += u64::from(ending == Ending::Closed);
+        for (reason, site) in gaps.into_iter().rev() {
+            self.leave_gap(machine, state, reason, site);
+        }
+        if ending == Ending::Open
+            && !forks.is_empty()
+            && self.turns.is_multiple_of(tuning::FORK_SAMPLING)
+        {
+            *self.forks_by_site.entry(machine.fork_site(state)).or_default() +=
+                tuning::FORK_SAMPLING;
+        }
+        let mut numbers = Vec::new();
+        if let Some(tree) = &mut self.tree {
+            numbers
+                .extend(forks.iter().map(|fork| tree.add(machine, (number, state), fork.state())));
+            tree.end(machine, (number, state), ending);
+        }
+        while let Some(path) = forks.pop() {
+            self.waiting.push_back(Waiting { path, number: numbers.pop().unwrap_or(0) });
+        }
+        self.new_forks = forks;
+        let finished = match after {
+            After::Waits(path) => return self.waiting.push_back(Waiting { path, number }),
+            After::Closed(state) => state,
+            After::Stopped(path) => path.into_state(),
+        };
+        self.statistics.paths += 1;
+        machine.recycle(finished);
+    }
+
+    /// Every way for a path to stop is either harmless, or a finding, or a gap.
+    fn account_for(
+        &mut self,
+        machine: &mut Machine,
+        findings: &mut Findings,
+        path: &Stopped,
+    ) -> Ending {
+        let state = path.state();
+        let reason = match path.stop() {
+            Stop::Exit => {
+                self.has_complete_run |= !state.history.stretch.has_failed;
+                return Ending::Exit;
+            }
+            Stop::Infeasible => return Ending::Infeasible,
+            Stop::Violation(violation) => {
+                match findings.confirm(machine, self.exploration.ledger(), path, violation) {
+                    Ok(Suspicion::Confirmed) => return Ending::Violation,
+                    Ok(Suspicion::Refuted) => return Ending::Infeasible,
+                    Err(reason) => reason,
+                }
+            }
+            stop => stop.clone().into_reason(),
+        };
+        self.leave_gap(machine, state, reason, state.stack.user_site(&machine.program));
+        Ending::Abandoned
+    }
+
+    /// Each cycle of states that no input leads out of is a finding or a gap.
+    fn account_for_traps(&mut self, machine: &mut Machine, findings: &mut Findings) {
+        for Trap { looping, witness } in self.exploration.take_traps::<Widening>(machine) {
+            if findings.is_enough() {
+                return;
+            }
+            if let Some(witness) = &witness {
+                self.note_doubt_about(witness);
+            }
+            if !witness.is_some_and(|witness| findings.confirm_hang(machine, &witness)) {
+                self.gaps.push(looping.doubt(machine));
+            }
+        }
+    }
+
+    fn leave_gap(&mut self, machine: &Machine, state: &State, reason: Reason, site: Site) {
+        self.note_doubt_about(state);
+        if self.gaps.len() < tuning::MOST_GAPS && self.gaps.iter().all(|gap| gap.reason != reason) {
+            self.gaps.push(machine.gap_at(reason, site));
+        }
+    }
+
+    /// An approximation on this path may be all that keeps the search from a proof.
+    fn note_doubt_about(&mut self, state: &State) {
+        if state.history.is_approximate {
+            self.too_approximate_since.get_or_insert(self.turns);
+        }
+    }
+}

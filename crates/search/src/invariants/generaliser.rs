@@ -1,0 +1,235 @@
+//! The candidates of one attempt, and what happens to a path that comes to a loop head.
+
+use super::{
+    candidate::{Candidate, Origin, Tools, is_stale},
+    kept_values::KeptValues,
+    linked::summarise_linked_classes,
+    names::named_invariant,
+    precision::Precision,
+    samples::Samples,
+    thresholds::Constants,
+};
+use crate::{ClosedLoop, tuning};
+use allpaths_ir::Value;
+use allpaths_machine::{ActiveLoop, Machine, Path, Running, Site, Step, Stop, Stretch};
+use allpaths_proof::{AtHead, BEFORE_CALL, Caller, Induction, Lineage, Recursion, Shaper, cases};
+use allpaths_smt::Constraints;
+use rustc_hash::FxHashMap;
+use std::{collections::BTreeMap, mem::take};
+
+/// What the states of one candidate share: their shape, the summarised call that they are in, their
+/// case, and their kept values.
+type Key = (u128, Option<u128>, u32, Vec<Option<Value>>);
+
+pub(crate) struct Generaliser {
+    pub precision: Precision,
+    pub candidates: Vec<Candidate>,
+    pub departures: Vec<(Option<Origin>, Stretch, Constraints)>,
+    by_key: FxHashMap<Key, u32>,
+    pub recursion: Recursion,
+    /// By the hash of their shape.
+    pub(super) calls: FxHashMap<u128, Calls>,
+    heads: FxHashMap<Site, Head>,
+    constants: Constants,
+    samples: Option<Samples>,
+    /// The variables are numbered across the whole attempt, so that no candidate captures another's.
+    symbols: u32,
+}
+
+#[derive(Default)]
+struct Head {
+    kept_values: KeptValues,
+    candidates: usize,
+}
+
+/// The calls that have one shape.
+#[derive(Default)]
+pub(super) struct Calls {
+    pub callers: Vec<WaitingCaller>,
+    /// The candidates for their ends.
+    pub ends: Vec<u32>,
+}
+
+pub(super) struct WaitingCaller {
+    pub caller: Caller,
+    pub lineage: Lineage<Origin>,
+    /// The version of each end that it has gone on from.
+    pub resumed: Vec<Option<u32>>,
+}
+
+/// A candidate that was left half changed is of no use, even if the path that changed it turns out to
+/// be impossible.
+fn void_attempt(machine: &mut Machine, stop: &Stop) {
+    machine.leave_gap(stop.clone().into_reason());
+}
+
+impl Generaliser {
+    pub fn new(precision: Precision, recursion: Recursion) -> Generaliser {
+        let (candidates, departures, by_key, heads, calls, constants, samples, symbols) =
+            Default::default();
+        Generaliser {
+            precision,
+            recursion,
+            candidates,
+            departures,
+            by_key,
+            heads,
+            calls,
+            constants,
+            samples,
+            symbols,
+        }
+    }
+
+    /// For paths that may hold the variables of another's candidates.
+    pub fn beside_another(precision: Precision) -> Generaliser {
+        Generaliser { symbols: 1 << 29, ..Generaliser::new(precision, Recursion::default()) }
+    }
+
+    pub fn is_stale(&self, origin: Option<Origin>) -> bool {
+        is_stale(&self.candidates, origin)
+    }
+
+    /// Whether the running path, which has just passed a loop head, is closed. If not, it may have
+    /// become more general.
+    pub fn closes(
+        &mut self,
+        running: &mut Running<Lineage<Origin>>,
+        shaper: &mut Shaper,
+    ) -> Step<bool> {
+        let (machine, lineage) = running.parts();
+        if self.precision.induction_depth > 0 {
+            machine.check_for_lost_block()?;
+            match lineage.induction.pass_head(self.precision.induction_depth) {
+                AtHead::IsCoveredAndGoesOn => machine.fork(),
+                AtHead::GoesOn => return Ok(false),
+                AtHead::Ends => return Ok(true),
+            };
+            let (machine, lineage) = running.parts();
+            return self
+                .closes_case(machine, lineage, shaper, 0)
+                .inspect_err(|stop| void_attempt(machine, stop));
+        }
+        if !self.precision.splits_cases {
+            return self.closes_case(machine, lineage, shaper, 0);
+        }
+        for (state, case) in cases(machine, &self.recursion) {
+            let mut path = Path { state, extra: *running.extra() };
+            let closes =
+                |machine: &mut Machine| self.closes_case(machine, &mut path.extra, shaper, case);
+            match running.machine.with_state(&mut path.state, closes) {
+                Ok(true) => {}
+                Ok(false) => running.add_fork(path),
+                Err(stop) => void_attempt(running.machine, &stop),
+            }
+        }
+        Ok(true)
+    }
+
+    fn closes_case(
+        &mut self,
+        machine: &mut Machine,
+        lineage: &mut Lineage<Origin>,
+        shaper: &mut Shaper,
+        case: u32,
+    ) -> Step<bool> {
+        let (index, was_covered) = self.cover(machine, lineage, shaper, case)?;
+        if was_covered {
+            return Ok(true);
+        }
+        let candidate = &mut self.candidates[index as usize];
+        if candidate.version > 0 {
+            candidate.instantiate(machine).inspect_err(|stop| void_attempt(machine, stop))?;
+        }
+        let stretch = Stretch::starting_at(ActiveLoop::just_entered(&machine.state.stack));
+        let history = &mut machine.state.history;
+        (history.stretch, history.heads.to_skip) = (stretch, self.precision.unrolling);
+        lineage.origin = Some(Origin { candidate: index, version: candidate.version });
+        lineage.induction = Induction::STEP;
+        Ok(false)
+    }
+
+    /// Makes a candidate cover the running path. Gives that candidate, and whether it did so already.
+    pub(super) fn cover(
+        &mut self,
+        machine: &mut Machine,
+        lineage: &Lineage<Origin>,
+        shaper: &mut Shaper,
+        case: u32,
+    ) -> Step<(u32, bool)> {
+        if self.precision.is_polynomial && self.samples.is_none() {
+            self.samples = Some(Samples::take(machine, shaper));
+        }
+        let shape = shaper.for_covering(machine)?;
+        // A call's start and end keep the same values.
+        let mut site = machine.state.stack.top().site();
+        if self.recursion.wrapped_by(site.function).is_some() {
+            site.pc = BEFORE_CALL;
+        }
+        let head = self.heads.entry(site).or_default();
+        let kept_values = head.kept_values.of(&machine.state, &shape, self.precision.kept_values);
+        let key = (shape.hash, lineage.call, case, kept_values);
+        let index = *self.by_key.entry(key).or_insert(self.candidates.len() as u32);
+        if index as usize == self.candidates.len() {
+            head.candidates += 1;
+            if head.candidates > tuning::MOST_CANDIDATES_OF_A_HEAD {
+                let stop = Stop::unsupported("the heap keeps changing its shape");
+                void_attempt(machine, &stop);
+                return Err(stop);
+            }
+            if self.precision.has_summary_nodes
+                && head.candidates > tuning::SHAPES_BEFORE_SUMMARY_NODES
+            {
+                summarise_linked_classes(machine, shaper.objects());
+            }
+            self.candidates.push(Candidate::new(machine, lineage.origin, shape));
+            return Ok((index, false));
+        }
+        // The first arrival stays, as a sample.
+        let mut arrivals = take(&mut self.candidates[index as usize].arrivals);
+        arrivals.extract_if(1.., |arrival| self.is_stale(arrival.origin)).for_each(drop);
+        let candidate = &mut self.candidates[index as usize];
+        candidate.arrivals = arrivals;
+        let mut tools = Tools {
+            shaper,
+            constants: &mut self.constants,
+            symbols: &mut self.symbols,
+            is_relational: self.precision.is_relational,
+            samples: self.samples.as_ref(),
+        };
+        let was_covered = candidate.cover(machine, lineage.origin, &shape, &mut tools);
+        Ok((index, was_covered.inspect_err(|stop| void_attempt(machine, stop))?))
+    }
+
+    pub fn states(&self) -> u64 {
+        self.candidates.len() as u64
+    }
+
+    pub fn closed_loops(&self, machine: &Machine) -> Vec<ClosedLoop> {
+        let mut by_loop = BTreeMap::<Site, Vec<&Candidate>>::new();
+        for candidate in &self.candidates {
+            let head = ActiveLoop::just_entered(&candidate.first.stack).head;
+            if !machine.program.function(head.function).is_library {
+                by_loop.entry(head).or_default().push(candidate);
+            }
+        }
+        let mut loops = Vec::new();
+        for (head, candidates) in by_loop {
+            let closed_paths = candidates.iter().map(|candidate| candidate.closed_paths).sum();
+            if closed_paths == 0 {
+                continue;
+            }
+            let widened = candidates.iter().filter(|candidate| candidate.version > 0);
+            let busiest = widened.max_by_key(|candidate| candidate.closed_paths);
+            loops.push(ClosedLoop {
+                position: machine.position_of(head),
+                function: machine.program.function(head.function).name.to_string(),
+                states: candidates.len() as u64,
+                closed_paths,
+                invariant: busiest.map(|candidate| named_invariant(machine, candidate)),
+                induction_depth: self.precision.induction_depth,
+            });
+        }
+        loops
+    }
+}

@@ -1,0 +1,35 @@
+//! How much an attempt tries to say about its states.
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Precision {
+    /// So many of a place's first concrete values have candidates of their own. One peels a loop's
+    /// first round off.
+    pub kept_values: usize,
+    /// Whether facts may relate one leaf to another.
+    pub is_relational: bool,
+    /// Rounds that a loop runs as it is, if it neither forks nor reads input.
+    pub unrolling: u32,
+    /// Whether a linked structure that keeps growing gets a summary node.
+    pub has_summary_nodes: bool,
+    pub summarises_recursion: bool,
+    /// Whether each outcome of the program's own conditions has a candidate of its own.
+    pub splits_cases: bool,
+    pub is_polynomial: bool,
+    /// The `k` of k-induction, or 0.
+    pub induction_depth: u32,
+}
+
+impl Precision {
+    pub const RANGES: Precision = Precision {
+        kept_values: 0,
+        is_relational: false,
+        unrolling: 300,
+        has_summary_nodes: false,
+        summarises_recursion: true,
+        splits_cases: false,
+        is_polynomial: false,
+        induction_depth: 0,
+    };
+    pub const FEW_VALUES: Precision =
+        Precision { kept_values: 16, is_relational: true, ..Precision::RANGES };
+}

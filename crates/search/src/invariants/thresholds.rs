@@ -1,0 +1,142 @@
+//! The values at which a growing bound stops to try: mostly the constants that the program compares
+//! with. This is widening with thresholds, as in the Astrée analyser (Blanchet and others, 2003).
+
+use super::fact::Order;
+use crate::tuning;
+use allpaths_ir::{CompareOp, Function, FunctionId, Instr, Operand, Width};
+use allpaths_machine::{Machine, floats};
+use allpaths_proof::Shape;
+use rustc_hash::FxHashMap;
+use std::collections::BTreeSet;
+
+#[derive(Clone, Default)]
+pub(crate) struct Thresholds {
+    integers: BTreeSet<i128>,
+    floats: Vec<f64>,
+    /// Whether anything is compared as unsigned.
+    pub has_unsigned: bool,
+}
+
+/// Each function's own constants.
+#[derive(Default)]
+pub(crate) struct Constants(FxHashMap<FunctionId, Thresholds>);
+
+impl Constants {
+    pub fn near(&mut self, machine: &Machine, function: FunctionId, shape: &Shape) -> Thresholds {
+        let floats = vec![0.0, 1.0, 2.0, 16.0, 1e3, 1e6, f32::MAX.into(), f64::MAX];
+        let mut thresholds =
+            Thresholds { integers: [-1, 0, 1].into(), floats, has_unsigned: false };
+        let others = machine
+            .program
+            .lowered_functions()
+            .filter(|(_, other)| !other.is_library)
+            .map(|(id, _)| id);
+        for id in [function].into_iter().chain(others) {
+            let own =
+                self.0.entry(id).or_insert_with(|| Thresholds::of(machine.program.function(id)));
+            thresholds.has_unsigned |= own.has_unsigned;
+            if id == function
+                || thresholds.integers.len() + own.integers.len() < tuning::ENOUGH_THRESHOLDS
+            {
+                thresholds.integers.extend(&own.integers);
+                thresholds.floats.extend(&own.floats);
+            }
+        }
+        for number in shape
+            .leaves
+            .iter()
+            .filter(|leaf| leaf.value.object().is_none())
+            .filter_map(|leaf| leaf.value.as_signed())
+        {
+            if thresholds.integers.len() < tuning::ENOUGH_THRESHOLDS {
+                thresholds.add([i128::from(number) - 1, number.into()]);
+            }
+        }
+        thresholds
+    }
+}
+
+impl Thresholds {
+    fn of(function: &Function) -> Thresholds {
+        let mut thresholds = Thresholds::default();
+        let constants = |pair: [Operand; 2]| {
+            pair.into_iter().filter(|o| o.is_constant()).map(|o| function.constants[o.index()])
+        };
+        for instr in &function.code {
+            match *instr {
+                Instr::Compare { op, lhs, rhs, .. } | Instr::Branch { op, lhs, rhs, .. } => {
+                    thresholds.has_unsigned |= matches!(op, CompareOp::ULt | CompareOp::ULe);
+                    let numbers =
+                        constants([lhs, rhs]).filter_map(|value| value.as_signed()).map(i128::from);
+                    thresholds.add(numbers.flat_map(|number| [number - 1, number, number + 1]));
+                }
+                Instr::Binary {
+                    op: allpaths_ir::BinaryOp::SRem | allpaths_ir::BinaryOp::URem,
+                    rhs,
+                    ..
+                } => {
+                    thresholds.add(
+                        constants([rhs, rhs])
+                            .filter_map(|value| value.as_signed())
+                            .map(|number| i128::from(number) - 1),
+                    );
+                }
+                Instr::FloatCompare { format, lhs, rhs, .. } => {
+                    thresholds.floats.extend(
+                        constants([lhs, rhs])
+                            .map(|value| floats::to_f64(format, value.bits().into()).abs()),
+                    );
+                }
+                _ => {}
+            }
+        }
+        thresholds
+    }
+
+    pub fn add(&mut self, integers: impl IntoIterator<Item = i128>) {
+        self.integers.extend(integers);
+    }
+
+    /// The nearest threshold that admits the value, or one `skipped` further out. `None` if that is
+    /// no bound at all.
+    pub fn next(
+        &self,
+        order: Order,
+        width: Width,
+        is_upper: bool,
+        bits: u64,
+        skipped: usize,
+    ) -> Option<u64> {
+        let mut candidates: Vec<u64> = match order {
+            Order::Float(format) => self
+                .floats
+                .iter()
+                .flat_map(|size| [*size, -size])
+                .map(|x| floats::from_f64(format, x) as u64)
+                .collect(),
+            _ => {
+                let half = 1_i128 << (width.bits() - 1);
+                let inside =
+                    if order == Order::Signed { 1 - half..half - 1 } else { 1..2 * half - 1 };
+                let fitting = self
+                    .integers
+                    .iter()
+                    .copied()
+                    .filter(|number| (-half..2 * half).contains(number));
+                let bits =
+                    fitting.chain([half - 2]).map(|number| (number as u128 & width.mask()) as u64);
+                bits.filter(|bits| {
+                    order.rank(width, *bits).is_some_and(|rank| inside.contains(&rank))
+                })
+                .collect()
+            }
+        };
+        let outwards =
+            |bits: u64| order.rank(width, bits).map(|rank| if is_upper { rank } else { -rank });
+        let value = outwards(bits)?;
+        candidates.retain(|candidate| outwards(*candidate).is_some_and(|rank| rank >= value));
+        candidates.sort_by_key(|candidate| outwards(*candidate));
+        candidates.dedup();
+        candidates.get(skipped * skipped).copied()
+    }
+}

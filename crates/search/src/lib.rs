@@ -1,0 +1,42 @@
+//! The searches for a violation or a proof, and the schedule that shares the work among them.
+//!
+//! All of this is heuristics. A violation counts once the machine has replayed it, and a proof once
+//! `allpaths-proof` has accepted it, so a mistake here can lose a verdict but not make a wrong one.
+//!
+//! Internal to allpaths: nothing here is a stable API.
+
+mod attempt;
+mod board;
+mod confirm;
+mod coverage;
+mod explore;
+mod findings;
+mod guess;
+mod hangs;
+mod invariants;
+mod lane;
+mod merge;
+mod options;
+mod recipes;
+mod replay;
+mod report;
+mod sampler;
+mod schedule;
+mod search;
+mod share;
+mod shrink;
+mod technique;
+mod tree;
+mod tuning;
+mod vacuity;
+mod verify;
+
+pub use board::Board;
+pub use options::{Control, Options, Role};
+pub use replay::run_concretely;
+pub use report::{
+    ClosedLoop, Ending, FileCoverage, LoopFact, Part, PathRecord, Report, Statistics, Survey,
+    Undecided, Verdict, why_loop_is_safe,
+};
+pub use technique::Technique;
+pub use verify::verify;

@@ -1,0 +1,55 @@
+//! How a caller steers a verification, and watches it.
+
+use crate::{Board, Technique};
+use allpaths_machine::Checks;
+use allpaths_smt::ExternalSolver;
+use std::sync::{
+    Arc,
+    atomic::{AtomicBool, AtomicU64},
+};
+
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    pub checks: Checks,
+    pub keep_going: bool,
+    pub switched_off: Vec<Technique>,
+    pub solver: Option<Arc<dyn ExternalSolver>>,
+    pub role: Role,
+    /// Whether the report is to have a [`Survey`](crate::Survey). Only for [`Role::Alone`].
+    pub surveys: bool,
+    /// Ends the search after about so many milliseconds' worth of counted work.
+    pub budget: Option<u64>,
+}
+
+impl Options {
+    pub fn uses(&self, technique: Technique) -> bool {
+        !self.switched_off.contains(&technique)
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub enum Role {
+    #[default]
+    Alone,
+    Lead(Arc<Board>),
+    /// Needs an offer on the board. Its verdict is never SAFE.
+    Helper(Arc<Board>),
+    /// Counts from 0. Its verdict is never SAFE.
+    Shard {
+        index: usize,
+        count: usize,
+    },
+}
+
+/// Shared with the thread that keeps the limits and shows progress.
+#[derive(Debug, Default)]
+pub struct Control {
+    /// Once this is set, the verification soon reports what it has.
+    pub interrupt: Arc<AtomicBool>,
+    /// Once this is set, the verification leaves merging and generalising to another thread.
+    pub attempts_run_elsewhere: AtomicBool,
+    pub board: Arc<Board>,
+    pub paths: AtomicU64,
+    pub open_paths: AtomicU64,
+    pub states: AtomicU64,
+}

@@ -1,0 +1,86 @@
+//! The proof attempts, in the order that they are tried: the cheapest and likeliest first.
+
+use crate::{Options, Technique, invariants::Precision};
+use allpaths_proof::Merging;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Recipe {
+    /// What `--trace` calls it.
+    pub name: &'static str,
+    pub merging: Option<Merging>,
+    /// `None` for the one recipe that looks for no invariants.
+    pub precision: Option<Precision>,
+}
+
+const RANGES: Precision = Precision::RANGES;
+const RELATIONS: Precision = Precision { is_relational: true, ..RANGES };
+/// Induction counts every head, and knows nothing of calls that are cut off from their callers.
+const INDUCTION: Precision =
+    Precision { unrolling: 0, summarises_recursion: false, induction_depth: 1, ..RELATIONS };
+
+const RECIPES: [Recipe; 11] = [
+    // Interval analysis, which takes about one pass over the program.
+    Recipe::new("ranges", Precision { has_summary_nodes: true, ..RANGES }).merged(Merging::Hull),
+    // A loop's first round often differs from the rest, so it keeps its values.
+    Recipe::new("relations", Precision { kept_values: 1, ..RELATIONS }).merged(Merging::Exact),
+    Recipe::MERGING,
+    Recipe::new(
+        "polynomials",
+        Precision { is_polynomial: true, has_summary_nodes: true, ..RELATIONS },
+    ),
+    // Flags and small modes stay exact, and loops that set a table up run to their end.
+    Recipe::new(
+        "modes",
+        Precision { kept_values: 3, unrolling: 3_000, has_summary_nodes: true, ..RELATIONS },
+    ),
+    Recipe::new("cases", Precision { splits_cases: true, unrolling: 0, ..RELATIONS }),
+    Recipe::new("induction", Precision { is_polynomial: true, ..INDUCTION }),
+    // The control state of a parser or a protocol stays exact.
+    Recipe::new("state-machine", Precision { kept_values: 40, unrolling: 30_000, ..RANGES }),
+    // Four rounds multiply the paths, so they are merged.
+    Recipe::new(
+        "deep-induction",
+        Precision { induction_depth: 4, is_relational: false, ..INDUCTION },
+    )
+    .merged(Merging::Exact),
+    // A recursive function on small arguments becomes a table of its results.
+    Recipe::new("tables", Precision { kept_values: 100, splits_cases: true, ..RELATIONS }),
+    // Every value of a byte stays exact.
+    Recipe::new("many-values", Precision { kept_values: 300, unrolling: 30_000, ..RELATIONS }),
+];
+
+impl Recipe {
+    pub const MERGING: Recipe =
+        Recipe { name: "merging", merging: Some(Merging::Exact), precision: None };
+
+    const fn new(name: &'static str, precision: Precision) -> Recipe {
+        Recipe { name, merging: None, precision: Some(precision) }
+    }
+
+    const fn merged(self, merging: Merging) -> Recipe {
+        Recipe { merging: Some(merging), ..self }
+    }
+
+    pub fn allowed_by(options: &Options) -> impl DoubleEndedIterator<Item = Recipe> {
+        RECIPES.into_iter().filter_map(|recipe| recipe.without_what_is_off(options))
+    }
+
+    /// `None` if it cannot do without something that is switched off.
+    fn without_what_is_off(mut self, options: &Options) -> Option<Recipe> {
+        let mut needed = vec![(self.merging.is_some(), Technique::Merging)];
+        if let Some(precision) = &mut self.precision {
+            precision.has_summary_nodes &= options.uses(Technique::HeapSummaries);
+            precision.summarises_recursion &= options.uses(Technique::RecursionSummaries);
+            precision.is_polynomial &= options.uses(Technique::Polynomials);
+            needed.extend([
+                (true, Technique::LoopStateMatching),
+                (true, Technique::Generalising),
+                (precision.splits_cases, Technique::CaseSplitting),
+                (precision.induction_depth > 0, Technique::Induction),
+            ]);
+        }
+        let is_allowed =
+            needed.into_iter().all(|(is_needed, technique)| !is_needed || options.uses(technique));
+        is_allowed.then_some(self)
+    }
+}

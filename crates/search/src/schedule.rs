@@ -1,0 +1,301 @@
+//! Shares the work among the searches. Each has a weight, and the one that is furthest behind its
+//! share goes next. That is stride scheduling, after Waldspurger and Weihl (1995).
+//!
+//! The plain search starts alone, since it settles most programs at once. The proof attempts then
+//! join one by one, the cheapest first, and leave when they fail.
+
+use crate::{
+    Control, Options, Technique,
+    attempt::Attempt,
+    explore::Explorer,
+    guess::Guesser,
+    lane::Lane,
+    merge::Merger,
+    recipes::Recipe,
+    search::{Finished, Progress, Search, Worker},
+    share::Share,
+    tuning,
+};
+use allpaths_machine::{Gap, Machine, Reason, Work};
+use std::sync::atomic::Ordering::Relaxed;
+
+pub(crate) struct Schedule<'o> {
+    options: &'o Options,
+    explorer: Lane<Explorer>,
+    /// Whether the explorer has left a query undecided with its first, small conflict budget.
+    has_undecided_query: bool,
+    guesser: Lane<Guesser>,
+    attempts: Vec<Lane<dyn Search>>,
+    /// Those that have not started, the next one last.
+    recipes: Vec<Recipe>,
+    pub share: Share,
+    /// That of an attempt. The explorer's own is drawn from its ledger at the end.
+    pub finished: Option<Box<Finished>>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Choice {
+    Explorer,
+    Guesser,
+    Attempt(usize),
+}
+
+/// The explorer's charge once it has had its head start.
+const AFTER_HEAD_START: Work = Work(tuning::HEAD_START.0 / tuning::PLAIN_WEIGHT);
+
+impl<'o> Schedule<'o> {
+    pub fn new(machine: &Machine, options: &'o Options) -> Schedule<'o> {
+        Schedule {
+            options,
+            explorer: Lane::new(Box::new(first_explorer(machine, options)), Work::default()),
+            has_undecided_query: false,
+            guesser: Lane::new(Box::new(Guesser::new()), AFTER_HEAD_START),
+            attempts: Vec::new(),
+            recipes: Recipe::allowed_by(options).rev().collect(),
+            share: Share::new(&options.role),
+            finished: None,
+        }
+    }
+
+    pub fn explorer(&self) -> &Explorer {
+        &self.explorer.search
+    }
+
+    /// Works until there is a verdict, or nothing more to try, or it is interrupted.
+    pub fn run(&mut self, worker: &mut Worker, control: &Control) {
+        while self.finished.is_none() && !is_over(worker) && self.prepare_round(worker, control) {
+            let next = self.furthest_behind(&worker.machine);
+            let now = next.map_or(self.explorer.charge, |(charge, _)| charge);
+            if now >= AFTER_HEAD_START || !self.is_exploring() {
+                self.start_attempt(&worker.machine, now);
+            }
+            match next.map(|(_, choice)| choice) {
+                Some(Choice::Explorer) => self.explore(worker, control),
+                Some(Choice::Guesser) => self.guess(worker),
+                Some(Choice::Attempt(index)) => self.attempt(worker, index),
+                None => {}
+            }
+        }
+        if self.finished.as_ref().is_some_and(|finished| finished.rests_on_steering) {
+            self.look_for_traps(worker, control);
+        }
+        self.explorer.trace_time();
+        self.guesser.trace_time();
+        self.attempts.iter().for_each(Lane::trace_time);
+    }
+
+    /// Tells whether any search is to go on.
+    fn prepare_round(&mut self, worker: &mut Worker, control: &Control) -> bool {
+        let Worker { machine, findings, .. } = worker;
+        if findings.accept_all(machine) {
+            self.go_past_findings(machine);
+        }
+        if self.share.begin_round(control) {
+            self.attempts.drain(..).for_each(|lane| lane.trace_time());
+            self.recipes.clear();
+        }
+        self.share.supply(machine, &mut self.explorer.search, self.has_undecided_query);
+        let is_over_budget =
+            self.options.budget.is_some_and(|most| machine.work() > Work::MILLISECOND * most);
+        if self.share.is_gone() || is_over_budget {
+            return false;
+        }
+        if self.is_exploring() {
+            return true;
+        }
+        let has_more_to_try = !self.attempts.is_empty()
+            || !self.recipes.is_empty()
+            || self.is_worth_guessing(machine);
+        !self.explorer.search.gaps.is_empty() && has_more_to_try
+    }
+
+    fn is_exploring(&self) -> bool {
+        self.explorer.search.open_paths() > 0
+    }
+
+    fn furthest_behind(&self, machine: &Machine) -> Option<(Work, Choice)> {
+        let mut lanes = Vec::new();
+        if self.is_exploring() {
+            lanes.push((self.explorer.charge, Choice::Explorer));
+        }
+        if self.is_worth_guessing(machine) && !self.share.is_helping() {
+            lanes.push((self.guesser.charge, Choice::Guesser));
+        }
+        for (index, lane) in self.attempts.iter().enumerate() {
+            lanes.push((lane.charge, Choice::Attempt(index)));
+        }
+        lanes.into_iter().min()
+    }
+
+    /// Inputs may have a say in a loop's exit, and still be unable to bring it about. The exact
+    /// searches can find that.
+    fn look_for_traps(&mut self, worker: &mut Worker, control: &Control) {
+        let until = worker.machine.work() + tuning::SEARCH_FOR_TRAPS;
+        while self.is_exploring() && worker.machine.work() < until && !is_over(worker) {
+            self.explore(worker, control);
+            if self.options.uses(Technique::Guessing) {
+                self.guess(worker);
+            }
+        }
+    }
+
+    /// The paths that ended at a finding go on now, and the attempts that failed at one may succeed.
+    fn go_past_findings(&mut self, machine: &mut Machine) {
+        if std::mem::take(&mut machine.remarks.accepted.has_cut_a_path_short) {
+            self.restart_explorer(
+                first_explorer(machine, self.options),
+                "to go past the violations",
+            );
+        }
+        self.attempts.drain(..).for_each(|lane| lane.trace_time());
+        self.recipes = Recipe::allowed_by(self.options).rev().collect();
+    }
+
+    fn restart_explorer(&mut self, explorer: Explorer, why: &str) {
+        log::info!("{} starts again, {why}", explorer.name());
+        *self.explorer.search = explorer;
+        self.share.start_again(&mut self.explorer.search);
+    }
+
+    fn is_worth_guessing(&self, machine: &Machine) -> bool {
+        let guesser = &self.guesser.search;
+        if !self.options.uses(Technique::Guessing) {
+            return false;
+        }
+        if self.is_exploring() || guesser.is_making_progress() {
+            return true;
+        }
+        let is_suspicion = |gap: &Gap| {
+            matches!(
+                gap.reason,
+                Reason::NotReplayed(_) | Reason::MayHang | Reason::StackMayOverflow
+            )
+        };
+        !guesser.has_nothing_to_guess
+            && self.explorer.search.gaps.iter().any(is_suspicion)
+            && machine.work() < tuning::GUESSING_ALONE
+    }
+
+    /// Whether the explorer is following the only path there has been. Others can then do better
+    /// only by generalising.
+    fn is_one_path(&self) -> bool {
+        let explorer = &self.explorer.search;
+        self.is_exploring()
+            && !explorer.has_forked()
+            && explorer.conflict_budget == tuning::FIRST_PLAIN_CONFLICTS
+    }
+
+    /// Starts the next attempt if there is room, and the others have had a fair chance.
+    fn start_attempt(&mut self, machine: &Machine, now: Work) {
+        let (running, is_one_path) = (self.attempts.len(), self.is_one_path());
+        let spacing = if running < tuning::FAVOURED_ATTEMPTS {
+            tuning::ATTEMPT_SPACING
+        } else {
+            tuning::LATE_ATTEMPT_SPACING
+        };
+        if now < spacing * running as u64 || (is_one_path && running > 0) {
+            return;
+        }
+        let can_help = |recipe: &Recipe| !is_one_path || recipe.precision.is_some();
+        let Some(next) = self.recipes.iter().rposition(can_help) else { return };
+        let recipe = self.recipes.remove(next);
+        let approximates = self.options.uses(Technique::Approximation);
+        let search: Box<dyn Search> = match recipe.precision {
+            Some(precision) => Box::new(Attempt::new(machine, recipe, precision, approximates)),
+            None => Box::new(Merger::new(machine)),
+        };
+        self.attempts.push(Lane::new(search, now));
+    }
+
+    fn explore(&mut self, worker: &mut Worker, control: &Control) {
+        let undecided_queries = worker.machine.solver.statistics().gave_up;
+        // Its gaps and its ledger stay with it, and are read at the end.
+        let (_, spent) = self.explorer.advance(worker);
+        let explorer = &self.explorer.search;
+        let weight = if self.share.has_helpers() && !self.attempts.is_empty() {
+            tuning::WEIGHT_BESIDE_HELPERS
+        } else if explorer.is_narrow() && self.options.uses(Technique::LoopStateMatching) {
+            tuning::NARROW_WEIGHT
+        } else {
+            tuning::PLAIN_WEIGHT
+        };
+        self.explorer.charge += spent / weight;
+        self.has_undecided_query |= explorer.conflict_budget == tuning::FIRST_PLAIN_CONFLICTS
+            && worker.machine.solver.statistics().gave_up > undecided_queries;
+        self.make_explorer_more_careful(&worker.machine);
+        let statistics = self.explorer.search.statistics();
+        control.paths.store(statistics.paths, Relaxed);
+        control.states.store(statistics.states, Relaxed);
+        control.open_paths.store(self.explorer.search.open_paths() as u64, Relaxed);
+    }
+
+    /// Starts it again if a short cut has cost it the proof.
+    fn make_explorer_more_careful(&mut self, machine: &Machine) {
+        let explorer = &self.explorer.search;
+        let (approximates, conflicts) = (explorer.approximates, explorer.conflict_budget);
+        let is_left_undecided = |gap: &Gap| matches!(gap.reason, Reason::SolverGaveUp(_));
+        let ends_undecided = !self.is_exploring() && explorer.gaps.iter().any(is_left_undecided);
+        let is_slow = self.is_exploring() && self.explorer.charge > tuning::FIRST_CONFLICTS_PERIOD;
+        let was_too_little = self.has_undecided_query && (!explorer.gaps.is_empty() || is_slow);
+        if (ends_undecided || was_too_little)
+            && let Some(more) = conflicts.checked_mul(tuning::CONFLICT_GROWTH)
+        {
+            self.restart_explorer(
+                Explorer::new(machine, self.options, approximates, more),
+                "with more for the solver",
+            );
+            self.has_undecided_query = false;
+            self.explorer.charge += tuning::RESTART_DELAY + self.explorer.charge / 2;
+        } else if explorer.is_too_approximate() {
+            self.restart_explorer(
+                Explorer::new(machine, self.options, false, conflicts),
+                "with exact models",
+            );
+        }
+    }
+
+    fn guess(&mut self, worker: &mut Worker) {
+        // It proves nothing, and never gives up.
+        let (_, spent) = self.guesser.advance(worker);
+        self.guesser.charge += if self.guesser.search.has_nothing_to_guess {
+            spent * tuning::NO_INPUT_PENALTY
+        } else if self.guesser.search.is_making_progress() {
+            spent / tuning::FAVOURED_WEIGHT
+        } else {
+            spent
+        };
+    }
+
+    fn attempt(&mut self, worker: &mut Worker, index: usize) {
+        let is_one_path = self.is_one_path();
+        let lane = &mut self.attempts[index];
+        let (progress, spent) = lane.advance(worker);
+        lane.charge += if is_one_path {
+            spent * tuning::ONE_PATH_PENALTY
+        } else if index < tuning::FAVOURED_ATTEMPTS || lane.spent < tuning::FIRST_TRY {
+            spent / tuning::FAVOURED_WEIGHT
+        } else {
+            spent
+        };
+        match progress {
+            Progress::Open => {}
+            // Freeing its states can take long, so it stays until the report has been delivered.
+            Progress::Finished(finished) => self.finished = Some(finished),
+            Progress::Failed(_) => self.attempts.remove(index).trace_time(),
+        }
+    }
+}
+
+fn is_over(worker: &Worker) -> bool {
+    worker.findings.is_enough() || worker.machine.is_interrupted()
+}
+
+fn first_explorer(machine: &Machine, options: &Options) -> Explorer {
+    let approximates = options.uses(Technique::Approximation);
+    let mut explorer = Explorer::new(machine, options, approximates, tuning::FIRST_PLAIN_CONFLICTS);
+    if !options.uses(Technique::PlainSearch) {
+        let why = "the plain search is switched off, and no other came to a verdict";
+        explorer.give_up(Reason::Unsupported(why.into()));
+    }
+    explorer
+}

@@ -1,0 +1,35 @@
+//! The techniques that can be switched off.
+
+/// What can be switched off. No verdict may depend on one, only whether and how soon it is reached.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Technique {
+    LoopStateMatching,
+    FastPath,
+    PlainSearch,
+    Approximation,
+    Guessing,
+    Merging,
+    Generalising,
+    CaseSplitting,
+    Polynomials,
+    Induction,
+    HeapSummaries,
+    RecursionSummaries,
+}
+
+impl Technique {
+    pub const ALL: &[(Technique, &str)] = &[
+        (Technique::LoopStateMatching, "loop-state-matching"),
+        (Technique::FastPath, "fast-path"),
+        (Technique::PlainSearch, "plain-search"),
+        (Technique::Approximation, "approximation"),
+        (Technique::Guessing, "guessing"),
+        (Technique::Merging, "merging"),
+        (Technique::Generalising, "generalising"),
+        (Technique::CaseSplitting, "case-splitting"),
+        (Technique::Polynomials, "polynomials"),
+        (Technique::Induction, "k-induction"),
+        (Technique::HeapSummaries, "heap-summaries"),
+        (Technique::RecursionSummaries, "recursion-summaries"),
+    ];
+}

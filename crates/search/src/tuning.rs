@@ -1,0 +1,211 @@
+//! Every number that steers a search, with its reason. The recipes have theirs in `recipes.rs`.
+//!
+//! No verdict rests on these: another value changes only whether and how soon one is reached. A unit
+//! of [`Work`] is about a nanosecond.
+
+use allpaths_machine::Work;
+
+// The schedule
+
+/// A search runs for this long before the next is chosen. Choosing costs little beside it.
+pub const SLICE: Work = Work(500_000);
+/// The plain search has this much to itself, since it settles most programs within that.
+pub const HEAD_START: Work = Work(4_000_000);
+/// Each search gets work in proportion to its weight. The plain search settles the most programs.
+pub const PLAIN_WEIGHT: u64 = 8;
+/// Its weight while matching keeps it narrow, so that it may well come to an end.
+pub const NARROW_WEIGHT: u64 = 16;
+/// Its weight while other threads follow its paths too. The attempts then get most of the lead's time.
+pub const WEIGHT_BESIDE_HELPERS: u64 = 2;
+/// The weight of a favoured attempt, and of guessing while it reaches new branches. Any other has 1.
+pub const FAVOURED_WEIGHT: u64 = 4;
+/// The attempts that started first are favoured, since the likeliest recipes come first.
+pub const FAVOURED_ATTEMPTS: usize = 3;
+/// Any attempt is favoured for this long. Most that succeed at all do so within it.
+pub const FIRST_TRY: Work = Work(60_000_000);
+/// For each attempt that is running, the next one waits this long, so that an easy proof is not slowed by many.
+pub const ATTEMPT_SPACING: Work = Work(2_000_000);
+/// The same once the favoured places are taken.
+pub const LATE_ATTEMPT_SPACING: Work = Work(6_000_000);
+/// While the program has not forked, an attempt is charged this many times its work. Running it to its end is then the likelier proof.
+pub const ONE_PATH_PENALTY: u64 = 8;
+/// The same for guessing on a program that reads no input, whose one run is already being made.
+pub const NO_INPUT_PENALTY: u64 = 64;
+/// How long guessing goes on alone, once a possible violation is all that is left.
+pub const GUESSING_ALONE: Work = Work(6_000_000_000);
+/// How long the exact searches go on after a proof that shows only that the inputs have a say in a loop's exit.
+pub const SEARCH_FOR_TRAPS: Work = Work(60_000_000);
+
+// Conflict budgets, which bound one query of the solver
+
+/// The plain search starts with little. Often a hard branch does not matter, and taking both of its sides settles all.
+pub const FIRST_PLAIN_CONFLICTS: u32 = 250;
+/// When that was too little, it starts again with this many times as much, so few restarts are needed.
+pub const CONFLICT_GROWTH: u32 = 8;
+/// It also starts again if it has left a query undecided and is charged this much without coming to an end.
+pub const FIRST_CONFLICTS_PERIOD: Work = Work(8_000_000);
+/// Its next query may then be long, so the others get a lead of this much and half of its charge.
+pub const RESTART_DELAY: Work = Work(2_000_000);
+/// For a branch of a search that merges, since taking both sides is always sound.
+pub const BRANCH_CONFLICTS: u32 = 300;
+/// For the queries that an attempt fails without.
+pub const LEAST_ATTEMPT_CONFLICTS: u32 = 2_000;
+/// An attempt earns one more conflict for this much work, so that no query takes much longer than all that went before.
+pub const WORK_PER_CONFLICT: u64 = 5_000;
+/// A violation that stays undecided is tried again with this many times the conflicts, after this many times the work that it took.
+pub const RETRY_GROWTH: u32 = 4;
+
+// The plain search
+
+/// Instructions in one turn. A path that never forks must not starve the others.
+pub const PLAIN_TURN: u64 = 20_000;
+/// With more paths waiting than this, most turns go to the newest, which keeps a wide search within memory.
+pub const WIDE: usize = 50_000;
+/// One turn in this many still goes to the oldest, so that the search stays fair.
+pub const OLDEST_EVERY: u64 = 64;
+/// Turns that it goes on for once an approximation has cost it the proof. A path nearby often still ends in a real violation.
+pub const TURNS_PAST_APPROXIMATION: u64 = 32;
+/// One turn in this many counts towards the busiest branches. A prime does not fall in step with a loop.
+pub const FORK_SAMPLING: u64 = 7;
+/// A report names no more reasons than this.
+pub const MOST_GAPS: usize = 16;
+/// It is narrow if this many paths have ended for each one that waits.
+pub const NARROW_RATIO: u64 = 20;
+/// With no more waiting paths than this, the ratio says nothing.
+pub const LEAST_NARROW_PATHS: usize = 8;
+/// If matching closes one path in this many, threads with their own tables would repeat each other.
+pub const OFTEN_MATCHING: u64 = 4;
+/// What a loop head may spend on lookups before any has closed a path.
+pub const FIRST_CREDIT: Work = Work(500_000);
+/// A closed path pays for this many more lookups, since it saves a whole subtree.
+pub const REWARD: u64 = 200;
+/// Heads without credit get one part in this many of all work.
+pub const SAMPLING_SHARE: u64 = 200;
+/// A tree with more paths is too large for a browser.
+pub const MOST_DRAWN_PATHS: usize = 250_000;
+/// Functions that were never called must be lowered to know their lines, so only this many are.
+pub const MOST_UNCALLED: usize = 200;
+
+// Threads and shards
+
+/// Enough pieces to even out the work of many threads.
+pub const PIECES: usize = 1024;
+/// With fewer waiting paths, the search is not worth sharing.
+pub const FEWEST_SHARED_PATHS: usize = 16;
+/// A helper repeats all that the lead did before the split, and needs as much memory for it.
+pub const LATEST_OFFER: Work = Work(3_000_000_000);
+/// Enough to even out the sizes of the shards.
+pub const PATHS_PER_SHARD: u64 = 256;
+/// Each shard holds the whole frontier in memory.
+pub const MOST_PATHS_FOR_SHARDS: u64 = 1 << 15;
+/// Each shard repeats the search up to the split. So after each such period, fewer paths will do.
+pub const SHARDS_WAIT: Work = Work(100_000_000);
+/// A piece may be endless, so the next one joins it after this much work, and those after that ever sooner.
+pub const PIECE_PERIOD: Work = Work(50_000_000);
+/// Without a floor, the first thread to meet a few long pieces would take all the others at once.
+pub const LEAST_PIECE_PERIOD: Work = Work(10_000_000);
+
+// Merging
+
+/// Paths that are deeper in a loop wait until the others have finished, so short counterexamples come first. It then grows by half.
+pub const FIRST_ROUNDS: u32 = 3;
+/// Calls may nest this much deeper than the rounds before they wait too. Most programs need as many without any recursion.
+pub const FREE_FRAMES: usize = 8;
+
+// Invariants
+
+/// A path that forks with more frames than this is searched for recursion.
+pub const DEEP_FORK: usize = 12;
+/// One with more than this is searched even if it does not fork.
+pub const DEEP_CALL: usize = 120;
+/// A function with this many frames on the stack is taken to recurse.
+pub const RECURSIVE_FRAMES: usize = 4;
+/// An attempt whose heads keep meeting new shapes will not end.
+pub const MOST_CANDIDATES_OF_A_HEAD: usize = 20_000;
+/// A head with more shapes than this may have a structure that keeps growing.
+pub const SHAPES_BEFORE_SUMMARY_NODES: usize = 6;
+/// A class gets a summary node once this many of its objects point to others of it. Fewer may be a fixed structure.
+pub const LEAST_LINKS: usize = 4;
+/// A candidate that has been weakened this often is not converging.
+pub const MOST_VERSIONS: u32 = 400;
+/// Leaves that do not vary take part in relations too, up to this many.
+pub const MOST_FIXED_ATOMS: usize = 10;
+/// There are many orders between leaves, and those that a proof needs mostly need no SAT.
+pub const CONFLICTS_FOR_ORDERS: u32 = 100;
+/// SAT hardly ever decides a fact that rewriting has left with a product in it.
+pub const CONFLICTS_BESIDE_POLYNOMIALS: u32 = 20;
+/// With more variables than this, pairs and equalities cost more than they are likely to give.
+pub const MOST_RELATED: usize = 14;
+/// A bound that has been widened this often skips ever more thresholds.
+pub const CAREFUL_MOVES: u32 = 8;
+/// Other functions and the state add their constants only while there are fewer than this, since each can cost a round of widening.
+pub const ENOUGH_THRESHOLDS: usize = 60;
+/// A solver is slow on sums with larger coefficients, and programs hardly ever need them.
+pub const LARGEST_LINEAR_COEFFICIENT: u128 = 1 << 16;
+/// An equality is multiplied by odd numbers up to this, in search of small coefficients.
+pub const LARGEST_DENOMINATOR: u64 = 255;
+/// A modulus between this many bits and the whole word is as slow to solve, and as seldom needed.
+pub const WIDEST_CONGRUENCE: u32 = 12;
+
+// Polynomial invariants
+
+/// Concrete runs that give points. A loop with three inputs needs about this many for a cubic.
+pub const SAMPLE_RUNS: u64 = 300;
+/// Instructions in one such run. Its inputs are small, so its loops are short.
+pub const SAMPLE_FUEL: u64 = 4_000;
+/// Rounds of one loop in one run. Later ones would only overflow.
+pub const SAMPLED_ROUNDS: usize = 14;
+/// All the runs together may take a quarter of an attempt's first try.
+pub const SAMPLING_WORK: Work = Work(15_000_000);
+/// Points that a polynomial is fitted to: nearly three for each monomial.
+pub const MOST_POINTS: usize = 160;
+/// As many as five variables have up to degree 3. Elimination is cubic in this.
+pub const MOST_MONOMIALS: usize = 56;
+/// A longer relation is more likely to hold by chance than by design.
+pub const MOST_SUMMANDS: usize = 9;
+/// Enough for the sum of fifth powers.
+pub const HIGHEST_DEGREE: usize = 6;
+/// Every denominator up to 6, as sums of powers have them, divides this.
+pub const DENOMINATORS: i64 = 120;
+/// A relation that holds by chance has larger ones.
+pub const LARGEST_POLYNOMIAL_COEFFICIENT: i64 = 2_000;
+/// With fewer points to spare than this, a dependency says nothing.
+pub const SPARE_POINTS: usize = 4;
+
+// Guessing
+
+/// Instructions in the first runs. Many short runs reach more branches than a few long ones.
+pub const LEAST_GUESS_FUEL: u64 = 2_000;
+/// A run that ends early in a harmless cycle looks as if it had used all of its fuel, so the doubling needs an end.
+pub const MOST_GUESS_FUEL: u64 = 1 << 36;
+/// The fuel doubles after this many runs have used it up, which keeps the short runs a fair share.
+pub const RUNS_BEFORE_DOUBLING: u64 = 16;
+/// Guessing has stalled once it has made this many runs, and as many again as before, since it last reached something new.
+pub const RUNS_WITHOUT_PROGRESS: u64 = 2_000;
+/// One run in this many starts from random inputs, so that mutation does not get stuck.
+pub const FRESH_RUN_EVERY: u8 = 4;
+/// A run with more frames than this is taken to be in a recursion.
+pub const DEEP_RUN: usize = 50;
+/// Enough to fill a usual stack with small frames.
+pub const MOST_FUEL_FOR_RECURSION: u64 = 50_000_000;
+/// Only this much of a block is guessed. Most bugs in parsers need less.
+pub const MOST_GUESSED_ELEMENTS: u64 = 64;
+/// Constants from comparisons that guesses draw from. More would dilute the useful ones.
+pub const MOST_REMEMBERED: usize = 512;
+/// Sites are hashed to so many bits, which keeps the table in the cache. A collision only hides a target.
+pub const SITE_BITS: u32 = 14;
+/// An outcome that was reached stays a starting point for mutations, as if it had been tried this often.
+pub const REACHED_HANDICAP: u32 = 256;
+
+// Counterexamples
+
+/// A replay may take longer than its path did, where a model runs code only for concrete values.
+pub const SPARE_FUEL: u64 = 2_000_000;
+/// Strings and arrays are first tried at up to this length, and then at its square, so that a person can read them.
+pub const SHORT_LENGTH: u128 = 64;
+/// Shrinking may take this much, and half of what the search took.
+pub const LEAST_SHRINKING_WORK: Work = Work(1_000_000);
+/// A replay then stops within a millisecond of Ctrl-C.
+pub const FUEL_BETWEEN_INTERRUPT_CHECKS: u64 = 100_000;
+/// A path deep in a recursion can be inside any number of loops. Only the innermost are probed for a hang.
+pub const MOST_LOOPS_AROUND: usize = 8;

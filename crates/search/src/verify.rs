@@ -1,0 +1,127 @@
+//! Runs the searches, and draws the verdict from what they find.
+
+use crate::{
+    Control, Options, Part, Report, Role, Technique, Undecided, Verdict,
+    coverage::coverage_by_file, explore::Explorer, findings::Findings, schedule::Schedule,
+    search::Worker, vacuity::Reach,
+};
+use allpaths_machine::{Gap, Language, Machine, Position, Program, Reason, Setup, digest_sources};
+use allpaths_proof::Conclusion;
+use std::{cmp::Reverse, collections::BTreeMap};
+
+/// Hands the report to `deliver` first, and then frees the states, which can take seconds.
+pub fn verify(
+    language: &dyn Language,
+    options: &Options,
+    control: &Control,
+    deliver: impl FnOnce(Report),
+) {
+    let program = Program::new(language, &options.checks);
+    let setup = Setup {
+        interrupt: control.interrupt.clone(),
+        external_solver: options.solver.clone(),
+        avoids_fast_path: !options.uses(Technique::FastPath),
+    };
+    let machine = match Machine::new(&program, setup) {
+        Ok(machine) => machine,
+        Err(stop) => return deliver(Report::unknown(stop.into_reason())),
+    };
+    let mut schedule = Schedule::new(&machine, options);
+    let mut worker =
+        Worker { program: &program, machine, findings: Findings::new(options.keep_going) };
+    schedule.run(&mut worker, control);
+    deliver(report(&worker, &schedule, &options.role));
+}
+
+fn report(worker: &Worker, schedule: &Schedule, role: &Role) -> Report {
+    let (machine, explorer) = (&worker.machine, schedule.explorer());
+    let (statistics, loops, has_complete_run) = match &schedule.finished {
+        Some(finished) => (finished.statistics, finished.loops.clone(), finished.has_complete_run),
+        None => (explorer.statistics(), explorer.loops(machine), explorer.has_complete_run),
+    };
+    let (verdict, is_finished) = match verdict(worker, schedule, role) {
+        Some(verdict) => (verdict, false),
+        None => (Verdict::unknown(Reason::OnlyAPart), true),
+    };
+    let is_safe = matches!(verdict, Verdict::Safe(_));
+    let mut report = Report::of(machine, verdict, statistics, loops);
+    let mut reach = Reach::of(machine, has_complete_run, is_safe || is_finished);
+    if schedule.finished.is_none() {
+        schedule.share.add_helpers_to(&mut report, &mut reach);
+    }
+    if matches!(role, Role::Shard { .. }) {
+        report.part = Some(Part {
+            sources: digest_sources(machine.language),
+            frontier: if schedule.finished.is_some() { None } else { schedule.share.digest() },
+            is_vacuous: reach.is_vacuous(),
+        });
+    }
+    if is_safe {
+        reach.judge(&mut report);
+    }
+    report.survey = explorer.tree.as_ref().map(|tree| tree.survey(machine));
+    report
+}
+
+/// `None` for a helper or a shard that has finished its part.
+fn verdict(worker: &Worker, schedule: &Schedule, role: &Role) -> Option<Verdict> {
+    let Worker { machine, findings, .. } = worker;
+    let (explorer, share) = (schedule.explorer(), &schedule.share);
+    if !findings.counterexamples.is_empty() {
+        return Some(Verdict::Violation(findings.counterexamples.clone()));
+    }
+    let is_part = matches!(role, Role::Helper(_) | Role::Shard { .. });
+    let conclusion = match &schedule.finished {
+        Some(finished) => finished.conclusion.clone(),
+        None => {
+            let mut gaps = explorer.gaps.clone();
+            if explorer.open_paths() > 0 || (share.has_open_pieces() && gaps.is_empty()) {
+                gaps.retain(|gap| gap.reason != Reason::Interrupted);
+                gaps.push(Gap { reason: Reason::Interrupted, position: None });
+            }
+            if !gaps.is_empty() {
+                add_doubts(&mut gaps, &findings.doubts);
+                let (busiest_branches, coverage) =
+                    (busiest_branches(machine, explorer), coverage_by_file(machine));
+                return Some(Verdict::Unknown(Undecided { gaps, busiest_branches, coverage }));
+            }
+            if is_part && (share.digest().is_some() || share.is_gone()) {
+                return None;
+            }
+            share.conclude(machine, explorer)
+        }
+    };
+    match conclusion {
+        Some(Conclusion::Safe(_)) if is_part => None,
+        Some(Conclusion::Safe(proof)) => Some(Verdict::Safe(proof)),
+        Some(Conclusion::NoFurtherViolation) | None => {
+            Some(Verdict::unknown(Reason::Internal("the search has lost a path".to_owned())))
+        }
+    }
+}
+
+/// A proof that lacked only one thing says more than a limit does, so its doubt goes before that.
+fn add_doubts(gaps: &mut Vec<Gap>, doubts: &[Gap]) {
+    let Some(doubt) =
+        doubts.last().filter(|doubt| gaps.iter().all(|gap| gap.reason != doubt.reason))
+    else {
+        return;
+    };
+    gaps.insert(
+        gaps.iter().position(|gap| gap.reason == Reason::Interrupted).unwrap_or(gaps.len()),
+        doubt.clone(),
+    );
+}
+
+/// The three lines at which the plain search has forked most.
+fn busiest_branches(machine: &Machine, explorer: &Explorer) -> Vec<(Position, u64)> {
+    let mut forks_by_line = BTreeMap::new();
+    for (site, forks) in &explorer.forks_by_site {
+        *forks_by_line.entry(Position { column: 0, ..machine.position_of(*site) }).or_default() +=
+            forks;
+    }
+    let mut busiest: Vec<(_, u64)> = forks_by_line.into_iter().collect();
+    busiest.sort_by_key(|(_, forks)| Reverse(*forks));
+    busiest.truncate(3);
+    busiest
+}
