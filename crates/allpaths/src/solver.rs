@@ -132,7 +132,7 @@ fn beginning(output: &mut File) -> io::Result<String> {
 }
 
 impl ExternalSolver for Solver {
-    fn run(&self, script: &str, patience: Duration) -> Option<String> {
-        self.reply(script, Instant::now() + patience).ok()?
+    fn run(&self, script: &str, time_limit: Duration) -> Option<String> {
+        self.reply(script, Instant::now() + time_limit).ok()?
     }
 }

@@ -1,8 +1,8 @@
 //! Runs the searches on one thread, and calls in others if a verdict is slow to come.
 //!
-//! The threads share the loaded program, and each has its own terms and states. If the search is wide,
-//! they follow pieces of its paths. If not, one of them takes over the proof attempts. The first
-//! verdict wins.
+//! The threads share the loaded program, and each has its own terms and states. If the search is
+//! wide, they follow pieces of its paths. If not, one of them takes over the proof attempts. The
+//! first verdict wins.
 
 use crate::{
     limits::{self, Limit, Limits},

@@ -99,7 +99,8 @@ impl Definitions for Program {
     fn rules(&self) -> Rules {
         let Policy { checks_all, leaks, .. } = self.linker.policy;
         let pointer_width = self.linker.pointer_width;
-        // Under SV-COMP's and Xr0's rules the stack never runs out, and a harness may check nothing.
+        // Under SV-COMP's and Xr0's rules the stack never runs out, and a harness may check
+        // nothing.
         let has_own_rules = !checks_all || self.linker.has_x_file();
         Rules {
             pointer_width,

@@ -240,9 +240,12 @@ impl Comparer<'_, '_> {
             return None;
         }
         let node = *self.machine.terms.node(term);
-        let is_left =
-            matches!(node, Node::Binary(_, left, _) | Node::Concat(left, _) if self.has_hole(left));
-        let is_right = matches!(node, Node::Binary(_, _, right) | Node::Concat(_, right) if self.has_hole(right));
+        let (is_left, is_right) = match node {
+            Node::Binary(_, left, right) | Node::Concat(left, right) => {
+                (self.has_hole(left), self.has_hole(right))
+            }
+            _ => (false, false),
+        };
         let terms = &mut self.machine.terms;
         let (inner, target) = match node {
             Node::Symbol(_) => return Some((term, target)),

@@ -9,8 +9,8 @@ use std::{
 pub struct Supervision {
     /// Once this is set, loading soon gives up.
     pub interrupt: Arc<AtomicBool>,
-    /// The ids of the processes that work for allpaths, such as a compiler. Their memory counts as its
-    /// own.
+    /// The ids of the processes that work for allpaths, such as a compiler. Their memory counts as
+    /// its own.
     pub children: Underway<u32>,
     /// The source that is being read. A preprocessor can only be watched from outside.
     pub reading: Underway<PathBuf>,

@@ -1,7 +1,8 @@
 //! What the machine asks of a front end: function bodies on demand, globals, classes and types.
 //!
 //! A front end may cache what it has parsed or lowered, but its answers never change. Whatever the
-//! *program* can change belongs in the state, since one front end serves every path of every worker.
+//! *program* can change belongs in the state, since one front end serves every path of every
+//! worker.
 
 use crate::{Assumption, Object, Region, Rules, Step, Stop, Window};
 use allpaths_ir::{

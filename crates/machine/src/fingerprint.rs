@@ -6,8 +6,7 @@
 //! nothing about the state.
 
 use crate::{
-    Bytes, Fill, Machine, PatchSource, Place, Visitor, Walk, Work,
-    memory::Windows,
+    Bytes, Fill, Machine, PatchSource, Place, Visitor, Walk, Windows, Work,
     state::{is_blind_to, overlooks},
 };
 use allpaths_ir::{ObjectId, Value};

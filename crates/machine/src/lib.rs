@@ -1,8 +1,8 @@
 //! What a program means: states, memory, and the execution of each instruction on one path.
 //!
 //! A front end implements [`Language`]. A [`Program`] is that with the checks to be made, and each
-//! worker runs it on a [`Machine`] of its own, through [`Machine::drive`]. This crate knows no source
-//! language and no search.
+//! worker runs it on a [`Machine`] of its own, through [`Machine::drive`]. This crate knows no
+//! source language and no search.
 //!
 //! Internal to allpaths: nothing here is a stable API.
 
@@ -14,6 +14,7 @@ mod conduct;
 mod definitions;
 mod fingerprint;
 pub mod floats;
+mod import;
 mod loaded;
 mod local_program;
 mod machine;
@@ -39,23 +40,26 @@ pub use concrete::{BranchObserver, Operands};
 pub use conduct::{Conduct, Contact};
 pub use definitions::{Definitions, Placement, digest_sources};
 pub use fingerprint::{Fingerprint, Fingerprinter};
+pub use import::Import;
 pub use loaded::Loaded;
 pub use machine::{
     Effect, FIRST_ADDRESS, Language, Machine, Offshoot, Path, Pause, Program, Reading, Running,
     Setup, Turn,
 };
 pub use memory::{
-    Below, Blank, Byte, Bytes, Fill, Object, Patch, PatchSource, Region, Storage, Window,
+    Below, Blank, Byte, Bytes, Fill, Object, Patch, PatchSource, Region, Storage, Window, Windows,
 };
 pub use mode::Mode;
 pub use note::{Note, Topic};
 pub use oracle::{Given, Input, LENGTH, Oracle, Tape};
 pub use position::{Position, Site};
+pub use remarks::Remarks;
 pub use replay::{Call, Counterexample, NamedInput, Run, Solution};
 pub use rules::{Leaks, Rules};
 pub use state::{
     ActiveLoop, Decisions, History, Place, Roots, Stack, State, Stretch, Visitor, Walk,
 };
 pub use stop::{Access, Detail, Fault, Gap, Reason, Step, Stop, Violation};
+pub use summary_nodes::SummaryNodes;
 pub use symbols::{Numbering, SymbolRole, VARIABLE_SYMBOL};
 pub use work::Work;

@@ -1,15 +1,19 @@
 //! One worker's tables of what the front end has produced so far, so that a step finds it by index
 //! and takes no lock.
 
-use crate::{Definitions, Loaded, Object, Region, Site, Step, Window, memory::Windows};
+use crate::{Definitions, Loaded, Object, Region, Site, Step, Stop, Window, Windows};
 use allpaths_ir::{ClassId, Function, FunctionId, Location, RegionId, Value};
+use rustc_hash::FxHashMap;
 use std::rc::Rc;
+
+/// The lower ids are the front end's.
+const FIRST_OWN_FUNCTION: u32 = 1 << 31;
 
 #[derive(Default)]
 pub struct LocalProgram {
     functions: Vec<Option<Rc<Loaded>>>,
-    /// Functions that the engine made itself. Their ids count down from the greatest.
-    own_functions: Vec<Rc<Loaded>>,
+    /// Functions that are not the front end's.
+    own_functions: FxHashMap<FunctionId, Rc<Loaded>>,
     images: Vec<Option<Object>>,
     default_slots: Vec<Option<Rc<[Value]>>>,
     alignments: Vec<Option<u64>>,
@@ -29,13 +33,13 @@ impl LocalProgram {
     pub fn lowered(&self, id: FunctionId) -> Option<&Rc<Loaded>> {
         match self.functions.get(id.index()) {
             Some(function) => function.as_ref(),
-            None => self.own_functions.get(!id.0 as usize),
+            None => self.own_functions.get(&id),
         }
     }
 
-    pub fn add_own(&mut self, function: Function) -> FunctionId {
-        self.own_functions.push(Rc::new(Loaded::new(function)));
-        FunctionId(!(self.own_functions.len() as u32 - 1))
+    pub fn add_own(&mut self, id: FunctionId, function: Function) {
+        assert!(id.0 >= FIRST_OWN_FUNCTION);
+        self.own_functions.entry(id).or_insert_with(|| Rc::new(Loaded::new(function)));
     }
 
     pub fn lowered_functions(&self) -> impl Iterator<Item = (FunctionId, &Rc<Loaded>)> {
@@ -89,6 +93,9 @@ impl LocalProgram {
 
     pub fn lower(&mut self, language: &dyn Definitions, id: FunctionId) -> Step<&Rc<Loaded>> {
         if self.lowered(id).is_none() {
+            if id.0 >= FIRST_OWN_FUNCTION {
+                return Err(Stop::internal("a state is in a function that does not exist"));
+            }
             cached(&mut self.functions, id.index(), || {
                 let mut function = language.function(id)?;
                 function.frame_size = language.frame_size(id, &function);

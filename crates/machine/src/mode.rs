@@ -1,6 +1,6 @@
 //! How a machine runs, as far as that differs between those who use it.
 
-use crate::{Input, Numbering, Oracle, summary_nodes::SummaryNodes};
+use crate::{Input, Numbering, Oracle, SummaryNodes};
 use std::any::Any;
 
 /// Each search, replay and probe has its own, and runs the machine in it with `Machine::aside`.
@@ -14,8 +14,8 @@ pub struct Mode {
     pub output: Option<Vec<u8>>,
     /// Whether a model may answer with an unknown value where the exact one is costly.
     pub approximates: bool,
-    /// Whether the question is if any input can lead out of a loop. A clock should then have no last
-    /// value, or a run that starts there would seem to hang.
+    /// Whether the question is if any input can lead out of a loop. A clock should then have no
+    /// last value, or a run that starts there would seem to hang.
     pub is_probing: bool,
     pub numbering: Numbering,
     pub summary_nodes: SummaryNodes,

@@ -9,15 +9,25 @@ pub struct Remarks {
     /// The program's own assumptions at which a path has ended.
     pub blocking_assumptions: BTreeSet<Site>,
     pub accepted: Accepted,
+    /// Whether another machine, whose work this one has taken over, relied on an external solver.
+    pub(crate) has_trusted_external_solver: bool,
     pub(crate) has_discarded_paths: bool,
 }
 
 impl Remarks {
+    /// Adds what the paths of another machine rest on.
+    pub fn absorb(&mut self, other: Remarks) {
+        self.assumptions.extend(other.assumptions);
+        self.accepted.absorb(other.accepted);
+        self.has_trusted_external_solver |= other.has_trusted_external_solver;
+    }
+
     pub(crate) fn new(checks: Checks) -> Remarks {
         Remarks {
             assumptions: BTreeSet::new(),
             blocking_assumptions: BTreeSet::new(),
             accepted: Accepted::new(checks),
+            has_trusted_external_solver: false,
             has_discarded_paths: false,
         }
     }

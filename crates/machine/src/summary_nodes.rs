@@ -5,7 +5,8 @@
 //! It lists the *variants* that such an object can have: which slots point where, and the range of
 //! each number. These objects point only to one another and to globals.
 //!
-//! The lists grow as paths write. So they support a proof only if all of its paths ran without that.
+//! The lists grow as paths write. So they support a proof only if all of its paths ran without
+//! that.
 
 use crate::{Step, Stop};
 use allpaths_ir::{ClassId, ObjectId, Width};

@@ -41,6 +41,7 @@ impl Numbering {
 }
 
 /// What a symbol stands for, with its number on the path.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum SymbolRole {
     Input(u32),
     Unknown(u32),

@@ -21,7 +21,7 @@ struct Measure {
 }
 
 /// Fails with a call whose depth has no bound that the stack holds.
-pub fn rule_out_stack_overflow(
+pub(crate) fn rule_out_stack_overflow(
     machine: &mut Machine,
     recursion: &Recursion,
     callers: &[&Caller],

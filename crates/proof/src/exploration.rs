@@ -3,7 +3,7 @@
 
 use crate::{
     Closer, Conclusion, Frontier, Ledger, Marks, PieceProof, Sampling, Stopped, Table, Trap,
-    frontier::PieceName, is_meant_to_be_endless,
+    frontier::PieceName, hangs::is_meant_to_be_endless,
 };
 use allpaths_machine::{Machine, Offshoot, Path, State};
 
@@ -43,7 +43,8 @@ impl Exploration {
         (exploration, Open(Path { state: machine.initial_state(), extra: Marks::default() }))
     }
 
-    /// Runs the path until it forks or has used the fuel. `W` widens in the probes of endless loops.
+    /// Runs the path until it forks or has used the fuel. `W` widens in the probes of endless
+    /// loops.
     #[inline]
     pub fn take_turn<W: Closer + Default>(
         &mut self,
@@ -96,12 +97,11 @@ impl Exploration {
     /// to be so. Any of them keeps this from being a proof. One is given for each loop.
     pub fn take_traps<W: Closer + Default>(&mut self, machine: &mut Machine) -> Vec<Trap> {
         let Some(table) = &mut self.table else { return Vec::new() };
-        let (mut harmful, mut judged) = (Vec::new(), Vec::new());
+        let mut harmful = Vec::<Trap>::new();
         for trap in table.traps.take() {
-            if judged.contains(&trap.looping) {
+            if harmful.iter().any(|known| known.looping == trap.looping) {
                 continue;
             }
-            judged.push(trap.looping);
             let is_intended = trap.witness.as_ref().is_some_and(|witness| {
                 is_meant_to_be_endless(machine, witness, trap.looping, W::default()) == Some(true)
             });

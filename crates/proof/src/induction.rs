@@ -1,11 +1,11 @@
-//! k-induction: a general state need only be safe after `k` rounds in which nothing went wrong. It is
-//! from Sheeran, Singh and Stålmarck, "Checking safety properties using induction and a SAT-solver"
-//! (2000).
+//! k-induction: a general state need only be safe after `k` rounds in which nothing went wrong. It
+//! is from Sheeran, Singh and Stålmarck, "Checking safety properties using induction and a
+//! SAT-solver" (2000).
 //!
 //! At its first head, a path is covered as usual, and also goes on as it is for `k` more stretches
-//! between heads. A real run either fails within that many of the start, or was at a head, and so in
-//! a general state, `k` stretches before it failed. So the earlier stretches from a general state may
-//! take the program's assertions, overflow checks and bounds for granted.
+//! between heads. A real run either fails within that many of the start, or was at a head, and so
+//! in a general state, `k` stretches before it failed. So the earlier stretches from a general
+//! state may take the program's assertions, overflow checks and bounds for granted.
 
 use allpaths_machine::ViolationKind;
 

@@ -1,8 +1,8 @@
 //! Accounts for every path of a search that follows them all as they are.
 //!
-//! Such a search cannot be checked for less than it cost, so its proof is this count: every path that
-//! was opened has ended, or is covered by another. A search only chooses whose turn it is. It cannot
-//! change a path or close one, and if it loses one, the count never comes down to zero.
+//! Such a search cannot be checked for less than it cost, so its proof is this count: every path
+//! that was opened has ended, or is covered by another. A search only chooses whose turn it is. It
+//! cannot change a path or close one, and if it loses one, the count never comes down to zero.
 
 use allpaths_machine::{Machine, State, Stop};
 use allpaths_smt::Answer;
@@ -14,8 +14,8 @@ pub struct Ledger {
     has_gap: bool,
 }
 
-/// A path that has stopped. Unless it has exited or is infeasible, it stays open in its ledger until
-/// the solver shows that no execution takes it.
+/// A path that has stopped. Unless it has exited or is infeasible, it stays open in its ledger
+/// until the solver shows that no execution takes it.
 pub struct Stopped {
     state: Box<State>,
     stop: Stop,

@@ -9,6 +9,8 @@
 //! Internal to allpaths: nothing here is a stable API.
 
 mod cases;
+mod certificate;
+mod check;
 mod depth;
 mod exploration;
 mod frontier;
@@ -25,16 +27,13 @@ mod proof;
 mod recursion;
 
 pub use cases::cases;
-pub use depth::rule_out_stack_overflow;
+pub use certificate::{Certificate, GeneralState, Knowledge, Method, Variable};
+pub use check::{Check, Checked, Rejection, check};
 pub use exploration::{After, Exploration, Open};
 pub use frontier::{Frontier, PieceProof};
-pub use general::General;
-pub use hangs::{
-    Closer, Edge, Exits, Fate, Graph, Probe, Trap, is_meant_to_be_endless, rule_out_hangs,
-};
+pub use hangs::{Closer, Exits, Fate, Probe, Trap};
 pub use induction::{AtHead, Induction};
 pub use ledger::{Ledger, Stopped};
-pub use limits::LEAST_FINAL_CONFLICTS;
 pub use lineage::Lineage;
 pub use matching::{CycleWatch, Lookup, Marks, Sampling, Table};
 pub use merged_exploration::{Horizon, MergedExploration, MergedTurn};

@@ -20,17 +20,16 @@ impl<Origin> Default for Lineage<Origin> {
 }
 
 impl<Origin: Copy + Ord> Mergeable for Lineage<Origin> {
-    type Key = (Option<u128>, Induction, Option<(Origin, Stretch)>);
+    type Key = (Option<u128>, Induction, Option<Origin>, Option<Stretch>);
 
-    /// The search for hangs needs to know where a path came from, and what it has done since.
+    /// The checker runs from one general state at a time, and must meet what the search met. The
+    /// proof against hangs also needs to know what a path has done since it left its origin.
     fn key(&self, machine: &Machine, state: &State) -> Self::Key {
-        let origin = self.origin.filter(|_| machine.reports_hangs());
-        (self.call, self.induction, origin.map(|origin| (origin, state.history.stretch)))
+        let needs_stretch = self.origin.is_some() && machine.reports_hangs();
+        (self.call, self.induction, self.origin, needs_stretch.then_some(state.history.stretch))
     }
 
     fn join(&mut self, other: &Self) {
-        if self.origin != other.origin {
-            self.origin = None;
-        }
+        debug_assert!(self.origin == other.origin && self.call == other.call);
     }
 }

@@ -10,7 +10,8 @@ use allpaths_machine::{Gap, Machine, Path, Pause, Running, State, Step};
 pub struct MergedExploration {
     ledger: Ledger,
     abreast: Abreast<Rounds>,
-    /// Paths that are deep in a loop or a recursion wait here, until all that left it have finished.
+    /// Paths that are deep in a loop or a recursion wait here, until all that left it have
+    /// finished.
     deferred: Vec<Path<Rounds>>,
 }
 

@@ -16,7 +16,7 @@ pub enum Conclusion {
 
 impl Conclusion {
     /// The caller has accounted for every run on this machine.
-    pub fn draw(machine: &Machine) -> Conclusion {
+    pub(crate) fn draw(machine: &Machine) -> Conclusion {
         assert!(machine.has_lost_no_path(), "a fork or a gap was never handed on");
         if machine.remarks.accepted.reported().next().is_some() {
             return Conclusion::NoFurtherViolation;

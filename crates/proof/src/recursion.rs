@@ -5,8 +5,8 @@
 //! The wrapper has two heads, before and after its call. So one general state covers all arguments,
 //! and another, an *end*, relates them to the result. The caller goes on from each end.
 //!
-//! This holds for functions that leave the graph of objects as it is. They may write numbers, and do
-//! anything to the objects of summary nodes.
+//! This holds for functions that leave the graph of objects as it is. They may write numbers, and
+//! do anything to the objects of summary nodes.
 
 use crate::{Leaf, Shape, Shaper};
 use allpaths_ir::{
@@ -15,24 +15,24 @@ use allpaths_ir::{
 };
 use allpaths_machine::{Leaks, Machine, Place, State, Step, Stop, Work};
 use allpaths_smt::{Symbol, Term, Terms};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
+use std::collections::BTreeSet;
 
 pub const BEFORE_CALL: Pc = Pc(1);
 const AFTER_CALL: Pc = Pc(2);
 
-/// Which calls are summarised, and what they may write. It supports a proof only if all of its paths
-/// ran without adding to it.
+/// Which calls are summarised, and what they may write. It supports a proof only if all of its
+/// paths ran without adding to it.
 #[derive(Clone, Default, PartialEq, Eq)]
 pub struct Recursion {
-    /// Each function that is summarised, and its wrapper.
-    wrappers: FxHashMap<FunctionId, FunctionId>,
+    summarised: BTreeSet<FunctionId>,
     /// The slots, and with no slot the blocks, that a summarised call may write.
     written: FxHashSet<(ClassId, Option<u32>)>,
 }
 
 /// An end of a summarised call that the running path has just come to.
 pub enum CallEvent {
-    Begins { wrapper: FunctionId },
+    Begins,
     Ends,
 }
 
@@ -57,21 +57,38 @@ fn unsuitable() -> Box<Stop> {
 
 impl Recursion {
     pub fn is_empty(&self) -> bool {
-        self.wrappers.is_empty()
+        self.summarised.is_empty()
     }
 
     pub fn wrapped_by(&self, wrapper: FunctionId) -> Option<FunctionId> {
-        self.wrappers.iter().find(|entry| *entry.1 == wrapper).map(|entry| *entry.0)
+        self.summarised.get(&counterpart(wrapper)).copied()
     }
 
-    /// Summarises the function's calls from now on. False if that is nothing new.
+    pub(crate) fn is_at_end(&self, state: &State) -> bool {
+        let top = state.stack.top();
+        top.pc == AFTER_CALL && self.wrapped_by(top.function).is_some()
+    }
+
+    /// Summarises the calls of a function that has run, from now on. False if that is nothing new.
     pub fn summarise(&mut self, machine: &mut Machine, function: FunctionId) -> bool {
-        let is_new = !self.wrappers.contains_key(&function);
-        self.wrappers.entry(function).or_insert_with(|| wrapper(machine, function));
+        let is_new = self.summarised.insert(function);
+        if is_new {
+            add_wrapper(machine, function);
+        }
         is_new
     }
 
-    /// Notes what the next instruction writes. To be called before each one within a summarised call.
+    /// Gives another machine the wrappers.
+    pub(crate) fn install(&self, machine: &mut Machine) -> Step<()> {
+        for &function in &self.summarised {
+            machine.program.lower(machine.language, function)?;
+            add_wrapper(machine, function);
+        }
+        Ok(())
+    }
+
+    /// Notes what the next instruction writes. To be called before each one within a summarised
+    /// call.
     pub fn watch_writes(&mut self, machine: &mut Machine, has_summary_nodes: bool) -> Step<()> {
         let function = machine.function().clone();
         let (target, slot, value) = match function.code[machine.state.stack.top().pc.index()] {
@@ -100,7 +117,8 @@ impl Recursion {
         Ok(())
     }
 
-    /// To be called after each instruction. `is_inside` says whether it ran within a summarised call.
+    /// To be called after each instruction. `is_inside` says whether it ran within a summarised
+    /// call.
     pub fn event(
         &self,
         machine: &Machine,
@@ -112,12 +130,13 @@ impl Recursion {
             return Err(unsuitable());
         }
         let is_wrappers_own_call = is_inside && depth == 2;
-        match self.wrappers.get(&frame.function) {
-            Some(&wrapper) if has_called && !is_wrappers_own_call => {
-                Ok(Some(CallEvent::Begins { wrapper }))
-            }
-            _ if !is_inside || depth > 1 || frame.pc == BEFORE_CALL => Ok(None),
-            _ if frame.pc == AFTER_CALL => Ok(Some(CallEvent::Ends)),
+        if has_called && !is_wrappers_own_call && self.summarised.contains(&frame.function) {
+            return Ok(Some(CallEvent::Begins));
+        }
+        match frame.pc {
+            _ if !is_inside || depth > 1 => Ok(None),
+            BEFORE_CALL => Ok(None),
+            AFTER_CALL => Ok(Some(CallEvent::Ends)),
             // An exception has left the call.
             _ => Err(unsuitable()),
         }
@@ -132,8 +151,8 @@ impl Recursion {
         state.heap.get(id).is_some_and(|object| self.written.contains(&(object.class, slot)))
     }
 
-    /// The caller after its call, with any result and effects that the end allows. `None` if it allows
-    /// none. `facts` gives those of the end, for these values of its leaves.
+    /// The caller after its call, with any result and effects that the end allows. `None` if it
+    /// allows none. `facts` gives those of the end, for these values of its leaves.
     pub fn resume(
         &self,
         machine: &mut Machine,
@@ -206,8 +225,13 @@ impl Recursion {
     }
 }
 
+/// The wrapper of a function, and the function of a wrapper. All workers agree on it.
+fn counterpart(function: FunctionId) -> FunctionId {
+    FunctionId(!function.0)
+}
+
 /// `result = function(arguments)`, followed by a use of all of them, which never runs.
-fn wrapper(machine: &mut Machine, function: FunctionId) -> FunctionId {
+fn add_wrapper(machine: &mut Machine, function: FunctionId) {
     let callee = machine.program.function(function);
     let mut builder = Builder::new(callee.name.clone(), callee.parameters, callee.locations[0]);
     builder.mark_library();
@@ -220,11 +244,12 @@ fn wrapper(machine: &mut Machine, function: FunctionId) -> FunctionId {
     builder.call(Callee::Native(NativeId(u32::MAX)), &all, None);
     let target = builder.here();
     builder.handler(Handler { covers: start..end, catches: None, exception: result, target });
-    machine.program.add_own(builder.finish(Optimise::No))
+    machine.program.add_own(counterpart(function), builder.finish(Optimise::No));
 }
 
 /// Replaces the running path's frames, of which the innermost has just been called, by the wrapper.
-pub fn cut_call(machine: &mut Machine, shaper: &mut Shaper, wrapper: FunctionId) -> Step<Caller> {
+pub fn cut_call(machine: &mut Machine, shaper: &mut Shaper) -> Step<Caller> {
+    let wrapper = counterpart(machine.state.stack.top().function);
     shaper.fold(machine)?;
     let (state, parameters) = (machine.state.clone(), machine.function().parameters);
     let arguments: Vec<Value> = (0..parameters).map(|reg| state.stack.get(Reg::at(reg))).collect();

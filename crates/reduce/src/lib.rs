@@ -45,7 +45,8 @@
 //! }
 //!
 //! let mut random = fastrand::Rng::with_seed(1);
-//! let ops: Vec<Op> = (0..500).map(|_| if random.bool() { Op::Push(random.u8(..)) } else { Op::Pop }).collect();
+//! let any_op = |_| if random.bool() { Op::Push(random.u8(..)) } else { Op::Pop };
+//! let ops: Vec<Op> = (0..500).map(any_op).collect();
 //!
 //! let mut workspace = Workspace::new([Op::Pop; 2 * 500]);
 //! let reduced = workspace.reduce(&ops, Strategy::Fast, u64::MAX, |ops| !maximum_is_right(ops))?;

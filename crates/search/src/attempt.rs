@@ -1,29 +1,31 @@
-//! One attempt at a proof by invariants. It keeps its paths abreast, and generalises them at loop heads
-//! and recursive calls.
+//! One attempt at a proof by invariants. It keeps its paths abreast, generalises them at loop heads
+//! and recursive calls, and hands what it ends with to the checker.
 //!
-//! Unlike the plain search it gives up at the first thing that it cannot settle, since another recipe
-//! may do better.
+//! Unlike the plain search it gives up at the first thing that it cannot settle, since another
+//! recipe may do better.
 
 use crate::{
     Statistics,
-    confirm::{covers_all_arrivals, rule_out_endless_runs},
     findings::Findings,
     invariants::{Generaliser, Origin, Precision},
     recipes::Recipe,
     search::{Finished, Progress, Search, Worker, conflict_budget_after},
     tuning,
 };
-use allpaths_machine::{Gap, Machine, Mode, Numbering, Path, Reason, Stop, Work};
-use allpaths_proof::{Abreast, Conclusion, Lineage, Merging, Recursion, Stepped};
+use allpaths_machine::{Gap, Machine, Mode, Numbering, Path, Program, Stop, Work};
+use allpaths_proof::{
+    Abreast, Certificate, Check, Checked, Lineage, Merging, Method, Recursion, Rejection, Stepped,
+    check,
+};
 use allpaths_smt::Answer;
-use std::mem::take;
+use std::{mem::take, time::Instant};
 
 pub(crate) struct Attempt {
     name: &'static str,
     merging: Option<Merging>,
     abreast: Abreast<Lineage<Origin>>,
     generaliser: Generaliser,
-    mode: Mode,
+    pub mode: Mode,
     /// What it summarised when it last started from the entry.
     recursion_at_start: Recursion,
     summary_nodes_at_start: usize,
@@ -38,13 +40,13 @@ impl Search for Attempt {
     }
 
     fn advance(&mut self, worker: &mut Worker, until: Work) -> Progress {
-        let Worker { program: _, machine, findings } = worker;
+        let Worker { program, machine, findings } = worker;
         let (start, mut mode) = (machine.work(), take(&mut self.mode));
         let result = machine.aside(&mut mode, |machine| {
             if !self.work(machine, until)? {
                 return Ok(Progress::Open);
             }
-            self.prove(machine, findings)
+            self.have_checked(program, machine, findings)
         });
         self.mode = mode;
         self.spent += machine.work() - start;
@@ -100,7 +102,7 @@ impl Attempt {
     }
 
     /// Tells whether its candidates have stopped changing.
-    fn work(&mut self, machine: &mut Machine, until: Work) -> Result<bool, Gap> {
+    pub fn work(&mut self, machine: &mut Machine, until: Work) -> Result<bool, Gap> {
         machine.set_conflict_budget(self.conflict_budget());
         while machine.work() < until && !machine.is_interrupted() {
             if self.has_learnt(machine) {
@@ -152,20 +154,11 @@ impl Attempt {
     ) -> Result<(), Gap> {
         let (state, depth) = (&path.state, self.generaliser.precision.induction_depth);
         let is_harmless = match &stop {
-            Stop::Exit | Stop::Infeasible => {
-                let has_exited = matches!(stop, Stop::Exit);
-                self.has_complete_run |= has_exited && !state.history.stretch.has_failed;
-                if machine.reports_hangs()
-                    && (has_exited || !state.is_in_starting_loop(&machine.program))
-                {
-                    self.generaliser.departures.push((
-                        path.extra.origin,
-                        state.history.stretch,
-                        state.constraints.clone(),
-                    ));
-                }
+            Stop::Exit => {
+                self.has_complete_run |= !state.history.stretch.has_failed;
                 true
             }
+            Stop::Infeasible => true,
             Stop::Violation(violation) if path.extra.induction.assumes(violation.kind, depth) => {
                 true
             }
@@ -181,23 +174,65 @@ impl Attempt {
         Err(machine.gap_at(stop.into_reason(), state.stack.user_site(&machine.program)))
     }
 
-    fn prove(&mut self, machine: &mut Machine, findings: &mut Findings) -> Result<Progress, Gap> {
-        if !covers_all_arrivals(&self.generaliser, machine) {
-            return Err(Gap {
-                reason: Reason::Unsupported("an arrival is not covered".into()),
-                position: None,
-            });
+    /// Its candidates must have stopped changing.
+    pub fn certificate<'m>(&self, machine: &'m mut Machine) -> Certificate<'m> {
+        let Precision { splits_cases, has_summary_nodes, induction_depth, .. } =
+            self.generaliser.precision;
+        let states = self.generaliser.general_states(machine);
+        Certificate {
+            terms: &machine.terms,
+            windows: &machine.program.windows,
+            states,
+            method: Method {
+                approximates: machine.mode.approximates,
+                merging: self.merging,
+                splits_cases,
+                has_summary_nodes,
+                induction_depth,
+                conflict_budget: self.conflict_budget(),
+            },
+            recursion: self.generaliser.recursion.clone(),
+            summary_nodes: machine.mode.summary_nodes.clone(),
+            reported: machine.remarks.accepted.reported().collect(),
         }
-        let has_hulls = self.merging == Some(Merging::Hull);
-        let rests_on_steering = rule_out_endless_runs(&self.generaliser, machine, has_hulls)
-            .inspect_err(|doubt| {
-                if !findings.doubts.contains(doubt) {
+    }
+
+    fn have_checked(
+        &mut self,
+        program: &Program,
+        machine: &mut Machine,
+        findings: &mut Findings,
+    ) -> Result<Progress, Gap> {
+        let (setup, start) = (machine.setup().clone(), Instant::now());
+        let budget = tuning::LEAST_CHECKING_WORK + self.spent * tuning::CHECKING_FACTOR;
+        let Check { result, work, remarks } =
+            check(program, setup, &self.certificate(machine), budget);
+        machine.own_work += work;
+        let (name, states, time) = (self.name, self.generaliser.states(), start.elapsed());
+        let outcome = match result {
+            Ok(_) => "accepts",
+            Err(Rejection::NotInductive(_)) => "rejects",
+            Err(Rejection::MayNotEnd(_)) => "finds no end to the runs of",
+        };
+        log::info!(
+            "the checker {outcome} the invariant of {name} (states: {states}) in {time:.1?}"
+        );
+        let Checked { conclusion, rests_on_steering } = match result {
+            Ok(checked) => checked,
+            Err(Rejection::NotInductive(gap)) => return Err(gap),
+            Err(Rejection::MayNotEnd(doubt)) => {
+                if !findings.doubts.contains(&doubt) {
                     findings.doubts.push(doubt.clone());
                 }
-            })?;
+                return Err(doubt);
+            }
+        };
+        if let Some(remarks) = remarks {
+            machine.remarks.absorb(remarks);
+        }
         Ok(Progress::Finished(Box::new(Finished {
-            conclusion: Some(Conclusion::draw(machine)),
-            statistics: Statistics { states: self.generaliser.states(), ..self.statistics },
+            conclusion: Some(conclusion),
+            statistics: Statistics { states, ..self.statistics },
             loops: self.generaliser.closed_loops(machine),
             has_complete_run: self.has_complete_run,
             rests_on_steering,

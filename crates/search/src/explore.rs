@@ -1,5 +1,5 @@
-//! The plain search: symbolic execution, as in King's "Symbolic execution and program testing" (1976).
-//! It follows every path to its end, or to a state that another has reached.
+//! The plain search: symbolic execution, as in King's "Symbolic execution and program testing"
+//! (1976). It follows every path to its end, or to a state that another has reached.
 //!
 //! Paths take turns, fewest branches first. That finds the shortest counterexample, and an endless
 //! path starves no other.
@@ -120,8 +120,8 @@ impl Explorer {
         self.waiting.len()
     }
 
-    /// Deals its waiting paths into pieces. Neighbours are often alike in size, so each piece gets one
-    /// of them, and which one follows no pattern.
+    /// Deals its waiting paths into pieces. Neighbours are often alike in size, so each piece gets
+    /// one of them, and which one follows no pattern.
     pub fn split(&mut self, machine: &mut Machine, pieces: usize) -> Frontier {
         let mut owners: Vec<_> = (0..self.waiting.len()).map(|index| index % pieces).collect();
         let mut random = fastrand::Rng::with_seed(0);

@@ -37,7 +37,8 @@ impl Findings {
         !self.keep_going && !self.counterexamples.is_empty()
     }
 
-    /// Replays a path that has ended in this violation. An error if that neither confirms nor refutes it.
+    /// Replays a path that has ended in this violation. An error if that neither confirms nor
+    /// refutes it.
     pub fn confirm(
         &mut self,
         machine: &mut Machine,

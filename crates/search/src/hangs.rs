@@ -1,4 +1,5 @@
-//! Shows that a concrete run is caught in a loop, by probes that close its rounds in different ways.
+//! Shows that a concrete run is caught in a loop, by probes that close its rounds in different
+//! ways.
 
 use crate::{
     invariants::{Generaliser, Origin, Precision},
@@ -58,7 +59,8 @@ impl Closer for Matching {
     }
 }
 
-/// For a run that was still going: ends it in a hang, if it stands in a loop that it can never leave.
+/// For a run that was still going: ends it in a hang, if it stands in a loop that it can never
+/// leave.
 pub(crate) fn look_for_hang(machine: &mut Machine, run: &mut Run, budget: Work) {
     if run.stop.is_some()
         || !machine.reports_hangs()

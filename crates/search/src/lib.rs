@@ -7,7 +7,6 @@
 
 mod attempt;
 mod board;
-mod confirm;
 mod coverage;
 mod explore;
 mod findings;
@@ -26,6 +25,8 @@ mod search;
 mod share;
 mod shrink;
 mod technique;
+#[cfg(test)]
+mod tests;
 mod tree;
 mod tuning;
 mod vacuity;

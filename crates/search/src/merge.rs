@@ -1,5 +1,5 @@
-//! The search by exact merging. Its paths are real ones, so it finds violations too. It unrolls loops
-//! ever further, as a bounded model checker does, and is a proof if they all end.
+//! The search by exact merging. Its paths are real ones, so it finds violations too. It unrolls
+//! loops ever further, as a bounded model checker does, and is a proof if they all end.
 
 use crate::{
     Statistics,

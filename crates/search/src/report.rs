@@ -84,7 +84,7 @@ impl Report {
         statistics: Statistics,
         loops: Vec<ClosedLoop>,
     ) -> Report {
-        let is_trusting = machine.solver.statistics().external_refutations > 0;
+        let is_trusting = machine.trusts_external_solver();
         let of_solver =
             is_trusting.then(|| "the external solver is right where it answers `unsat`".to_owned());
         let assumptions = machine.remarks.assumptions.iter().cloned().map(Assumption::from);

@@ -139,7 +139,8 @@ impl<'o> Schedule<'o> {
         }
     }
 
-    /// The paths that ended at a finding go on now, and the attempts that failed at one may succeed.
+    /// The paths that ended at a finding go on now, and the attempts that failed at one may
+    /// succeed.
     fn go_past_findings(&mut self, machine: &mut Machine) {
         if std::mem::take(&mut machine.remarks.accepted.has_cut_a_path_short) {
             self.restart_explorer(

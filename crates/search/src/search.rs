@@ -15,8 +15,8 @@ pub(crate) trait Search {
     /// What `--trace` calls it.
     fn name(&self) -> &'static str;
 
-    /// Works until the machine has done `until` in all, or there is nothing more to do. Violations go
-    /// to the worker's findings.
+    /// Works until the machine has done `until` in all, or there is nothing more to do. Violations
+    /// go to the worker's findings.
     fn advance(&mut self, worker: &mut Worker, until: Work) -> Progress;
 }
 

@@ -1,7 +1,7 @@
 //! Every number that steers a search, with its reason. The recipes have theirs in `recipes.rs`.
 //!
-//! No verdict rests on these: another value changes only whether and how soon one is reached. A unit
-//! of [`Work`] is about a nanosecond.
+//! No verdict rests on these: another value changes only whether and how soon one is reached. A
+//! unit of [`Work`] is about a nanosecond.
 
 use allpaths_machine::Work;
 
@@ -15,34 +15,42 @@ pub const HEAD_START: Work = Work(4_000_000);
 pub const PLAIN_WEIGHT: u64 = 8;
 /// Its weight while matching keeps it narrow, so that it may well come to an end.
 pub const NARROW_WEIGHT: u64 = 16;
-/// Its weight while other threads follow its paths too. The attempts then get most of the lead's time.
+/// Its weight while other threads follow its paths too. The attempts then get most of the lead's
+/// time.
 pub const WEIGHT_BESIDE_HELPERS: u64 = 2;
-/// The weight of a favoured attempt, and of guessing while it reaches new branches. Any other has 1.
+/// The weight of a favoured attempt, and of guessing while it reaches new branches. Any other has
+/// 1.
 pub const FAVOURED_WEIGHT: u64 = 4;
 /// The attempts that started first are favoured, since the likeliest recipes come first.
 pub const FAVOURED_ATTEMPTS: usize = 3;
 /// Any attempt is favoured for this long. Most that succeed at all do so within it.
 pub const FIRST_TRY: Work = Work(60_000_000);
-/// For each attempt that is running, the next one waits this long, so that an easy proof is not slowed by many.
+/// For each attempt that is running, the next one waits this long, so that an easy proof is not
+/// slowed by many.
 pub const ATTEMPT_SPACING: Work = Work(2_000_000);
 /// The same once the favoured places are taken.
 pub const LATE_ATTEMPT_SPACING: Work = Work(6_000_000);
-/// While the program has not forked, an attempt is charged this many times its work. Running it to its end is then the likelier proof.
+/// While the program has not forked, an attempt is charged this many times its work. Running it to
+/// its end is then the likelier proof.
 pub const ONE_PATH_PENALTY: u64 = 8;
 /// The same for guessing on a program that reads no input, whose one run is already being made.
 pub const NO_INPUT_PENALTY: u64 = 64;
 /// How long guessing goes on alone, once a possible violation is all that is left.
 pub const GUESSING_ALONE: Work = Work(6_000_000_000);
-/// How long the exact searches go on after a proof that shows only that the inputs have a say in a loop's exit.
+/// How long the exact searches go on after a proof that shows only that the inputs have a say in a
+/// loop's exit.
 pub const SEARCH_FOR_TRAPS: Work = Work(60_000_000);
 
 // Conflict budgets, which bound one query of the solver
 
-/// The plain search starts with little. Often a hard branch does not matter, and taking both of its sides settles all.
+/// The plain search starts with little. Often a hard branch does not matter, and taking both of its
+/// sides settles all.
 pub const FIRST_PLAIN_CONFLICTS: u32 = 250;
-/// When that was too little, it starts again with this many times as much, so few restarts are needed.
+/// When that was too little, it starts again with this many times as much, so few restarts are
+/// needed.
 pub const CONFLICT_GROWTH: u32 = 8;
-/// It also starts again if it has left a query undecided and is charged this much without coming to an end.
+/// It also starts again if it has left a query undecided and is charged this much without coming to
+/// an end.
 pub const FIRST_CONFLICTS_PERIOD: Work = Work(8_000_000);
 /// Its next query may then be long, so the others get a lead of this much and half of its charge.
 pub const RESTART_DELAY: Work = Work(2_000_000);
@@ -50,22 +58,27 @@ pub const RESTART_DELAY: Work = Work(2_000_000);
 pub const BRANCH_CONFLICTS: u32 = 300;
 /// For the queries that an attempt fails without.
 pub const LEAST_ATTEMPT_CONFLICTS: u32 = 2_000;
-/// An attempt earns one more conflict for this much work, so that no query takes much longer than all that went before.
+/// An attempt earns one more conflict for this much work, so that no query takes much longer than
+/// all that went before.
 pub const WORK_PER_CONFLICT: u64 = 5_000;
-/// A violation that stays undecided is tried again with this many times the conflicts, after this many times the work that it took.
+/// A violation that stays undecided is tried again with this many times the conflicts, after this
+/// many times the work that it took.
 pub const RETRY_GROWTH: u32 = 4;
 
 // The plain search
 
 /// Instructions in one turn. A path that never forks must not starve the others.
 pub const PLAIN_TURN: u64 = 20_000;
-/// With more paths waiting than this, most turns go to the newest, which keeps a wide search within memory.
+/// With more paths waiting than this, most turns go to the newest, which keeps a wide search within
+/// memory.
 pub const WIDE: usize = 50_000;
 /// One turn in this many still goes to the oldest, so that the search stays fair.
 pub const OLDEST_EVERY: u64 = 64;
-/// Turns that it goes on for once an approximation has cost it the proof. A path nearby often still ends in a real violation.
+/// Turns that it goes on for once an approximation has cost it the proof. A path nearby often still
+/// ends in a real violation.
 pub const TURNS_PAST_APPROXIMATION: u64 = 32;
-/// One turn in this many counts towards the busiest branches. A prime does not fall in step with a loop.
+/// One turn in this many counts towards the busiest branches. A prime does not fall in step with a
+/// loop.
 pub const FORK_SAMPLING: u64 = 7;
 /// A report names no more reasons than this.
 pub const MOST_GAPS: usize = 16;
@@ -100,16 +113,19 @@ pub const PATHS_PER_SHARD: u64 = 256;
 pub const MOST_PATHS_FOR_SHARDS: u64 = 1 << 15;
 /// Each shard repeats the search up to the split. So after each such period, fewer paths will do.
 pub const SHARDS_WAIT: Work = Work(100_000_000);
-/// A piece may be endless, so the next one joins it after this much work, and those after that ever sooner.
+/// A piece may be endless, so the next one joins it after this much work, and those after that ever
+/// sooner.
 pub const PIECE_PERIOD: Work = Work(50_000_000);
 /// Without a floor, the first thread to meet a few long pieces would take all the others at once.
 pub const LEAST_PIECE_PERIOD: Work = Work(10_000_000);
 
 // Merging
 
-/// Paths that are deeper in a loop wait until the others have finished, so short counterexamples come first. It then grows by half.
+/// Paths that are deeper in a loop wait until the others have finished, so short counterexamples
+/// come first. It then grows by half.
 pub const FIRST_ROUNDS: u32 = 3;
-/// Calls may nest this much deeper than the rounds before they wait too. Most programs need as many without any recursion.
+/// Calls may nest this much deeper than the rounds before they wait too. Most programs need as many
+/// without any recursion.
 pub const FREE_FRAMES: usize = 8;
 
 // Invariants
@@ -124,7 +140,8 @@ pub const RECURSIVE_FRAMES: usize = 4;
 pub const MOST_CANDIDATES_OF_A_HEAD: usize = 20_000;
 /// A head with more shapes than this may have a structure that keeps growing.
 pub const SHAPES_BEFORE_SUMMARY_NODES: usize = 6;
-/// A class gets a summary node once this many of its objects point to others of it. Fewer may be a fixed structure.
+/// A class gets a summary node once this many of its objects point to others of it. Fewer may be a
+/// fixed structure.
 pub const LEAST_LINKS: usize = 4;
 /// A candidate that has been weakened this often is not converging.
 pub const MOST_VERSIONS: u32 = 400;
@@ -138,7 +155,8 @@ pub const CONFLICTS_BESIDE_POLYNOMIALS: u32 = 20;
 pub const MOST_RELATED: usize = 14;
 /// A bound that has been widened this often skips ever more thresholds.
 pub const CAREFUL_MOVES: u32 = 8;
-/// Other functions and the state add their constants only while there are fewer than this, since each can cost a round of widening.
+/// Other functions and the state add their constants only while there are fewer than this, since
+/// each can cost a round of widening.
 pub const ENOUGH_THRESHOLDS: usize = 60;
 /// A solver is slow on sums with larger coefficients, and programs hardly ever need them.
 pub const LARGEST_LINEAR_COEFFICIENT: u128 = 1 << 16;
@@ -146,6 +164,12 @@ pub const LARGEST_LINEAR_COEFFICIENT: u128 = 1 << 16;
 pub const LARGEST_DENOMINATOR: u64 = 255;
 /// A modulus between this many bits and the whole word is as slow to solve, and as seldom needed.
 pub const WIDEST_CONGRUENCE: u32 = 12;
+
+/// The checker makes one pass where the attempt made several, but its solver starts with nothing
+/// learnt. It may take this many times the attempt's work.
+pub const CHECKING_FACTOR: u64 = 4;
+/// It also has this much, so that it never gives up on an attempt that was quick.
+pub const LEAST_CHECKING_WORK: Work = Work(500_000_000);
 
 // Polynomial invariants
 
@@ -176,11 +200,13 @@ pub const SPARE_POINTS: usize = 4;
 
 /// Instructions in the first runs. Many short runs reach more branches than a few long ones.
 pub const LEAST_GUESS_FUEL: u64 = 2_000;
-/// A run that ends early in a harmless cycle looks as if it had used all of its fuel, so the doubling needs an end.
+/// A run that ends early in a harmless cycle looks as if it had used all of its fuel, so the
+/// doubling needs an end.
 pub const MOST_GUESS_FUEL: u64 = 1 << 36;
 /// The fuel doubles after this many runs have used it up, which keeps the short runs a fair share.
 pub const RUNS_BEFORE_DOUBLING: u64 = 16;
-/// Guessing has stalled once it has made this many runs, and as many again as before, since it last reached something new.
+/// Guessing has stalled once it has made this many runs, and as many again as before, since it last
+/// reached something new.
 pub const RUNS_WITHOUT_PROGRESS: u64 = 2_000;
 /// One run in this many starts from random inputs, so that mutation does not get stuck.
 pub const FRESH_RUN_EVERY: u8 = 4;
@@ -192,20 +218,24 @@ pub const MOST_FUEL_FOR_RECURSION: u64 = 50_000_000;
 pub const MOST_GUESSED_ELEMENTS: u64 = 64;
 /// Constants from comparisons that guesses draw from. More would dilute the useful ones.
 pub const MOST_REMEMBERED: usize = 512;
-/// Sites are hashed to so many bits, which keeps the table in the cache. A collision only hides a target.
+/// Sites are hashed to so many bits, which keeps the table in the cache. A collision only hides a
+/// target.
 pub const SITE_BITS: u32 = 14;
-/// An outcome that was reached stays a starting point for mutations, as if it had been tried this often.
+/// An outcome that was reached stays a starting point for mutations, as if it had been tried this
+/// often.
 pub const REACHED_HANDICAP: u32 = 256;
 
 // Counterexamples
 
 /// A replay may take longer than its path did, where a model runs code only for concrete values.
 pub const SPARE_FUEL: u64 = 2_000_000;
-/// Strings and arrays are first tried at up to this length, and then at its square, so that a person can read them.
+/// Strings and arrays are first tried at up to this length, and then at its square, so that a
+/// person can read them.
 pub const SHORT_LENGTH: u128 = 64;
 /// Shrinking may take this much, and half of what the search took.
 pub const LEAST_SHRINKING_WORK: Work = Work(1_000_000);
 /// A replay then stops within a millisecond of Ctrl-C.
 pub const FUEL_BETWEEN_INTERRUPT_CHECKS: u64 = 100_000;
-/// A path deep in a recursion can be inside any number of loops. Only the innermost are probed for a hang.
+/// A path deep in a recursion can be inside any number of loops. Only the innermost are probed for
+/// a hang.
 pub const MOST_LOOPS_AROUND: usize = 8;

@@ -47,7 +47,10 @@ impl Reach {
             let is_constructor = site.function == machine.language.entry();
             if !function.is_library || is_constructor {
                 let is_passed = function.was_branched_to(Pc(site.pc.0 + 1));
-                let is_constant = matches!(function.code[site.pc.index()], Instr::Assume { condition } if condition.is_constant());
+                let is_constant = match function.code[site.pc.index()] {
+                    Instr::Assume { condition } => condition.is_constant(),
+                    _ => false,
+                };
                 reach.assumptions.insert(
                     machine.position_of(*site),
                     Assumption { is_passed, is_constant, is_constructor },

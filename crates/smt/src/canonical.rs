@@ -58,8 +58,8 @@ impl Canonical {
             let mut operands = terms.operands(term);
             if terms.node(term).is_commutative() {
                 operands.sort_by_key(|&operand| {
-                    let summary = terms.summary(operand);
-                    (summary.shape, self.number(summary.newest))
+                    let glance = terms.glance(operand);
+                    (glance.shape, self.number(glance.newest))
                 });
             }
             self.pending.extend(operands.into_iter().rev());
@@ -143,7 +143,7 @@ impl Canonical {
     /// A relation's structure and, operand by operand, the names of its symbols.
     fn relation_key(&self, terms: &mut Terms, term: Term) -> impl Ord + use<> {
         let (node, shape, operands) =
-            (*terms.node(term), terms.summary(term).shape, terms.operands(term));
+            (*terms.node(term), terms.glance(term).shape, terms.operands(term));
         let names = |operand| {
             let mut names: SmallVec<[u32; 4]> =
                 terms.symbols(operand).iter().map(|&s| self.number(s)).collect();

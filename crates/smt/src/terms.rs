@@ -12,14 +12,14 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 
 use crate::evaluate::Memo;
+use crate::glance::Glance;
 use crate::rewrite::Polynomials;
-use crate::summary::Summary;
 use crate::{Call, Node, Symbol, Term, Width};
 
 struct Entry {
     node: Node,
     width: Width,
-    summary: Summary,
+    glance: Glance,
 }
 
 type Application = (&'static str, Rc<[Term]>);
@@ -81,34 +81,34 @@ impl Terms {
     }
 
     #[inline]
-    pub(crate) fn summary(&self, term: Term) -> &Summary {
-        &self.entry(term).summary
+    pub(crate) fn glance(&self, term: Term) -> &Glance {
+        &self.entry(term).glance
     }
 
     pub fn is_array(&self, term: Term) -> bool {
-        self.summary(term).is_array
+        self.glance(term).is_array
     }
 
     /// The longest chain of operators in the term; 0 for a constant or a symbol.
     #[inline]
     pub fn depth(&self, term: Term) -> u32 {
-        self.summary(term).depth
+        self.glance(term).depth
     }
 
     /// How many low bits are known to be zero.
     #[inline]
     pub fn trailing_zeros(&self, term: Term) -> u32 {
-        self.summary(term).trailing_zeros.into()
+        self.glance(term).trailing_zeros.into()
     }
 
     /// How many low bits hold the value, read as unsigned.
     pub(crate) fn unsigned_bits(&self, term: Term) -> u32 {
-        self.summary(term).unsigned_bits.into()
+        self.glance(term).unsigned_bits.into()
     }
 
     /// How many low bits hold the value, read as signed.
     pub(crate) fn signed_bits(&self, term: Term) -> u32 {
-        self.summary(term).signed_bits.into()
+        self.glance(term).signed_bits.into()
     }
 
     #[inline]
@@ -154,14 +154,8 @@ impl Terms {
     /// The order of commutative operands: deep terms first, constants last. It looks at structure
     /// before ids, so that paths which build a term in different orders mostly agree.
     pub(crate) fn rank(&self, term: Term) -> impl Ord + use<> {
-        let summary = self.summary(term);
-        (
-            self.as_constant(term).is_some(),
-            Reverse(summary.depth),
-            summary.shape,
-            summary.newest,
-            term,
-        )
+        let glance = self.glance(term);
+        (self.as_constant(term).is_some(), Reverse(glance.depth), glance.shape, glance.newest, term)
     }
 
     pub fn constant(&mut self, width: Width, value: u128) -> Term {
@@ -200,7 +194,7 @@ impl Terms {
             return term;
         }
         let term = Term::from_index(self.entries.len().try_into().expect("fewer than 2^32 terms"));
-        self.entries.push(Entry { node, width, summary: Summary::of(self, node, width) });
+        self.entries.push(Entry { node, width, glance: Glance::of(self, node, width) });
         self.index.insert_unique(hash, term, |term| {
             let entry = &self.entries[term.index() as usize];
             FxBuildHasher.hash_one((&entry.node, entry.width))

@@ -1,9 +1,11 @@
 //! Passes over whole terms. A term can be as deep as a run is long, so they keep their own stacks.
 
+use std::hash::Hash;
 use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
+use xxhash_rust::xxh3::Xxh3Default;
 
 use crate::{Node, Symbol, Term, Terms};
 
@@ -87,6 +89,58 @@ impl Terms {
             pending.pop();
         }
         map[&term]
+    }
+
+    /// The term of this arena that says what a term of another does. The map serves as the memo.
+    pub fn import(&mut self, from: &Terms, term: Term, map: &mut FxHashMap<Term, Term>) -> Term {
+        for next in from.bottom_up(term, |known| map.contains_key(&known)) {
+            let width = from.width(next);
+            let imported = match *from.node(next) {
+                node @ (Node::Constant(_) | Node::Symbol(_) | Node::ArraySymbol(_)) => {
+                    self.intern(node, width)
+                }
+                Node::Opaque(call) => {
+                    let (name, arguments) = from.call(call);
+                    let arguments: Vec<Term> =
+                        arguments.iter().map(|operand| map[operand]).collect();
+                    self.opaque(name, &arguments, width)
+                }
+                node => self.build(node.map(|operand| map[&operand]), width),
+            };
+            map.insert(next, imported);
+        }
+        map[&term]
+    }
+
+    /// A hash of the term's structure. Unlike its id, that names it in every arena.
+    pub fn digest(&self, term: Term) -> u128 {
+        let mut digests = FxHashMap::<Term, u128>::default();
+        for next in self.bottom_up(term, |_| false) {
+            let mut hasher = Xxh3Default::new();
+            match *self.node(next) {
+                Node::Opaque(call) => self.call(call).0.hash(&mut hasher),
+                node => node.map(|_| Term::FALSE).hash(&mut hasher),
+            }
+            self.width(next).hash(&mut hasher);
+            self.for_each_operand(*self.node(next), |operand| digests[&operand].hash(&mut hasher));
+            digests.insert(next, hasher.digest128());
+        }
+        digests[&term]
+    }
+
+    /// The subterms that are not known yet, each after its operands.
+    fn bottom_up(&self, term: Term, is_known: impl Fn(Term) -> bool) -> Vec<Term> {
+        let mut subterms = Vec::new();
+        self.visit([term], |next| {
+            if is_known(next) {
+                return false;
+            }
+            subterms.push(next);
+            true
+        });
+        // Operands have smaller ids than what is made of them.
+        subterms.sort_unstable();
+        subterms
     }
 
     fn with_operands(&mut self, term: Term, replace: impl Fn(Term) -> Term) -> Term {

@@ -6,6 +6,7 @@
 //! in `// here` is where the violation must be. A line `// no native replay: WHY` marks a violation
 //! that no native run shows. None under `contracts/` has one. On each violation,
 //! `debug --at-violation` must agree.
+//! A line `// needs: TECHNIQUE ...` says that there is no proof without any one of those.
 
 mod replay;
 
@@ -16,6 +17,7 @@ use std::{
 };
 
 const ROOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/programs");
+const BUDGET: &str = "--budget=400";
 
 #[derive(Clone)]
 struct Program {
@@ -23,6 +25,7 @@ struct Program {
     input: PathBuf,
     expected: String,
     flags: Vec<String>,
+    needed_techniques: Vec<String>,
     marked_line: Option<usize>,
     replays_natively: bool,
 }
@@ -48,15 +51,16 @@ impl Program {
             file.extension().filter(|e| *e == "c" || *e == "x").and(Some(file))?
         };
         let source = String::from_utf8_lossy(&std::fs::read(file).unwrap()).into_owned();
-        let flags = source
-            .lines()
-            .filter_map(|line| line.strip_prefix("// flags:"))
-            .flat_map(str::split_whitespace);
+        let words_after = |start: &str| {
+            let lines = source.lines().filter_map(|line| line.strip_prefix(start));
+            lines.flat_map(str::split_whitespace).map(String::from).collect()
+        };
         Some(Program {
             name: input.strip_prefix(ROOT).unwrap().display().to_string(),
             input: input.to_owned(),
             expected: source.lines().next()?.strip_prefix("// expect: ")?.trim().to_owned(),
-            flags: flags.map(String::from).collect(),
+            flags: words_after("// flags:"),
+            needed_techniques: words_after("// needs:"),
             marked_line: source
                 .lines()
                 .position(|line| line.trim_end().ends_with("// here"))
@@ -96,7 +100,28 @@ impl Program {
             let errors = String::from_utf8_lossy(&output.stderr);
             return Err(format!("expected {}, but got:\n{text}{errors}", self.expected).into());
         }
-        if verdict == "violation" { self.check_debugger(last) } else { Ok(()) }
+        if verdict == "violation" { self.check_debugger(last) } else { self.check_needs() }
+    }
+
+    /// The work is counted, and enough for the proof when nothing is switched off.
+    fn check_needs(&self) -> Result<(), Failed> {
+        if self.needed_techniques.is_empty() {
+            return Ok(());
+        }
+        let status = |without: Option<&String>| {
+            let mut verify = self.allpaths("verify");
+            verify.args(["--jobs=1", BUDGET]).args(without.map(|name| format!("--without={name}")));
+            verify.output().map(|output| output.status.code())
+        };
+        if status(None)? != Some(0) {
+            return Err(format!("there is no proof within {BUDGET}").into());
+        }
+        for technique in &self.needed_techniques {
+            if status(Some(technique))? != Some(3) {
+                return Err(format!("it is settled without {technique}").into());
+            }
+        }
+        Ok(())
     }
 
     /// The debugger opens on the line of the verdict, and names the same violation.

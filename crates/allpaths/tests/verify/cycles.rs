@@ -14,7 +14,20 @@ use std::{
 use syn::{Item, UseTree, Visibility, visit::Visit};
 
 /// The folders in `crates/` that are held to this.
-const CRATES: &[&str] = &["allpaths", "c", "ir", "jvm", "reduce", "xtask"];
+const CRATES: &[&str] = &[
+    "allpaths",
+    "c",
+    "contracts",
+    "frontend",
+    "ir",
+    "jvm",
+    "machine",
+    "proof",
+    "reduce",
+    "search",
+    "toy",
+    "xtask",
+];
 
 /// A path such as `crate::report::text`, split at each `::`.
 type Names = Vec<String>;

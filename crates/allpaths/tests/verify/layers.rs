@@ -4,20 +4,27 @@ use serde_json::Value;
 use std::{path::Path, process::Command};
 
 /// Each crate without the prefix `allpaths-`, and those that it may use.
-const LAYERS: [(&str, &[&str]); 12] = [
+const LAYERS: [(&str, &[&str]); 17] = [
     ("smt", &[]),
     ("reduce", &[]),
     ("ir", &["smt"]),
-    ("machine", &["smt", "ir", "reduce"]),
-    ("c", &["smt", "ir", "machine"]),
-    ("jvm", &["smt", "ir", "machine"]),
-    ("debug", &["smt", "ir", "machine"]),
+    ("machine", &["smt", "ir"]),
+    ("proof", &["smt", "ir", "machine"]),
+    ("search", &["smt", "ir", "machine", "proof", "reduce"]),
+    ("contracts", &["smt", "ir", "machine"]),
+    ("frontend", &["ir", "machine"]),
+    ("c", &["smt", "ir", "machine", "frontend", "contracts"]),
+    ("jvm", &["smt", "ir", "machine", "frontend"]),
+    ("debug", &["smt", "ir", "machine", "frontend"]),
     ("reduce-command", &["reduce"]),
-    ("allpaths", &["ir", "machine", "c", "jvm", "debug", "reduce-command", "hunt"]),
+    ("allpaths", &["ir", "machine", "search", "frontend", "c", "jvm", "debug", "reduce-command"]),
+    ("toy", &["ir", "machine"]),
     ("hunt", &[]),
     ("fuzz", &["allpaths", "c", "debug"]),
     ("xtask", &["hunt"]),
 ];
+/// Any crate's tests may use these too.
+const FOR_TESTS: [&str; 2] = ["toy", "hunt"];
 
 fn name(package: &Value) -> &str {
     package["name"].as_str().unwrap().trim_start_matches("allpaths-")
@@ -41,7 +48,12 @@ fn each_crate_uses_only_those_below_it() {
             .iter()
             .filter(|used| used["path"].is_string())
         {
-            assert!(allowed.contains(&name(used)), "{own} must not depend on {}", name(used));
+            let is_for_tests = used["kind"] == "dev" && FOR_TESTS.contains(&name(used));
+            assert!(
+                is_for_tests || allowed.contains(&name(used)),
+                "{own} must not depend on {}",
+                name(used)
+            );
         }
     }
 }

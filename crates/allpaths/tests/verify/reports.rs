@@ -197,3 +197,24 @@ fn a_task_may_have_the_older_property_file_or_none() {
     );
     assert_eq!(project.verify(&["task.yml"]).report(), without);
 }
+
+#[test]
+fn the_trace_says_which_searches_ran_and_why_an_attempt_failed() {
+    let source = "int __VERIFIER_nondet_int(void);
+int main(void) {
+    unsigned i = 0, j = 0;
+    while (__VERIFIER_nondet_int()) i += 1, j += 3;
+    return 1 / (j - 3 * i + 1);
+}";
+    let project = Project::with(&[("count.c", source)]);
+    let [quiet, traced] = [&[][..], &["--trace"]]
+        .map(|flags| project.verify(&[&["count.c", "--jobs=1"], flags].concat()));
+    assert_eq!((quiet.report(), quiet.stderr.as_str()), (traced.report(), ""));
+    for event in [
+        "plain-search ran for ",
+        "ranges fails: a violation (division-by-zero) could not be ruled out (at count.c:5)",
+        "the checker accepts the invariant of relations",
+    ] {
+        assert!(traced.stderr.contains(event), "{}", traced.stderr);
+    }
+}

@@ -83,7 +83,7 @@ pub(super) fn length(linker: &Linker, machine: &mut Machine, text: Value) -> Ste
         return Ok(none);
     }
     let (contents, offset) = (machine.term(contents)?, machine.term(start)?);
-    let version = machine.terms.constant(Width::W64, contents.index() as u128);
+    let version = machine.terms.constant(Width::W128, machine.terms.digest(contents));
     let length = machine.terms.opaque("strlen", &[version, contents, offset], Width::W64);
     let (length, room) = (machine.value(length), machine.binary(BinaryOp::Sub, last, start)?);
     let fits = machine.compare(CompareOp::ULe, length, room)?;

@@ -60,5 +60,6 @@ impl Server<'_, '_> {
 
 /// The body of the `stopped` event.
 pub fn stop_at(hits: &[Hit]) -> Value {
-    json!({ "reason": "breakpoint", "hitBreakpointIds": Value::from_iter(hits.iter().map(|hit| hit.number)) })
+    let numbers = Value::from_iter(hits.iter().map(|hit| hit.number));
+    json!({ "reason": "breakpoint", "hitBreakpointIds": numbers })
 }

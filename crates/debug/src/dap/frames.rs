@@ -18,8 +18,9 @@ impl Server<'_, '_> {
         let describe = |frame: Frame| {
             let (location, name) = (frame.location(), frame.function.name.clone());
             let file = inspector.machine.language.file(location.file);
+            let end = if inspector.is_at_end(&frame) { " <end of frame>" } else { "" };
             let mut answer = json!({
-                "name": format!("{name}{}", if inspector.is_at_end(&frame) { " <end of frame>" } else { "" }),
+                "name": format!("{name}{end}"),
                 "id": register(&mut self.handles, path, What::Frame(frame)),
                 "line": 0,
                 "column": 0,
@@ -39,9 +40,8 @@ impl Server<'_, '_> {
         };
         let frames =
             inspector.frames().take(wanted.end as usize).skip(wanted.start as usize).map(describe);
-        Ok(
-            json!({ "stackFrames": frames.collect::<Vec<_>>(), "totalFrames": inspector.point.trail.calls.len() }),
-        )
+        let (frames, total) = (frames.collect::<Vec<_>>(), inspector.point.trail.calls.len());
+        Ok(json!({ "stackFrames": frames, "totalFrames": total }))
     }
 }
 

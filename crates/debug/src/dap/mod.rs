@@ -311,7 +311,10 @@ impl<'c, 'l> Server<'c, 'l> {
         let open = [self.session.point.trail.path].into_iter().chain(self.session.paths.waiting());
         let mut paths: Vec<_> = open.take(MOST_THREADS).collect();
         paths.sort_by_key(|path| path.number());
-        let thread = |path: PathId| json!({ "id": path.number(), "name": format!("{path}{}", self.session.condition_of(path)) });
+        let thread = |path: PathId| {
+            let name = format!("{path}{}", self.session.condition_of(path));
+            json!({ "id": path.number(), "name": name })
+        };
         json!({ "threads": paths.into_iter().map(thread).collect::<Vec<_>>() })
     }
 }

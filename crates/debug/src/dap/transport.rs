@@ -98,7 +98,12 @@ impl Connection {
     }
 
     pub fn respond(&mut self, request: &Request, result: Result<Value>) -> Result<()> {
-        let mut response = json!({ "type": "response", "request_seq": request.seq, "command": request.command, "success": result.is_ok() });
+        let mut response = json!({
+            "type": "response",
+            "request_seq": request.seq,
+            "command": request.command,
+            "success": result.is_ok(),
+        });
         match result {
             Ok(Value::Null) => {}
             Ok(body) => response["body"] = body,

@@ -75,7 +75,12 @@ fn variable(
     name: &str,
     item: &Item,
 ) -> Value {
-    let mut answer = json!({ "name": name, "value": inspector.show(item), "type": &*item.ty.name, "variablesReference": 0 });
+    let mut answer = json!({
+        "name": name,
+        "value": inspector.show(item),
+        "type": &*item.ty.name,
+        "variablesReference": 0,
+    });
     if let Some(inside) = unfolded(inspector, item) {
         if let Form::Array(..) = inside.ty.form {
             answer["indexedVariables"] =
@@ -111,7 +116,13 @@ impl Server<'_, '_> {
             ("Runtime constants", What::RuntimeConstants),
             ("Assumptions", What::Assumptions(frame)),
         ];
-        let scope = |(name, what)| json!({ "name": name, "variablesReference": register(&mut self.handles, path, what), "expensive": false });
+        let scope = |(name, what)| {
+            json!({
+                "name": name,
+                "variablesReference": register(&mut self.handles, path, what),
+                "expensive": false,
+            })
+        };
         Ok(json!({ "scopes": scopes.map(scope) }))
     }
 
@@ -137,9 +148,8 @@ impl Server<'_, '_> {
                             format!("{} ({})", inspector.declared_range(input), input.info.name),
                         )
                     });
-                return Ok(
-                    json!({ "variables": Value::from_iter(all.chain(rest(MOST_AT_ONCE, inputs.len() as u64))) }),
-                );
+                let all = all.chain(rest(MOST_AT_ONCE, inputs.len() as u64));
+                return Ok(json!({ "variables": Value::from_iter(all) }));
             }
             What::Assumptions(frame) => {
                 let all =

@@ -29,13 +29,18 @@ pub(super) fn binary(
         if matches!(checks, Checks::Overflow | Checks::Scaling) {
             specialise!(op as OP: BinaryOp in [Add, Sub, Mul, Shl] => {
                 return link.does(move |c| {
-                    c.set(dst, operators::binary(OP, WIDTH, Checks::Overflow, c.get(lhs), c.get(rhs))?)
+                    let (lhs, rhs) = (c.get(lhs), c.get(rhs));
+                    c.set(dst, operators::binary(OP, WIDTH, Checks::Overflow, lhs, rhs)?)
                 })
             });
         }
         // The other operators stop wherever any check could fail.
-        specialise!(op as OP: BinaryOp in [Add, Sub, Mul, UDiv, SDiv, URem, SRem, And, Or, Xor, Shl, LShr, AShr] => {
-            return link.does(move |c| c.set(dst, operators::binary(OP, WIDTH, Checks::None, c.get(lhs), c.get(rhs))?))
+        specialise!(op as OP: BinaryOp in [
+            Add, Sub, Mul, UDiv, SDiv, URem, SRem, And, Or, Xor, Shl, LShr, AShr
+        ] => {
+            return link.does(move |c| {
+                c.set(dst, operators::binary(OP, WIDTH, Checks::None, c.get(lhs), c.get(rhs))?)
+            })
         });
     });
     link.does(move |c| c.set(dst, operators::binary(op, width, checks, c.get(lhs), c.get(rhs))?))
@@ -50,7 +55,9 @@ pub(super) fn float_binary(
     let [dst, lhs, rhs] = slots;
     specialise!(format as FORMAT: Format in [Single, Double] => {
         specialise!(op as OP: FloatBinaryOp in [Add, Sub, Mul, Div, Rem] => {
-            return link.does(move |c| c.set(dst, operators::float_binary(OP, FORMAT, c.get(lhs), c.get(rhs))?))
+            return link.does(move |c| {
+                c.set(dst, operators::float_binary(OP, FORMAT, c.get(lhs), c.get(rhs))?)
+            })
         });
     });
     None
@@ -65,7 +72,9 @@ pub(super) fn branch(
 ) -> Option<Chain> {
     specialise!(width as WIDTH: Width in [W32, W64] => {
         specialise!(op as OP: CompareOp in [Eq, Ne, ULt, ULe, SLt, SLe] => {
-            return link.branches(target, move |c| c.objects.compare(OP, WIDTH, c.get(lhs), c.get(rhs)))
+            return link.branches(target, move |c| {
+                c.objects.compare(OP, WIDTH, c.get(lhs), c.get(rhs))
+            })
         });
     });
     link.branches(target, move |c| c.objects.compare(op, width, c.get(lhs), c.get(rhs)))
@@ -76,7 +85,8 @@ pub(super) fn convert(link: Link, conversion: Conversion, dst: Slot, src: Slot) 
         specialise!(from as FROM: Width in [W8, W32, W64] => {
             specialise!(to as TO: Width in [W8, W32, W64] => {
                 return link.does(move |c| {
-                    c.set(dst, operators::convert(Conversion::Resize { from: FROM, to: TO, signed }, c.get(src))?)
+                    let resize = Conversion::Resize { from: FROM, to: TO, signed };
+                    c.set(dst, operators::convert(resize, c.get(src))?)
                 })
             });
         });
@@ -93,8 +103,10 @@ pub(super) fn load(
 ) -> Option<Chain> {
     specialise!(width as WIDTH: Width in [W8, W16, W32, W64] => return link.tries(
         move |c| {
-            let (page, (_, at)) = (c.pages.page(c.get(pointer), 0)?, c.objects.place(WIDTH, c.get(pointer), offset)?);
-            c.set(dst, page.read(at.try_into().ok()?, WIDTH).filter(|value| is_determinate(*value))?)
+            let page = c.pages.page(c.get(pointer), 0)?;
+            let (_, at) = c.objects.place(WIDTH, c.get(pointer), offset)?;
+            let value = page.read(at.try_into().ok()?, WIDTH)?;
+            if is_determinate(value) { c.set(dst, value) } else { None }
         },
         move |c| {
             c.pages.learn(&c.objects, c.get(pointer));
@@ -133,7 +145,8 @@ pub(super) fn get_element(
         },
         move |c| {
             c.pages.learn(&c.objects, c.get(array));
-            c.set(dst, widened(WIDTH, signed, c.objects.element(WIDTH, c.get(array), c.get(index))?)?)
+            let element = c.objects.element(WIDTH, c.get(array), c.get(index))?;
+            c.set(dst, widened(WIDTH, signed, element)?)
         },
     ));
     None

@@ -2,8 +2,8 @@
 //! together.
 
 use crate::{
-    Bytes, Conduct, Definitions, Fault, Mode, Reason, Rules, Site, State, Step, Work,
-    concrete::HotLoops, local_program::LocalProgram, remarks::Remarks,
+    Bytes, Conduct, Definitions, Fault, Mode, Reason, Remarks, Rules, Site, State, Step, Work,
+    concrete::HotLoops, local_program::LocalProgram,
 };
 use allpaths_ir::{FunctionId, NativeId, ObjectId, Value, Width};
 use allpaths_smt::{ExternalSolver, Solver, Term, Terms};

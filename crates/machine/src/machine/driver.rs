@@ -79,8 +79,8 @@ impl<'l> Machine<'l> {
         self.pending.forks.is_empty() && self.pending.gaps.is_empty()
     }
 
-    /// For a caller that looks at a copy of a path. Tells whether that has forked. A machine that has
-    /// discarded anything can give no proof.
+    /// For a caller that looks at a copy of a path. Tells whether that has forked. A machine that
+    /// has discarded anything can give no proof.
     pub fn discard_offshoots(&mut self) -> bool {
         self.remarks.has_discarded_paths = true;
         self.pending.gaps.clear();

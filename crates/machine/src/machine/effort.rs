@@ -16,7 +16,7 @@ impl Machine<'_> {
     /// Bounds a query, in conflicts. Building a circuit takes time too, so its size is bounded in
     /// step.
     pub fn set_conflict_budget(&mut self, conflicts: u32) {
-        self.solver.set_effort(conflicts);
+        self.solver.set_conflict_budget(conflicts);
         self.solver.set_gate_limit(100 * u64::from(conflicts));
     }
 
@@ -25,7 +25,7 @@ impl Machine<'_> {
         conflicts: u32,
         work: impl FnOnce(&mut Self) -> T,
     ) -> T {
-        let before = self.solver.effort();
+        let before = self.solver.conflict_budget();
         self.set_conflict_budget(before.min(conflicts));
         let result = work(self);
         self.set_conflict_budget(before);

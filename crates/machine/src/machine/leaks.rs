@@ -1,7 +1,7 @@
 //! Finds heap blocks that are lost, or that outlive the program.
 
 use super::{context::Machine, links::Hold};
-use crate::{Leaks, Roots, Step, Stop, Violation, ViolationKind, memory::Reach};
+use crate::{Leaks, Reason, Roots, Step, Stop, Violation, ViolationKind, memory::Reach};
 use allpaths_ir::ObjectId;
 use allpaths_smt::Term;
 
@@ -49,6 +49,11 @@ impl Machine<'_> {
             let leak = self.leak(id, LOST);
             if !self.accepts(&leak, true) {
                 self.assume(self.value(is_lost))?;
+                if is_lost != Term::TRUE && !self.state.constraints.is_certain() {
+                    // If the leak is refuted later, nothing has followed the executions that were
+                    // left out here.
+                    self.leave_gap(Reason::SolverGaveUp(ViolationKind::LEAK));
+                }
                 return Err(self.leak(id, LOST).into());
             }
             self.state.heap.excuse(id);

@@ -2,8 +2,8 @@
 //!
 //! It descends the block's layers and lists what the read can give, each with its condition, the
 //! newest first. That is the read-over-write rule of McCarthy's theory of arrays, applied early, so
-//! that the solver sees no stores. Whole values are listed while alignment shows that the read cannot
-//! straddle a write. Otherwise each byte is read alone.
+//! that the solver sees no stores. Whole values are listed while alignment shows that the read
+//! cannot straddle a write. Otherwise each byte is read alone.
 
 use super::context::Machine;
 use crate::{Below, Byte, Bytes, Fill, Patch, PatchSource, Reason, Step, Stop, Work};
@@ -11,6 +11,9 @@ use allpaths_ir::{BinaryOp, CompareOp, Value, Width};
 use allpaths_smt::{Symbol, Term};
 use smallvec::SmallVec;
 use std::rc::Rc;
+
+/// Items, each with its condition.
+type Cases<Item> = Vec<(Term, Item)>;
 
 /// The offsets that a term can have: from `first` to `last`, multiples of `stride`.
 #[derive(Clone, Copy)]
@@ -131,7 +134,7 @@ impl Machine<'_> {
         bytes: &Bytes,
         offset: Term,
         width: Width,
-    ) -> Step<Option<Vec<(Term, R::Item)>>> {
+    ) -> Step<Option<Cases<R::Item>>> {
         let top = Read { offset, places: self.places(offset), guard: Term::TRUE };
         let mut list = CaseList { machine: self, reading, width, cases: Vec::new() };
         match bytes.descend(top, |layer, read| list.add_layer(layer, read)) {
@@ -202,7 +205,7 @@ struct CaseList<'a, 'l, R: Reading> {
     machine: &'a mut Machine<'l>,
     reading: &'a mut R,
     width: Width,
-    cases: Vec<(Term, R::Item)>,
+    cases: Cases<R::Item>,
 }
 
 impl<R: Reading> CaseList<'_, '_, R> {

@@ -2,8 +2,8 @@
 
 use super::context::{Caches, Language, Machine, Pending, Setup};
 use crate::{
-    Checks, Leaks, Mode, Rules, State, Step, ViolationKind, Work, local_program::LocalProgram,
-    remarks::Remarks,
+    Checks, Leaks, Mode, Remarks, Rules, State, Step, ViolationKind, Work,
+    local_program::LocalProgram,
 };
 use allpaths_smt::{Solver, Terms};
 
@@ -27,10 +27,6 @@ impl<'l> Program<'l> {
             stack_limit = rules.usual_stack_size.map(|usual| checks.stack_size.unwrap_or(usual));
         }
         Program { language, checks: checks.clone(), rules, stack_limit }
-    }
-
-    pub fn language(&self) -> &'l dyn Language {
-        self.language
     }
 }
 
@@ -58,6 +54,16 @@ impl<'l> Machine<'l> {
         machine.program.lower(program.language, program.language.entry())?;
         machine.state = machine.initial_state();
         Ok(machine)
+    }
+
+    /// Whether any of its results rests on an external solver's `unsat`.
+    pub fn trusts_external_solver(&self) -> bool {
+        self.remarks.has_trusted_external_solver
+            || self.solver.statistics().external_refutations > 0
+    }
+
+    pub fn into_remarks(self) -> Remarks {
+        Remarks { has_trusted_external_solver: self.trusts_external_solver(), ..self.remarks }
     }
 
     pub fn setup(&self) -> &Setup {

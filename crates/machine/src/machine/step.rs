@@ -60,8 +60,8 @@ impl Machine<'_> {
         }
     }
 
-    /// Runs one instruction, as if the user had also accepted all findings of one kind. Even when it
-    /// fails, it may have forked.
+    /// Runs one instruction, as if the user had also accepted all findings of one kind. Even when
+    /// it fails, it may have forked.
     pub(super) fn step(&mut self, also: Option<ViolationKind>) -> Step<Option<Pause>> {
         if self.state.heap.wants_collection() {
             self.state.collect_garbage(self.rules.leaks);

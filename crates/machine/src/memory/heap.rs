@@ -160,6 +160,16 @@ impl Heap {
         Rc::make_mut(self.exposed.get_or_insert_default()).push(id);
     }
 
+    /// A copy in which each object is what `map` makes of it.
+    pub(crate) fn map_objects(&self, mut map: impl FnMut(&Object) -> Object) -> Heap {
+        let tables = self.tables.each_ref().map(|table| {
+            let mut mapped = Table::default();
+            table.iter().for_each(|(index, object)| *mapped.entry(index) = Some(map(object)));
+            mapped
+        });
+        Heap { tables, exposed: self.exposed.clone(), ..*self }
+    }
+
     /// How many heap blocks are live.
     pub fn leakable(&self) -> u32 {
         self.leakable

@@ -80,7 +80,6 @@ impl Page {
         }
     }
 
-    #[expect(clippy::len_without_is_empty, reason = "no page is empty")]
     pub fn len(&self) -> usize {
         self.bytes.len()
     }

@@ -5,6 +5,7 @@ use super::{
     holds::Holds,
 };
 use allpaths_ir::Value;
+use rustc_hash::FxHashMap;
 use std::rc::Rc;
 
 impl PatchSource {
@@ -44,6 +45,13 @@ impl Bytes {
     pub fn is_plain_numbers(&self) -> bool {
         let holds = self.holds();
         !holds.pointers && !holds.lacks_values
+    }
+
+    /// If the block began indeterminate: how far the pages can reach that have since covered that
+    /// up.
+    pub fn end_of_pages_over_nothing(&self) -> Option<u64> {
+        let lowest = self.chain().pop()?;
+        matches!(lowest.fill, Fill::Indeterminate).then_some(lowest.limit)
     }
 
     /// The pointers in the pages by offset, each with whether all of it is there.
@@ -91,6 +99,50 @@ impl Bytes {
         let mut pages = 0..self.pages.len().max(other.pages.len());
         std::ptr::eq(self, other)
             || (self.has_same_fill(other) && pages.all(|index| self.has_same_page(other, index)))
+    }
+
+    /// Like [`Bytes::is_same`], for blocks whose patches were made apart from each other.
+    pub fn has_equal_layers(&self, other: &Bytes) -> bool {
+        if self.is_same(other) {
+            return true;
+        }
+        let [own, others] = [self, other].map(Bytes::numbered_layers);
+        own.len() == others.len()
+            && own
+                .iter()
+                .zip(&others)
+                .all(|(own, other)| own.1 == other.1 && own.0.has_same_top(other.0))
+    }
+
+    /// In the order of the descent, each with the number of the first visit to it.
+    fn numbered_layers(&self) -> Vec<(&Bytes, usize)> {
+        let (mut layers, mut numbers) = (Vec::new(), FxHashMap::default());
+        self.visit_layers(|layer| {
+            let number = *numbers.entry(std::ptr::from_ref(layer)).or_insert(layers.len());
+            layers.push((layer, number));
+            number == layers.len() - 1
+        });
+        layers
+    }
+
+    /// Whether the pages and the fill are the same, whatever lies under a patch or in its source.
+    fn has_same_top(&self, other: &Bytes) -> bool {
+        let (Fill::Patch(own), Fill::Patch(others)) = (&self.fill, &other.fill) else {
+            return self.is_same(other);
+        };
+        let has_same_source = match (&own.source, &others.source) {
+            (PatchSource::Value(own), PatchSource::Value(other))
+            | (PatchSource::Repeat(own), PatchSource::Repeat(other)) => own == other,
+            (PatchSource::Copy { offset: own, .. }, PatchSource::Copy { offset: other, .. }) => {
+                own == other
+            }
+            _ => false,
+        };
+        let mut pages = 0..self.pages.len().max(other.pages.len());
+        has_same_source
+            && (own.offset, own.length, self.page_size())
+                == (others.offset, others.length, other.page_size())
+            && pages.all(|index| self.has_same_page(other, index))
     }
 
     /// The offsets of the units that differ, if the two blocks differ only in their pages.

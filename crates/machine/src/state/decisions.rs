@@ -1,5 +1,5 @@
-//! What a replay needs beside a model of the symbols: the outcome of each choice that has no symbol,
-//! and the merges. A path shares them with those that it forked from.
+//! What a replay needs beside a model of the symbols: the outcome of each choice that has no
+//! symbol, and the merges. A path shares them with those that it forked from.
 
 use allpaths_smt::Term;
 use std::rc::Rc;

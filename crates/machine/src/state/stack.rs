@@ -97,8 +97,8 @@ impl Stack {
         })
     }
 
-    /// The instruction that the user's code is at. With no frame of the user's, as at the exit, it is
-    /// the start-up code, which lies at the entry function.
+    /// The instruction that the user's code is at. With no frame of the user's, as at the exit, it
+    /// is the start-up code, which lies at the entry function.
     pub fn user_site(&self, program: &LocalProgram) -> Site {
         let mut outermost = self.top().site();
         for (frame, _) in self.frames() {

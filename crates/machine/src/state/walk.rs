@@ -74,7 +74,8 @@ impl Walk {
             .push(state.stack.depth() as u64 | u64::from(state.stack.used().most >> 16) << 32);
         let Roots { frames, stack_blocks, exposed, globals } = state.roots();
         for (above, (frame, registers)) in frames {
-            // The caller's instruction determines `result`, and the rest is the stack's bookkeeping.
+            // The caller's instruction determines `result`, and the rest is the stack's
+            // bookkeeping.
             let Frame { function, pc, result: _, first_register: _, first_block: _, used: _ } =
                 frame;
             self.words.push(u64::from(function.0) << 32 | u64::from(pc.0));

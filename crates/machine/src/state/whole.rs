@@ -37,6 +37,7 @@ pub struct Roots<'s, Frames, Blocks, Globals> {
 
 impl State {
     #[inline]
+    #[expect(clippy::type_complexity, reason = "an alias cannot name these iterators")]
     pub fn roots(
         &self,
     ) -> Roots<

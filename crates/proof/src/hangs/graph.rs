@@ -1,6 +1,6 @@
 //! A proof as a graph: its general states are the nodes, and the stretches between them the edges.
 
-use crate::General;
+use crate::general::General;
 use allpaths_ir::{ClassId, ObjectId, Reg, Value};
 use allpaths_machine::{ActiveLoop, Machine, Place, Stretch};
 use allpaths_smt::{Constraints, Term};
@@ -10,7 +10,7 @@ use std::{cell::OnceCell, rc::Rc};
 
 /// Names a leaf in a way that means the same in other general states.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Name {
+pub(crate) enum Name {
     Register {
         depth: usize,
         reg: Reg,
@@ -25,7 +25,7 @@ pub enum Name {
 }
 
 #[derive(Clone)]
-pub struct Edge {
+pub(crate) struct Edge {
     /// Its place among all edges.
     pub id: usize,
     pub from: usize,
@@ -37,7 +37,7 @@ pub struct Edge {
     pub constraints: Constraints,
 }
 
-pub struct Graph<'g> {
+pub(crate) struct Graph<'g> {
     pub nodes: &'g [General],
     /// Those on which no request fails.
     pub edges: Vec<Edge>,

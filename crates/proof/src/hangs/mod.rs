@@ -18,9 +18,9 @@ mod steering;
 mod traps;
 
 pub use exits::Exits;
-pub use graph::{Edge, Graph};
-pub(crate) use probe::NO_WAY_OUT;
-pub use probe::{Closer, Fate, Probe, is_meant_to_be_endless};
-pub use progress::rule_out_hangs;
+pub(crate) use graph::{Edge, Graph};
+pub use probe::{Closer, Fate, Probe};
+pub(crate) use probe::{NO_WAY_OUT, is_meant_to_be_endless};
+pub(crate) use progress::rule_out_hangs;
 pub use traps::Trap;
 pub(crate) use traps::Traps;

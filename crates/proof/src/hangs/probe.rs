@@ -1,8 +1,8 @@
-//! Follows a loop from one state on all inputs, to see whether anything leads out of it, and whether
-//! it is in touch with the world outside.
+//! Follows a loop from one state on all inputs, to see whether anything leads out of it, and
+//! whether it is in touch with the world outside.
 //!
-//! A concrete run that stands inside the loop, with a probe that finds no way out from its state, is
-//! the counterexample of a hang.
+//! A concrete run that stands inside the loop, with a probe that finds no way out from its state,
+//! is the counterexample of a hang.
 
 use super::exits::Exits;
 use crate::limits::{LEAST_PROBE_WORK, PROBE_CONFLICTS, PROBE_TURN};
@@ -65,6 +65,36 @@ pub fn is_meant_to_be_endless(
     }
 }
 
+/// The same from the general states inside a loop. Together their stretches are all of its rounds,
+/// so each is followed only to its next head.
+pub(super) fn stretches_show_intent(
+    machine: &mut Machine,
+    starts: &[&State],
+    looping: ActiveLoop,
+) -> bool {
+    let Some(first) = starts.first() else { return false };
+    let mut probe = Probe { goes_on_past_exits: true, ..Probe::new(machine, first, looping) };
+    let budget = machine.work();
+    for start in starts {
+        if probe.is_meant_to_be_endless() {
+            break;
+        }
+        probe.run_as_it_is(machine, Box::new(State::clone(start)), AtNextHead, budget);
+    }
+    probe.is_meant_to_be_endless()
+}
+
+struct AtNextHead;
+
+impl Closer for AtNextHead {
+    type Extra = ();
+    const APPROXIMATES: bool = true;
+
+    fn closes(&mut self, _: &mut Running<()>) -> Step<bool> {
+        Ok(true)
+    }
+}
+
 pub struct Probe {
     looping: ActiveLoop,
     exits: Exits,
@@ -112,11 +142,22 @@ impl Probe {
         &mut self,
         machine: &mut Machine,
         state: &State,
+        closer: C,
+        budget: Work,
+    ) -> Fate {
+        let mut start = Box::new(state.clone());
+        start.history.forget_searches();
+        self.run_as_it_is(machine, start, closer, budget)
+    }
+
+    fn run_as_it_is<C: Closer>(
+        &mut self,
+        machine: &mut Machine,
+        state: Box<State>,
         mut closer: C,
         budget: Work,
     ) -> Fate {
-        let mut start = Path { state: Box::new(state.clone()), extra: C::Extra::default() };
-        start.state.history.forget_searches();
+        let start = Path { state, extra: C::Extra::default() };
         (self.has_widened, self.has_come_round) = (false, false);
         let until = machine.work() + budget.max(LEAST_PROBE_WORK);
         let mut mode = Mode {

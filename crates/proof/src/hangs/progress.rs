@@ -8,21 +8,21 @@
 use super::{
     exits::Exits,
     graph::{Edge, Graph, Name, cyclic_components},
+    probe::stretches_show_intent,
     ranking::drop_advancing_edges,
     steering::drop_escapable,
 };
-use allpaths_machine::{ActiveLoop, Machine};
+use allpaths_machine::{ActiveLoop, Machine, State};
 use allpaths_smt::Symbol;
 use rustc_hash::FxHashSet;
-use std::cell::Cell;
+use std::{cell::Cell, collections::BTreeSet};
 
 /// Tells whether it is only known of some loop that the inputs have a say in its exit. Fails with a
 /// loop that may hang. `has_hulls` says that merging has replaced values by ranges.
-pub fn rule_out_hangs(
+pub(crate) fn rule_out_hangs(
     graph: &Graph,
     machine: &mut Machine,
     has_hulls: bool,
-    mut is_intended: impl FnMut(&mut Machine, usize, ActiveLoop) -> bool,
 ) -> Result<bool, ActiveLoop> {
     let (mut pending, rests_on_steering) = (vec![graph.edges.clone()], Cell::new(false));
     while let Some(edges) = pending.pop() {
@@ -38,12 +38,7 @@ pub fn rule_out_hangs(
                 reads_input && Exits::of(machine, &state.stack, looping).is_event_loop();
             let is_harmless = is_event_loop
                 || prover.ends_or_waits(machine, component.clone())
-                || component
-                    .iter()
-                    .filter(|edge| prover.is_at_head(edge))
-                    .map(|edge| edge.from)
-                    .max()
-                    .is_some_and(|node| is_intended(machine, node, looping))
+                || prover.is_meant_to_be_endless(machine, &component)
                 || machine.accepts_hang_of(looping);
             if !is_harmless {
                 return Err(looping);
@@ -72,6 +67,30 @@ impl Prover<'_, '_> {
         let mut components = cyclic_components(edges);
         components.retain(|component| component.iter().any(|edge| self.is_at_head(edge)));
         components
+    }
+
+    /// Looks at every stretch that these cycles lead to within the loop.
+    fn is_meant_to_be_endless(&self, machine: &mut Machine, component: &[Edge]) -> bool {
+        let mut nodes: BTreeSet<usize> = component.iter().map(|edge| edge.from).collect();
+        let is_inside = |node: usize| {
+            self.looping.contains(&machine.program, &self.graph.nodes[node].start.stack)
+        };
+        let mut known = 0;
+        while nodes.len() > known {
+            known = nodes.len();
+            for edge in &self.graph.edges {
+                if let Some(to) = edge.to
+                    && nodes.contains(&edge.from)
+                    && is_inside(to)
+                {
+                    nodes.insert(to);
+                }
+            }
+        }
+        let mut starts: Vec<&State> =
+            nodes.iter().map(|node| &*self.graph.nodes[*node].start).collect();
+        starts.retain(|start| self.looping.contains(&machine.program, &start.stack));
+        stretches_show_intent(machine, &starts, self.looping)
     }
 
     fn ends_or_waits(&self, machine: &mut Machine, component: Vec<Edge>) -> bool {

@@ -2,13 +2,12 @@
 //! work.
 //!
 //! It takes Shanks's baby steps and giant steps: remember `m` consecutive heads, then look at every
-//! `m`-th of the next `m * m`. That meets any cycle of up to `m * m` heads. Then wait, and try again
-//! with twice the `m`.
+//! `m`-th of the next `m * m`. That meets any cycle of up to `m * m` heads. Then wait, and try
+//! again with twice the `m`.
 
 use crate::{
     Closer, Exits,
-    hangs::NO_WAY_OUT,
-    is_meant_to_be_endless,
+    hangs::{NO_WAY_OUT, is_meant_to_be_endless},
     limits::{CYCLE_WAIT_PER_WORK, FIRST_CYCLE_WAIT},
 };
 use allpaths_machine::{ActiveLoop, Fingerprint, Fingerprinter, Machine, Reason, Step, Stop};

@@ -6,6 +6,8 @@ use allpaths_machine::{
     ActiveLoop, Fingerprint, Fingerprinter, Machine, Path, Running, Site, Step, Stop, Stretch, Work,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
+use std::iter::once;
 
 /// What matching keeps for each path.
 #[derive(Clone, Default)]
@@ -40,8 +42,9 @@ pub struct Table {
     seen: [FxHashSet<Fingerprint>; TABLE_PARTS],
     /// Stays empty unless hangs are reported.
     pub(crate) traps: Traps,
-    /// Whether each loop has no way out. Found when a path first comes round it with an input.
-    is_event_loop: FxHashMap<Site, bool>,
+    /// Whether each loop has no way out, by the places of its frame and of the callers whose
+    /// handlers may catch what it throws. Found when a path first comes round it with an input.
+    is_event_loop: FxHashMap<SmallVec<[Site; 2]>, bool>,
 }
 
 impl Default for Table {
@@ -130,7 +133,10 @@ impl Table {
             return false;
         }
         let has_no_way_out = || Exits::of(machine, stack, looping).is_event_loop();
-        *self.is_event_loop.entry(looping.head).or_insert_with(has_no_way_out)
+        let callers = stack.frames().skip(1).map(|(frame, _)| frame.site());
+        let may_catch = |site: &Site| !machine.program.function(site.function).handlers.is_empty();
+        let places = once(looping.head).chain(callers.filter(may_catch)).collect();
+        *self.is_event_loop.entry(places).or_insert_with(has_no_way_out)
     }
 
     /// Notes that a path has stopped. One that an assumption ends inside its loop has not left it.

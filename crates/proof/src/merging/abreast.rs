@@ -1,5 +1,6 @@
-//! Runs paths abreast, so that they can be merged where they meet. The search by merging, the search
-//! for invariants and the checker all run so, and differ in what they do at loop heads and calls.
+//! Runs paths abreast, so that they can be merged where they meet. The search by merging, the
+//! search for invariants and the checker all run so, and differ in what they do at loop heads and
+//! calls.
 
 use super::{
     agenda::Agenda,
@@ -83,8 +84,8 @@ impl<X: Mergeable> Abreast<X> {
         self.agenda.add(path, None);
     }
 
-    /// Takes one of the paths that are furthest behind, after dropping the stale ones among them and
-    /// merging the rest. Also tells how many paths were merged into others.
+    /// Takes one of the paths that are furthest behind, after dropping the stale ones among them
+    /// and merging the rest. Also tells how many paths were merged into others.
     pub fn take(
         &mut self,
         machine: &mut Machine,

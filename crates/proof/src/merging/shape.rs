@@ -6,7 +6,7 @@
 
 use crate::limits::LISTED_SIZE;
 use allpaths_ir::{ClassId, Kind, ObjectId, Scalar, TypeId, Value, Width};
-use allpaths_machine::{Bytes, Machine, Place, Step, Storage, Visitor, Walk, Work};
+use allpaths_machine::{Bytes, Fill, Machine, Place, Step, Storage, Visitor, Walk, Work};
 use rustc_hash::FxHashMap;
 use std::{collections::BTreeMap, rc::Rc};
 use xxhash_rust::xxh3::xxh3_128;
@@ -25,6 +25,8 @@ pub struct Shape {
     pub blocks: Vec<(ObjectId, Rc<Bytes>)>,
     /// Blocks with pointers at unknown offsets. The shape is incomplete unless there is none.
     pub with_hidden_pointers: Vec<ObjectId>,
+    /// All that was read from the small blocks that have patches.
+    read_through_patches: Vec<Leaf>,
 }
 
 /// The scalars of a type by offset, and its size.
@@ -79,9 +81,14 @@ impl Shaper {
                 .flatten();
             self.walk.words.push(listed.as_ref().map_or(u64::MAX, |leaves| leaves.len() as u64));
             match listed {
-                Some(leaves) => leaves
-                    .into_iter()
-                    .for_each(|leaf| shape.value(&mut self.walk, leaf.place, leaf.value)),
+                Some(leaves) => {
+                    leaves
+                        .iter()
+                        .for_each(|leaf| shape.value(&mut self.walk, leaf.place, leaf.value));
+                    if matches!(bytes.fill, Fill::Patch(_)) {
+                        shape.read_through_patches.extend(leaves);
+                    }
+                }
                 None => shape.blocks.push((id, bytes)),
             }
         }
@@ -101,12 +108,17 @@ impl Shaper {
             }
             shape = self.of(machine);
         }
+        // Those reads relied on the path's constraints, which a general state does not all keep.
+        for leaf in &shape.read_through_patches {
+            machine.state.replace(leaf.place, leaf.value);
+        }
         // A shape says nothing of what is no longer reachable.
         machine.check_for_lost_block()?;
         Ok(shape)
     }
 
-    /// Leaves the running path with nothing but unread views of the classes that have summary nodes.
+    /// Leaves the running path with nothing but unread views of the classes that have summary
+    /// nodes.
     pub fn fold(&mut self, machine: &mut Machine) -> Step<()> {
         if machine.mode.summary_nodes.classes() == 0 {
             return Ok(());

@@ -1,9 +1,10 @@
-//! All the linear equalities that some samples satisfy, modulo a power of two, as machine integers do.
-//! These are Karr's affine relations (1976), in the modular form of Müller-Olm and Seidl (2005).
+//! All the linear equalities that some samples satisfy, modulo a power of two, as machine integers
+//! do. These are Karr's affine relations (1976), in the modular form of Müller-Olm and Seidl
+//! (2005).
 //!
 //! Working modulo 2^w makes wrap-around exact and gives parities for free: `x` is even if
-//! `2^(w-1) * x = 0`. Each sample is one step of Gaussian elimination, with the residue that has the
-//! fewest trailing zeros as the pivot.
+//! `2^(w-1) * x = 0`. Each sample is one step of Gaussian elimination, with the residue that has
+//! the fewest trailing zeros as the pivot.
 
 use super::fact::{Atom, Fact, as_summand};
 use crate::tuning;
@@ -84,7 +85,10 @@ impl Equalities {
             .iter()
             .zip(pivots)
             .map(|(row, pivot)| self.fact(row, pivot.filter(|column| can_define(*column))));
-        let speaks_of_a_variable = |fact: &Fact| matches!(fact, Fact::Linear { summands, .. } if summands.iter().any(|summand| atoms[summand.0].is_variable));
+        let speaks_of_a_variable = |fact: &Fact| {
+            let Fact::Linear { summands, .. } = fact else { return false };
+            summands.iter().any(|summand| atoms[summand.0].is_variable)
+        };
         facts.flatten().filter(speaks_of_a_variable).collect()
     }
 

@@ -7,7 +7,7 @@ use super::{
 use crate::tuning;
 use allpaths_machine::{Machine, Path, Pause, Running, Step, Stop};
 use allpaths_proof::{
-    CallEvent, Caller, Closing, End, Lineage, Moved, Next, Shaper, cases, cut_call, end_call,
+    CallEvent, Closing, End, Lineage, Moved, Next, Shaper, cases, cut_call, end_call,
 };
 use allpaths_smt::{Term, Terms};
 use std::{collections::BTreeMap, mem::replace};
@@ -51,8 +51,8 @@ impl Closing for Generaliser {
 }
 
 impl Generaliser {
-    /// Summarises the function that is most often on the stack from now on. False if that is nothing
-    /// new.
+    /// Summarises the function that is most often on the stack from now on. False if that is
+    /// nothing new.
     fn finds_recursion(&mut self, machine: &mut Machine) -> Step<bool> {
         let mut counts = BTreeMap::<_, usize>::new();
         for (frame, _) in machine.state.stack.frames() {
@@ -80,8 +80,8 @@ impl Generaliser {
         let has_called = machine.state.stack.depth() > moved.depth_before;
         match self.recursion.event(machine, lineage.call.is_some(), has_called)? {
             None => Ok(false),
-            Some(CallEvent::Begins { wrapper }) => {
-                let caller = cut_call(machine, shaper, wrapper)?;
+            Some(CallEvent::Begins) => {
+                let caller = cut_call(machine, shaper)?;
                 let call = caller.shape.hash;
                 let waiting = WaitingCaller { caller, lineage: *lineage, resumed: Vec::new() };
                 self.calls.entry(call).or_default().callers.push(waiting);
@@ -123,12 +123,8 @@ impl Generaliser {
         Ok(())
     }
 
-    pub fn callers(&self) -> impl Iterator<Item = &Caller> {
-        let all = self.calls.values().flat_map(|calls| &calls.callers);
-        all.filter(|waiting| !self.is_stale(waiting.lineage.origin)).map(|waiting| &waiting.caller)
-    }
-
-    /// The callers that have not yet gone on from the current version of each end, after their calls.
+    /// The callers that have not yet gone on from the current version of each end, after their
+    /// calls.
     pub fn resume_callers(&mut self, machine: &mut Machine) -> Step<Vec<Path<Lineage<Origin>>>> {
         let (mut paths, candidates) = (Vec::new(), &self.candidates);
         for Calls { callers, ends } in self.calls.values_mut() {

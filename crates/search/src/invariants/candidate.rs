@@ -1,8 +1,8 @@
 //! A candidate for one general state, and the arrivals that it has to cover.
 //!
-//! Its symbols are of two kinds. Those of the first arrival stay wherever no later arrival differed,
-//! and an arrival's own symbol of the same name stands in for each. The others are the candidate's
-//! variables, one for each varying leaf.
+//! Its symbols are of two kinds. Those of the first arrival stay wherever no later arrival
+//! differed, and an arrival's own symbol of the same name stands in for each. The others are the
+//! candidate's variables, one for each varying leaf.
 
 use super::{
     fact::{Atom, Fact, Order},
@@ -13,10 +13,8 @@ use super::{
 };
 use crate::tuning;
 use allpaths_ir::{Kind, Value};
-use allpaths_machine::{
-    Bytes, Machine, Reason, Site, State, Step, Stop, Stretch, VARIABLE_SYMBOL, Work,
-};
-use allpaths_proof::{Shape, Shaper};
+use allpaths_machine::{Bytes, Machine, Reason, State, Step, Stop, VARIABLE_SYMBOL, Work};
+use allpaths_proof::{Knowledge, Shape, Shaper};
 use allpaths_smt::{Constraints, Symbol, Term, Terms};
 use rustc_hash::FxHashSet;
 use std::rc::Rc;
@@ -40,7 +38,7 @@ pub(super) fn is_stale(candidates: &[Candidate], origin: Option<Origin>) -> bool
     origin.is_some_and(|origin| candidates[origin.candidate as usize].version != origin.version)
 }
 
-pub(crate) struct Tools<'a> {
+pub(super) struct Tools<'a> {
     pub shaper: &'a mut Shaper,
     pub constants: &'a mut Constants,
     pub symbols: &'a mut u32,
@@ -56,29 +54,21 @@ impl Tools<'_> {
     }
 }
 
-pub(crate) struct Arrival {
+pub(super) struct Arrival {
     pub origin: Option<Origin>,
-    pub stretch: Stretch,
+
     pub constraints: Constraints,
     /// Numbers and offsets, without their objects.
     pub leaves: Vec<Value>,
     proved: FxHashSet<Term>,
 }
 
-/// What is known of a large block.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Knowledge {
-    Unchanged,
-    Numbers(Symbol),
-    Nothing,
-}
-
-pub(crate) struct Candidate {
+pub(super) struct Candidate {
     pub first: Box<State>,
     pub shape: Shape,
     /// For each leaf, its variable if it varies.
     pub variables: Vec<Option<Symbol>>,
-    blocks: Vec<Knowledge>,
+    pub blocks: Vec<Knowledge>,
     /// Those of the first arrival's constraints that every arrival has.
     pub inherited: Vec<Term>,
     has_lost_inherited: bool,
@@ -99,7 +89,7 @@ impl Arrival {
     fn new(state: &State, origin: Option<Origin>, shape: &Shape) -> Arrival {
         Arrival {
             origin,
-            stretch: state.history.stretch,
+
             constraints: state.constraints.clone(),
             leaves: shape.leaves.iter().map(|leaf| leaf.value.with_object(None)).collect(),
             proved: FxHashSet::default(),
@@ -143,17 +133,6 @@ impl Candidate {
             version: 0,
             closed_paths: 0,
         }
-    }
-
-    pub fn site(&self) -> Site {
-        self.first.stack.top().site()
-    }
-
-    /// The symbols for the contents of the large blocks that vary.
-    pub fn changed_blocks(&self) -> impl Iterator<Item = Symbol> {
-        self.blocks.iter().filter_map(|known| {
-            if let Knowledge::Numbers(symbol) = known { Some(*symbol) } else { None }
-        })
     }
 
     /// Whether the running path was covered already. Afterwards it is, with all the earlier
@@ -257,7 +236,8 @@ impl Candidate {
                 });
             }
         }
-        let thresholds = tools.constants.near(machine, self.site().function, &self.shape);
+        let thresholds =
+            tools.constants.near(machine, self.first.stack.top().function, &self.shape);
         self.guesses = Guesses::new(atoms, thresholds, is_relational);
         for arrival in &self.arrivals {
             let atoms = arrival.atoms(machine, &self.guesses.atoms);
@@ -373,11 +353,7 @@ impl Candidate {
             }
         }
         for ((id, _), known) in self.shape.blocks.iter().zip(&self.blocks) {
-            match *known {
-                Knowledge::Unchanged => {}
-                Knowledge::Numbers(symbol) => machine.forget_contents(*id, true, Some(symbol))?,
-                Knowledge::Nothing => machine.forget_contents(*id, false, None)?,
-            }
+            known.apply(machine, *id)?;
         }
         Ok(())
     }

@@ -7,7 +7,7 @@ use allpaths_smt::{Term, Terms, concrete};
 
 /// A leaf that facts can speak of.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Atom {
+pub(super) struct Atom {
     pub leaf: usize,
     pub width: Width,
     pub float: Option<Format>,
@@ -17,14 +17,14 @@ pub(crate) struct Atom {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Order {
+pub(super) enum Order {
     Signed,
     Unsigned,
     Float(Format),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Fact {
+pub(super) enum Fact {
     /// Against a constant with the atom's width. A float that is bounded is not NaN.
     Bound { atom: usize, order: Order, is_upper: bool, limit: u64 },
     /// `low <= high + slack`, where the slack is -1, 0 or 1, and nothing wraps.

@@ -13,26 +13,26 @@ use crate::{ClosedLoop, tuning};
 use allpaths_ir::Value;
 use allpaths_machine::{ActiveLoop, Machine, Path, Running, Site, Step, Stop, Stretch};
 use allpaths_proof::{AtHead, BEFORE_CALL, Caller, Induction, Lineage, Recursion, Shaper, cases};
-use allpaths_smt::Constraints;
 use rustc_hash::FxHashMap;
 use std::{collections::BTreeMap, mem::take};
 
 /// What the states of one candidate share: their shape, the summarised call that they are in, their
 /// case, and their kept values.
-type Key = (u128, Option<u128>, u32, Vec<Option<Value>>);
+pub(super) type Key = (u128, Option<u128>, u32, Vec<Option<Value>>);
 
 pub(crate) struct Generaliser {
     pub precision: Precision,
-    pub candidates: Vec<Candidate>,
-    pub departures: Vec<(Option<Origin>, Stretch, Constraints)>,
-    by_key: FxHashMap<Key, u32>,
+    pub(super) candidates: Vec<Candidate>,
+
+    pub(super) by_key: FxHashMap<Key, u32>,
     pub recursion: Recursion,
     /// By the hash of their shape.
     pub(super) calls: FxHashMap<u128, Calls>,
     heads: FxHashMap<Site, Head>,
     constants: Constants,
     samples: Option<Samples>,
-    /// The variables are numbered across the whole attempt, so that no candidate captures another's.
+    /// The variables are numbered across the whole attempt, so that no candidate captures
+    /// another's.
     symbols: u32,
 }
 
@@ -57,21 +57,20 @@ pub(super) struct WaitingCaller {
     pub resumed: Vec<Option<u32>>,
 }
 
-/// A candidate that was left half changed is of no use, even if the path that changed it turns out to
-/// be impossible.
+/// A candidate that was left half changed is of no use, even if the path that changed it turns out
+/// to be impossible.
 fn void_attempt(machine: &mut Machine, stop: &Stop) {
     machine.leave_gap(stop.clone().into_reason());
 }
 
 impl Generaliser {
     pub fn new(precision: Precision, recursion: Recursion) -> Generaliser {
-        let (candidates, departures, by_key, heads, calls, constants, samples, symbols) =
-            Default::default();
+        let (candidates, by_key, heads, calls, constants, samples, symbols) = Default::default();
         Generaliser {
             precision,
             recursion,
             candidates,
-            departures,
+
             by_key,
             heads,
             calls,
@@ -149,7 +148,8 @@ impl Generaliser {
         Ok(false)
     }
 
-    /// Makes a candidate cover the running path. Gives that candidate, and whether it did so already.
+    /// Makes a candidate cover the running path. Gives that candidate, and whether it did so
+    /// already.
     pub(super) fn cover(
         &mut self,
         machine: &mut Machine,

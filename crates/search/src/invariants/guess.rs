@@ -1,4 +1,5 @@
-//! The strongest facts of each form that all samples so far satisfy: ranges, orders, and equalities.
+//! The strongest facts of each form that all samples so far satisfy: ranges, orders, and
+//! equalities.
 //!
 //! The ranges are the intervals of Cousot and Cousot (1977). The orders are a small part of Miné's
 //! difference-bound matrices (2001).
@@ -17,7 +18,7 @@ use allpaths_smt::{Constraints, Term};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 #[derive(Default)]
-pub(crate) struct Guesses {
+pub(super) struct Guesses {
     pub atoms: Vec<Atom>,
     thresholds: Thresholds,
     /// Bounds and orders, each with how often it has been weakened. Empty until the first sample.

@@ -1,5 +1,5 @@
-//! Keeps the first few values of each place apart, so that a mode stays exact while a counter beside
-//! it is generalised.
+//! Keeps the first few values of each place apart, so that a mode stays exact while a counter
+//! beside it is generalised.
 
 use allpaths_ir::{ClassId, Value};
 use allpaths_machine::{Place, State};

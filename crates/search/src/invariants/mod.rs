@@ -1,16 +1,18 @@
 //! Closes loops whose states never repeat, by finding a general state that covers them all.
 //!
 //! The states that reach a head are grouped by shape, and each group has a *candidate*: its first
-//! state, with symbols for the leaves that vary, under facts that all the arrivals satisfy. An arrival
-//! that the candidate covers is closed. One that it does not cover weakens it, and the weaker candidate
-//! is explored in place of the old one. That is the Houdini algorithm of Flanagan and Leino (2001).
+//! state, with symbols for the leaves that vary, under facts that all the arrivals satisfy. An
+//! arrival that the candidate covers is closed. One that it does not cover weakens it, and the
+//! weaker candidate is explored in place of the old one. That is the Houdini algorithm of Flanagan
+//! and Leino (2001).
 //!
-//! When no path is left, the candidates should be an inductive invariant. The checker decides whether
-//! they are.
+//! When no path is left, the candidates should be an inductive invariant. The checker decides
+//! whether they are.
 
 mod affine;
 mod calls;
 mod candidate;
+mod certify;
 mod fact;
 mod generaliser;
 mod guess;

@@ -1,9 +1,9 @@
 //! Guesses polynomial equalities from samples: a monomial whose values are a combination of simpler
-//! monomials' values. This is the "guess and check" of Sharma and others, "A data driven approach for
-//! algebraic loop invariants" (2013).
+//! monomials' values. This is the "guess and check" of Sharma and others, "A data driven approach
+//! for algebraic loop invariants" (2013).
 //!
-//! The elimination is done modulo a prime, and a relation is kept only if its coefficients are small
-//! fractions, which one that holds by chance hardly has.
+//! The elimination is done modulo a prime, and a relation is kept only if its coefficients are
+//! small fractions, which one that holds by chance hardly has.
 
 use crate::tuning;
 

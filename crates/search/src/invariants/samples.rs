@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 pub(super) type Trace = Vec<Vec<Value>>;
 
 /// The traces of each shape.
-pub(crate) struct Samples(FxHashMap<u128, Vec<Trace>>);
+pub(super) struct Samples(FxHashMap<u128, Vec<Trace>>);
 
 struct SmallInputs {
     random: fastrand::Rng,

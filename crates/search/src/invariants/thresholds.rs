@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use std::collections::BTreeSet;
 
 #[derive(Clone, Default)]
-pub(crate) struct Thresholds {
+pub(super) struct Thresholds {
     integers: BTreeSet<i128>,
     floats: Vec<f64>,
     /// Whether anything is compared as unsigned.
@@ -19,7 +19,7 @@ pub(crate) struct Thresholds {
 
 /// Each function's own constants.
 #[derive(Default)]
-pub(crate) struct Constants(FxHashMap<FunctionId, Thresholds>);
+pub(super) struct Constants(FxHashMap<FunctionId, Thresholds>);
 
 impl Constants {
     pub fn near(&mut self, machine: &Machine, function: FunctionId, shape: &Shape) -> Thresholds {

@@ -51,7 +51,7 @@ fn scalar_term(terms: &Terms, symbol: Symbol, term: Term) -> Option<Term> {
         if *terms.node(next) == Node::Symbol(symbol) {
             found = Some(next);
         }
-        found.is_none() && terms.summary(next).newest >= symbol
+        found.is_none() && terms.glance(next).newest >= symbol
     });
     found
 }

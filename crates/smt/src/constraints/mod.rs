@@ -64,6 +64,12 @@ impl Constraints {
         self.0.as_ref().is_none_or(|path| !path.uncertain)
     }
 
+    /// No constraints, but the same model. Constraints that it satisfies are then added without a
+    /// search. A model names no terms, so the result may serve another arena.
+    pub fn only_model(&self) -> Constraints {
+        Constraints::of(Path::with_model(self.path().model.clone()))
+    }
+
     /// Whether one is an unchanged clone of the other.
     pub(crate) fn is_same(&self, other: &Constraints) -> bool {
         self.0.as_ref().map(Rc::as_ptr) == other.0.as_ref().map(Rc::as_ptr)
@@ -177,6 +183,6 @@ impl Path {
 
 pub(crate) fn links(terms: &mut Terms, term: Term) -> impl Iterator<Item = Link> + use<> {
     let symbols = terms.symbols(term);
-    let opaque = terms.summary(term).has_opaque.then_some(Link::Opaque);
+    let opaque = terms.glance(term).has_opaque.then_some(Link::Opaque);
     (0..symbols.len()).map(move |position| Link::Symbol(symbols[position])).chain(opaque)
 }

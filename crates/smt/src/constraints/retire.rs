@@ -81,7 +81,7 @@ impl Path {
             let values = self.fact(terms, term).expect("just added").values.clone();
             self.record(values.condition(terms, term));
             terms.symbols(term).iter().for_each(|&symbol| self.model.copy(model, symbol));
-            if terms.summary(term).has_opaque {
+            if terms.glance(term).has_opaque {
                 self.model.copy_results(model);
             }
         }

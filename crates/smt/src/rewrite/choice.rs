@@ -8,7 +8,7 @@ impl Terms {
     pub(super) fn push_into_choices(&mut self, node: Node, width: Width) -> Option<Term> {
         let (mut leaves, mut trees, mut tree) = (1, 0, None);
         self.for_each_operand(node, |operand| {
-            let choices = u32::from(self.summary(operand).choices);
+            let choices = u32::from(self.glance(operand).choices);
             leaves *= choices;
             if choices > 1 {
                 trees += 1;
@@ -97,7 +97,7 @@ impl Terms {
     /// Nested choices between the same two constants are one choice.
     fn merge_choices(&mut self, condition: Term, then: Term, otherwise: Term) -> Option<Term> {
         let (a, b) = [then, otherwise].into_iter().find_map(|arm| match *self.node(arm) {
-            Node::Ite(_, a, b) if self.summary(arm).choices == 2 => Some((a, b)),
+            Node::Ite(_, a, b) if self.glance(arm).choices == 2 => Some((a, b)),
             _ => None,
         })?;
         let mut gives_a = |arm: Term| match *self.node(arm) {

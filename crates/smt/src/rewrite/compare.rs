@@ -30,7 +30,7 @@ impl Terms {
                 return Some(self.ite(condition, x, y));
             }
         }
-        let has_product = self.summary(a).has_product || self.summary(b).has_product;
+        let has_product = self.glance(a).has_product || self.glance(b).has_product;
         let expanded = if has_product { self.linear_difference(a, b) } else { None };
         let difference = expanded.unwrap_or_else(|| Sum::difference(self, a, b));
         Some(self.is_zero(difference))
@@ -117,12 +117,12 @@ impl Terms {
                 self.and(high, low)
             }
             Node::Ite(condition, x, y)
-                if self.summary(x).choices > 0 || self.summary(y).choices > 0 =>
+                if self.glance(x).choices > 0 || self.glance(y).choices > 0 =>
             {
                 let (x, y) = (self.compare(Eq, x, constant), self.compare(Eq, y, constant));
                 self.ite(condition, x, y)
             }
-            _ if self.summary(a).choices > 0 => self.compare(Eq, a, constant),
+            _ if self.glance(a).choices > 0 => self.compare(Eq, a, constant),
             _ => self.intern(Node::Compare(Eq, a, constant), Width::W1),
         }
     }
@@ -155,7 +155,7 @@ impl Terms {
         }
     }
 
-    /// The least and greatest values that the summary allows; signed ones are offset so that they
+    /// The least and greatest values that the glance allows; signed ones are offset so that they
     /// sort as unsigned.
     fn extremes(&self, term: Term, signed: bool) -> (u128, u128) {
         let zero = if signed { self.width(term).sign_bit() } else { 0 };

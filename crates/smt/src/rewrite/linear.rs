@@ -6,7 +6,7 @@
 
 use smallvec::SmallVec;
 
-use crate::summary::MAX_SUMMANDS;
+use crate::glance::MAX_SUMMANDS;
 use crate::{BinaryOp, Node, Term, Terms, Width};
 
 /// `constant + coefficient * part + ...`, modulo the width. No coefficient is zero.
@@ -42,7 +42,7 @@ impl Sum {
             budget = budget.saturating_sub(1);
             let factor = factor & self.width.mask();
             let is_unit = factor == 1 || factor == self.width.mask();
-            let summands = terms.summary(term).summands;
+            let summands = terms.glance(term).summands;
             let opens = budget > 0 && (summands == 1 || is_unit && summands <= MAX_SUMMANDS);
             match *terms.node(term) {
                 Node::Constant(value) => {

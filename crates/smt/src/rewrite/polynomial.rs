@@ -121,7 +121,7 @@ impl Terms {
         {
             match monomial[..] {
                 [] => sum.constant = coefficient,
-                [part] if !self.summary(part).has_product => sum.parts.push((part, coefficient)),
+                [part] if !self.glance(part).has_product => sum.parts.push((part, coefficient)),
                 _ => return None,
             }
         }

@@ -31,7 +31,7 @@ impl Terms {
             Node::Binary(Add | Sub | Mul | And | Or | Xor, a, b) if depth > 0 => {
                 self.narrows(a, width, depth - 1) && self.narrows(b, width, depth - 1)
             }
-            _ => self.summary(term).choices > 0,
+            _ => self.glance(term).choices > 0,
         }
     }
 

@@ -36,7 +36,7 @@ impl Algebra<'_> {
                 .collect::<Vec<_>>()
         };
         let (mut goals, mut zeros) = (differences(self, false), differences(self, true));
-        let is_nonlinear = |term: &Term| self.terms.summary(*term).has_product;
+        let is_nonlinear = |term: &Term| self.terms.glance(*term).has_product;
         if !zeros.iter().any(is_nonlinear) {
             goals.retain(is_nonlinear);
         }

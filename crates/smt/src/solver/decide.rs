@@ -220,7 +220,7 @@ impl Solver {
         if let Some(mut ranges) = ranges.filter(|_| self.options.bisection && slice.is_nonlinear) {
             let allowance = Allowance {
                 start: budget(slice, BISECTION_WORK_PER_GATE),
-                more: u64::from(self.effort) * BISECTION_WORK_PER_CONFLICT,
+                more: u64::from(self.conflict_budget) * BISECTION_WORK_PER_CONFLICT,
                 interrupt: &self.sat.interrupt,
             };
             let before = ranges.work;
@@ -231,7 +231,8 @@ impl Solver {
                 return outcome;
             }
         }
-        let outcome = self.sat.solve(terms, &slice.facts, &path.model, &self.options, self.effort);
+        let outcome =
+            self.sat.solve(terms, &slice.facts, &path.model, &self.options, self.conflict_budget);
         match outcome {
             Outcome::GaveUp => self.statistics.gave_up += 1,
             _ => self.statistics.by_sat += 1,

@@ -11,21 +11,23 @@ use crate::{Model, Node, Term, Terms};
 use super::{Outcome, Solver};
 
 /// A caller that allows fewer conflicts wants a quick answer or none, and asks again if it matters.
-const LEAST_EFFORT: u32 = 1_000;
-const PATIENCE_PER_CONFLICT: Duration = Duration::from_millis(1);
+const LEAST_CONFLICT_BUDGET: u32 = 1_000;
+const TIME_PER_CONFLICT: Duration = Duration::from_millis(1);
 /// Work is not timed, so an answer counts as 20 ms, and silence as all the time that was allowed.
 const ANSWER_WORK: u64 = 2_000_000;
 const SILENCE_WORK_PER_CONFLICT: u64 = 100_000;
 
 pub trait ExternalSolver: Debug + Send + Sync {
     /// What the solver prints for the script, if it ends in time.
-    fn run(&self, script: &str, patience: Duration) -> Option<String>;
+    fn run(&self, script: &str, time_limit: Duration) -> Option<String>;
 }
 
 impl Solver {
     /// Changes `model`, for the unknowns of the facts only, so that it satisfies them.
     pub(super) fn ask_external(&mut self, terms: &Terms, facts: &[Fact], model: &Model) -> Outcome {
-        let Some(external) = self.external.as_ref().filter(|_| self.effort >= LEAST_EFFORT) else {
+        let Some(external) =
+            self.external.as_ref().filter(|_| self.conflict_budget >= LEAST_CONFLICT_BUDGET)
+        else {
             return Outcome::GaveUp;
         };
         let mut cone = Vec::new();
@@ -35,11 +37,11 @@ impl Solver {
         });
         cone.sort_unstable();
         let output =
-            external.run(&script(terms, &cone, facts), PATIENCE_PER_CONFLICT * self.effort);
+            external.run(&script(terms, &cone, facts), TIME_PER_CONFLICT * self.conflict_budget);
         self.work += if output.is_some() {
             ANSWER_WORK
         } else {
-            SILENCE_WORK_PER_CONFLICT * u64::from(self.effort)
+            SILENCE_WORK_PER_CONFLICT * u64::from(self.conflict_budget)
         };
         let values = match smtlib::reply::read(&output.unwrap_or_default()) {
             Reply::Sat(values) => values,

@@ -158,7 +158,7 @@ impl<'a> LocalSearch<'a> {
         operands.retain(|operand| self.is_variable(*operand));
         // The newest symbol is in the fewest other facts.
         if self.random.bool() {
-            operands.sort_by_key(|&operand| std::cmp::Reverse(terms.summary(operand).newest));
+            operands.sort_by_key(|&operand| std::cmp::Reverse(terms.glance(operand).newest));
         } else {
             self.random.shuffle(&mut operands);
         }

@@ -32,7 +32,7 @@ use crate::{Constraints, Model, Term, Terms};
 use cache::Cache;
 use ranges::Ranges;
 
-const DEFAULT_EFFORT: u32 = 20_000;
+const DEFAULT_CONFLICT_BUDGET: u32 = 20_000;
 /// The work of a question that needs no query, and of evaluating one operator.
 const QUESTION_WORK: u64 = 10;
 const EVALUATION_WORK: u64 = 3;
@@ -83,7 +83,7 @@ impl Side {
 /// A solver serves one [`Terms`], and any number of paths.
 pub struct Solver {
     options: Options,
-    effort: u32,
+    conflict_budget: u32,
     gate_limit: u64,
     /// Each condition that was asked about, and its negation.
     sides: FxHashMap<Term, Rc<[Side; 2]>>,
@@ -107,7 +107,7 @@ impl Solver {
     pub fn new(options: Options) -> Solver {
         Solver {
             options,
-            effort: DEFAULT_EFFORT,
+            conflict_budget: DEFAULT_CONFLICT_BUDGET,
             gate_limit: u64::MAX,
             sides: FxHashMap::default(),
             bounded: Default::default(),
@@ -125,12 +125,12 @@ impl Solver {
     }
 
     /// How many conflicts one query may take.
-    pub fn set_effort(&mut self, conflicts: u32) {
-        self.effort = conflicts;
+    pub fn set_conflict_budget(&mut self, conflicts: u32) {
+        self.conflict_budget = conflicts;
     }
 
-    pub fn effort(&self) -> u32 {
-        self.effort
+    pub fn conflict_budget(&self) -> u32 {
+        self.conflict_budget
     }
 
     /// A query whose circuit would have more gates gets only the cheap layers.

@@ -57,7 +57,7 @@ impl Solver {
         // Batches can disagree about an opaque function, and those of an uncertain path need not
         // have a solution.
         let mut whole = Path::with_model(model);
-        let forgot_a_call = facts[active..].iter().any(|fact| terms.summary(fact.term).has_opaque);
+        let forgot_a_call = facts[active..].iter().any(|fact| terms.glance(fact.term).has_opaque);
         match if whole.add_all(terms, &facts) {
             self.satisfy(terms, whole, deadline)
         } else {
@@ -98,7 +98,7 @@ impl Solver {
         }
         let Outcome::Sat(solution) = self.satisfy(terms, path, deadline) else { return None };
         free.into_iter().for_each(|symbol| model.copy(&solution, symbol));
-        if batch.iter().any(|fact| terms.summary(fact.term).has_opaque) {
+        if batch.iter().any(|fact| terms.glance(fact.term).has_opaque) {
             model.copy_results(&solution);
         }
         Some(())
@@ -115,11 +115,11 @@ impl Solver {
             }
         }
         if self.work() < deadline {
-            let effort = std::mem::replace(&mut self.effort, SHRINKING_EFFORT);
+            let effort = std::mem::replace(&mut self.conflict_budget, SHRINKING_EFFORT);
             // A try that fails is no query of the caller's that was given up.
             let gave_up = self.statistics.gave_up;
             self.shrink(terms, &mut path, &facts, deadline);
-            (self.effort, self.statistics.gave_up) = (effort, gave_up);
+            (self.conflict_budget, self.statistics.gave_up) = (effort, gave_up);
         }
         Outcome::Sat(path.model)
     }

@@ -35,17 +35,41 @@ fn integer_operators_are_those_of_the_hardware() {
                     x.unbounded_shr(distance),
                     i.unbounded_shr(distance) as $unsigned,
                 ];
-                assert_eq!(BINARY.map(|op| concrete::binary(op, width, a, b)), results.map(u128::from), "{a} {b}");
-                assert_eq!(COMPARE.map(|op| concrete::compare(op, width, a, b)), [x == y, x != y, x < y, x <= y, i < j, i <= j]);
-                let signed = [i.checked_add(j), i.checked_sub(j), i.checked_mul(j)].map(|result| result.is_none());
-                let unsigned = [x.checked_add(y), x.checked_sub(y), x.checked_mul(y)].map(|result| result.is_none());
-                assert_eq!(OVERFLOW.map(|op| concrete::overflows(op, width, a, b))[..], [signed, unsigned].concat());
+                assert_eq!(
+                    BINARY.map(|op| concrete::binary(op, width, a, b)),
+                    results.map(u128::from),
+                    "{a} {b}"
+                );
+                assert_eq!(
+                    COMPARE.map(|op| concrete::compare(op, width, a, b)),
+                    [x == y, x != y, x < y, x <= y, i < j, i <= j]
+                );
+                let signed = [i.checked_add(j), i.checked_sub(j), i.checked_mul(j)]
+                    .map(|result| result.is_none());
+                let unsigned = [x.checked_add(y), x.checked_sub(y), x.checked_mul(y)]
+                    .map(|result| result.is_none());
+                assert_eq!(
+                    OVERFLOW.map(|op| concrete::overflows(op, width, a, b))[..],
+                    [signed, unsigned].concat()
+                );
                 let bits = support::float(random, Format::Double);
                 let number = f64::from_bits(bits as u64);
-                assert_eq!(concrete::float_to_int(true, Format::Double, width, bits), u128::from(number as $signed as $unsigned));
-                assert_eq!(concrete::float_to_int(false, Format::Double, width, bits), u128::from(number as $unsigned));
-                assert_eq!(concrete::int_to_float(true, width, Format::Single, a), (i as f32).to_bits().into());
-                assert_eq!(concrete::int_to_float(false, width, Format::Double, a), (x as f64).to_bits().into());
+                assert_eq!(
+                    concrete::float_to_int(true, Format::Double, width, bits),
+                    u128::from(number as $signed as $unsigned)
+                );
+                assert_eq!(
+                    concrete::float_to_int(false, Format::Double, width, bits),
+                    u128::from(number as $unsigned)
+                );
+                assert_eq!(
+                    concrete::int_to_float(true, width, Format::Single, a),
+                    (i as f32).to_bits().into()
+                );
+                assert_eq!(
+                    concrete::int_to_float(false, width, Format::Double, a),
+                    (x as f64).to_bits().into()
+                );
             }
         )*};
     }

@@ -155,7 +155,7 @@ fn nor_does_bisection() {
             integers: false,
             ..Options::default()
         });
-        solver.set_effort(1);
+        solver.set_conflict_budget(1);
         let formats = if seed % 2 == 0 { vec![allpaths_smt::Format::Single] } else { Vec::new() };
         follow_planted_path(seed, solver, |_| Language {
             widths: vec![Width::W16],
@@ -172,7 +172,7 @@ fn nor_does_sat() {
     for seed in seeds(60) {
         let mut random = fastrand::Rng::with_seed(!seed);
         let mut solver = Solver::new(Options::from_fn(|| random.u8(..3) != 0));
-        solver.set_effort(100);
+        solver.set_conflict_budget(100);
         follow_planted_path(seed, solver, |random| {
             let formats =
                 if seed % 10 == 0 { vec![allpaths_smt::Format::Single] } else { Vec::new() };
@@ -193,7 +193,7 @@ fn a_branch_that_is_too_hard_goes_both_ways_and_says_so() {
     let product = terms.binary(BinaryOp::Mul, x, y);
     let factored = terms.compare_with(CompareOp::Eq, product, 1_000_000_007 * 3_000_000_019);
     let mut impatient = Solver::default();
-    impatient.set_effort(50);
+    impatient.set_conflict_budget(50);
     for mut solver in [impatient, interrupted()] {
         let mut path = Constraints::default();
         let Split::Both { otherwise } = solver.split(terms, &mut path, factored) else {

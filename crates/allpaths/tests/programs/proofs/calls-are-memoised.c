@@ -1,4 +1,5 @@
 // expect: safe
+// needs: case-splitting recursion-summaries
 // A run makes billions of calls, with some forty different arguments.
 #include <allpaths.h>
 #include <assert.h>

@@ -1,4 +1,5 @@
 // expect: safe
+// needs: polynomials
 // Only polynomials relate these to the counter, and nothing in the loop states them.
 #include <allpaths.h>
 #include <assert.h>

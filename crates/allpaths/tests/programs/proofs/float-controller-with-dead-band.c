@@ -1,4 +1,5 @@
 // expect: safe
+// needs: generalising
 // The temperature drifts by any amount within limits, so no state comes back. Its range does.
 #include <allpaths.h>
 #include <assert.h>

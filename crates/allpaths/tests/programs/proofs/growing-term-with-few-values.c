@@ -1,4 +1,5 @@
 // expect: safe
+// needs: loop-state-matching
 // flags: --without=generalising,merging
 // The level is a new term in every round, but it has only five values.
 #include <allpaths.h>

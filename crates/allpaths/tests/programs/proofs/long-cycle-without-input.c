@@ -1,4 +1,5 @@
 // expect: safe
+// needs: loop-state-matching
 // flags: --without=generalising
 // One path, with a cycle of prime length.
 #include <assert.h>

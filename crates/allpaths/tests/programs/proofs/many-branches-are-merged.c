@@ -1,4 +1,6 @@
 // expect: safe
+// flags: --without=generalising
+// needs: merging
 // There are 2^40 paths, and their sums hardly ever meet.
 #include <allpaths.h>
 #include <assert.h>

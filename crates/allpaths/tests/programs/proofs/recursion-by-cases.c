@@ -1,4 +1,5 @@
 // expect: safe
+// needs: case-splitting
 // flags: --no-check stack-overflow
 // McCarthy's function has one law up to 100, and another above.
 #include <allpaths.h>

@@ -1,4 +1,5 @@
 // expect: safe
+// needs: recursion-summaries
 // flags: --no-check stack-overflow
 // The result is the sum of the arguments, at any depth.
 #include <allpaths.h>

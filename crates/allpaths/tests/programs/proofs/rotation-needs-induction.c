@@ -1,4 +1,5 @@
 // expect: safe
+// needs: k-induction
 // flags: --without=plain-search
 // That the three differ follows only from three rounds in which the assertion held.
 #include <allpaths.h>

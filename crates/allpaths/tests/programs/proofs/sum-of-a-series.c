@@ -1,4 +1,5 @@
 // expect: safe
+// needs: polynomials
 // The invariant has no variable that it can be solved for.
 #include <allpaths.h>
 #include <assert.h>

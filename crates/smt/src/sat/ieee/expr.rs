@@ -41,7 +41,8 @@ macro_rules! operators {
     )*};
 }
 
-operators!(Add add Add, Sub sub Sub, Mul mul Mul, BitAnd bitand And, BitOr bitor Or, BitXor bitxor Xor);
+operators!(Add add Add, Sub sub Sub, Mul mul Mul);
+operators!(BitAnd bitand And, BitOr bitor Or, BitXor bitxor Xor);
 operators!(Shl shl Shl, Shr shr LShr);
 
 impl Not for Expr<'_> {

@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::Ranges;
-use super::forward::{coarse, exact, float_equals, limits, low_bits, span, sum};
+use super::forward::{exact, float_equals, limits, low_bits, simplified, span, sum};
 use super::range::{Bits, Clash, Range};
 use crate::values::monotone::Order;
 use crate::values::{Values, preimage};
@@ -32,7 +32,7 @@ impl Ranges {
             .into_iter()
             .filter(|&a| self.range(a).values.as_single().is_none());
         let operand = unknown.next().filter(|&operand| unknown.all(|other| other == operand))?;
-        let result = coarse(&self.range(term).values, terms.width(term));
+        let result = simplified(&self.range(term).values, terms.width(term));
         Some(to_values(
             operand,
             preimage(terms, term, operand, |other| self.range(other).values.bounds().0, &result),

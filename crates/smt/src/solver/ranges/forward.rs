@@ -50,7 +50,7 @@ pub(super) fn exact(
     }
 }
 
-pub(super) fn coarse(values: &Values, width: Width) -> Values {
+pub(super) fn simplified(values: &Values, width: Width) -> Values {
     if values.intervals().len() <= MAX_INTERVALS {
         values.clone()
     } else {
@@ -63,7 +63,7 @@ pub(super) fn sum(a: &Values, b: &Values, width: Width, subtract: bool) -> Value
     if a.is_full(width) || b.is_full(width) {
         return Values::full(width);
     }
-    let (a, b) = (coarse(a, width), coarse(b, width));
+    let (a, b) = (simplified(a, width), simplified(b, width));
     let add = |x: Interval, y: Interval| {
         let low = if subtract { x.0.wrapping_sub(y.1) } else { x.0.wrapping_add(y.0) };
         wrap(width, low, low.wrapping_add((x.1 - x.0).saturating_add(y.1 - y.0)))
@@ -100,7 +100,7 @@ impl Ranges {
         }
         let either = |a: &Range, b: &Range| {
             let bits = Bits { zeros: a.bits.zeros & b.bits.zeros, ones: a.bits.ones & b.bits.ones };
-            (Some(coarse(&a.values, width).union(&coarse(&b.values, width))), bits)
+            (Some(simplified(&a.values, width).union(&simplified(&b.values, width))), bits)
         };
         let values = match node {
             Node::Binary(op, a, b)

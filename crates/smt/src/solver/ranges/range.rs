@@ -53,7 +53,7 @@ pub(super) struct Range {
 pub(super) struct Clash;
 
 impl Range {
-    /// What the term's summary tells.
+    /// What the term's glance tells.
     pub fn of(terms: &Terms, term: Term) -> Range {
         let width = terms.width(term);
         if let Some(value) = terms.as_constant(term) {

@@ -1,4 +1,5 @@
 // expect: safe
+// needs: heap-summaries
 // flags: --property=valid-assert
 // Every node holds a digit, however many there are.
 import org.sosy_lab.sv_benchmarks.Verifier;

@@ -1,4 +1,5 @@
 // expect: safe
+// needs: approximation
 // All rows have one length, so no index is out of bounds.
 import org.sosy_lab.sv_benchmarks.Verifier;
 

@@ -1,4 +1,5 @@
 // expect: safe
+// needs: heap-summaries
 // flags: --no-check stack-overflow
 // Insertion is recursive, and never follows a null reference.
 import org.sosy_lab.sv_benchmarks.Verifier;

@@ -1,4 +1,4 @@
-//! What is known of a term at a glance. It is computed once, from the summaries of the operands, so
+//! What is known of a term at a glance. It is computed once, from that of the operands, so
 //! that rewriting never has to look deep.
 
 use std::hash::{Hash, Hasher};
@@ -13,7 +13,7 @@ pub(crate) const MAX_SUMMANDS: u8 = 12;
 const MAX_CHOICES: u8 = 8;
 
 #[derive(Clone, Copy)]
-pub(crate) struct Summary {
+pub(crate) struct Glance {
     pub depth: u32,
     /// A hash of the structure that ignores which symbols occur.
     pub shape: u32,
@@ -32,8 +32,8 @@ pub(crate) struct Summary {
     pub has_product: bool,
 }
 
-impl Summary {
-    pub fn of(terms: &Terms, node: Node, width: Width) -> Summary {
+impl Glance {
+    pub fn of(terms: &Terms, node: Node, width: Width) -> Glance {
         let mut shape = FxHasher::default();
         match node {
             Node::Symbol(_) | Node::ArraySymbol(_) => {
@@ -51,7 +51,7 @@ impl Summary {
         let (mut depth, mut has_opaque, mut has_product) =
             (0, matches!(node, Node::Opaque(_)), false);
         terms.for_each_operand(node, |operand| {
-            let operand = terms.summary(operand);
+            let operand = terms.glance(operand);
             operand.shape.hash(&mut shape);
             depth = depth.max(operand.depth + 1);
             newest = newest.max(operand.newest);
@@ -59,7 +59,7 @@ impl Summary {
             has_product |= operand.has_product;
         });
         let unsigned_bits = unsigned_bits(terms, node, width).min(width.bits());
-        Summary {
+        Glance {
             depth,
             shape: shape.finish() as u32,
             newest,
@@ -78,7 +78,7 @@ impl Summary {
             has_opaque,
             has_product: match node {
                 Node::Binary(BinaryOp::Mul, a, b) => {
-                    has_product || terms.as_constant(b).is_none() || terms.summary(a).summands > 1
+                    has_product || terms.as_constant(b).is_none() || terms.glance(a).summands > 1
                 }
                 Node::Binary(BinaryOp::Add | BinaryOp::Sub, ..) => has_product,
                 _ => false,
@@ -154,7 +154,7 @@ fn signed_bits(terms: &Terms, node: Node, width: Width) -> u32 {
 fn choices(terms: &Terms, node: Node) -> u8 {
     match node {
         Node::Constant(_) => 1,
-        Node::Ite(_, a, b) => match (terms.summary(a).choices, terms.summary(b).choices) {
+        Node::Ite(_, a, b) => match (terms.glance(a).choices, terms.glance(b).choices) {
             (a @ 1.., b @ 1..) if a + b <= MAX_CHOICES => a + b,
             _ => 0,
         },
@@ -165,7 +165,7 @@ fn choices(terms: &Terms, node: Node) -> u8 {
 fn summands(terms: &Terms, node: Node) -> u8 {
     // A sum that is too long to look into is one part of the next.
     let of = |term| {
-        Some(terms.summary(term).summands).filter(|&count| count <= MAX_SUMMANDS).unwrap_or(1)
+        Some(terms.glance(term).summands).filter(|&count| count <= MAX_SUMMANDS).unwrap_or(1)
     };
     match node {
         Node::Constant(_) => 0,

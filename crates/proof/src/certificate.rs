@@ -1,0 +1,83 @@
+//! What a search hands to the checker. Nothing in it is trusted.
+//!
+//! It claims that some general states are an inductive invariant: every run from the entry, and
+//! from each of them, is safe until it comes to one of them or ends.
+
+use crate::{Merging, Recursion};
+use allpaths_ir::ObjectId;
+use allpaths_machine::{Defect, Machine, State, Step, SummaryNodes, Windows};
+use allpaths_smt::{Symbol, Term, Terms};
+
+#[derive(Clone)]
+pub struct Certificate<'search> {
+    /// What the values in the states refer to. The checker copies what it needs.
+    pub terms: &'search Terms,
+    pub windows: &'search Windows,
+    pub states: Vec<GeneralState>,
+    pub method: Method,
+    pub recursion: Recursion,
+    pub summary_nodes: SummaryNodes,
+    /// The violations that the search has reported, and that runs go past. With any, there is no
+    /// SAFE.
+    pub reported: Vec<Defect>,
+}
+
+/// How to run between general states. Every choice is sound, but another may not arrive at them.
+#[derive(Clone, Copy, Debug)]
+pub struct Method {
+    /// Whether models may approximate.
+    pub approximates: bool,
+    pub merging: Option<Merging>,
+    pub splits_cases: bool,
+    /// Whether summarised calls may return and link the objects of summary nodes.
+    pub has_summary_nodes: bool,
+    /// The `k` of k-induction, or 0.
+    pub induction_depth: u32,
+    /// For one branch.
+    pub conflict_budget: u32,
+}
+
+/// Stands for each state that its base becomes with some values for the variables and for the
+/// base's own symbols, if those values satisfy the facts.
+#[derive(Clone)]
+pub struct GeneralState {
+    /// Its frames and objects count. Of its constraints only the model is used, as a hint.
+    pub base: Box<State>,
+    /// If it lies in a summarised call: the index of a state at that call's start.
+    pub call: Option<usize>,
+    /// Which outcomes of the program's conditions it is meant for.
+    pub case: u32,
+    /// For each leaf of the base's shape, its variable if it varies.
+    pub variables: Vec<Option<Variable>>,
+    /// For each block of the shape.
+    pub blocks: Vec<Knowledge>,
+    /// Truth values.
+    pub facts: Vec<Term>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Variable {
+    pub symbol: Symbol,
+    /// What to run with in its place, so that rewriting alone can show that an equality is kept.
+    pub definition: Option<Term>,
+}
+
+/// What is known of a block that is too large to be leaves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Knowledge {
+    Unchanged,
+    /// It holds any numbers, which this array symbol stands for.
+    Numbers(Symbol),
+    Nothing,
+}
+
+impl Knowledge {
+    /// Makes the running path's block say no more than this.
+    pub fn apply(self, machine: &mut Machine, block: ObjectId) -> Step<()> {
+        match self {
+            Knowledge::Unchanged => Ok(()),
+            Knowledge::Numbers(symbol) => machine.forget_contents(block, true, Some(symbol)),
+            Knowledge::Nothing => machine.forget_contents(block, false, None),
+        }
+    }
+}
