@@ -12,25 +12,28 @@ use crate::{
 use allpaths_ir::{ObjectId, Value};
 use allpaths_smt::{Canonical, Constraints, Symbol, Term, Terms};
 use rustc_hash::FxHashMap;
-use std::{num::NonZeroU128, rc::Rc};
+use std::{num::NonZeroU64, rc::Rc};
 use xxhash_rust::xxh3::xxh3_128;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Fingerprint(NonZeroU128);
+pub struct Fingerprint(NonZeroU64, u64);
 
 impl Fingerprint {
-    /// Zero is left free, so that an `Option` of this is no larger.
+    /// Every path carries an `Option` of this, which two halves keep small and cheap to move.
+    #[inline]
     fn of(hash: u128) -> Fingerprint {
-        Fingerprint(NonZeroU128::new(hash).unwrap_or(NonZeroU128::MAX))
+        Fingerprint(NonZeroU64::new((hash >> 64) as u64).unwrap_or(NonZeroU64::MAX), hash as u64)
     }
 
     /// A fingerprint of the state together with a number.
+    #[inline]
     pub fn with(self, number: u32) -> Fingerprint {
-        Fingerprint::of(self.0.get() ^ u128::from(number))
+        Fingerprint(self.0, self.1 ^ u64::from(number))
     }
 
+    #[inline]
     pub fn bits(self) -> u128 {
-        self.0.get()
+        u128::from(self.0.get()) << 64 | u128::from(self.1)
     }
 }
 

@@ -84,7 +84,7 @@ impl Exploration {
                 if let Some(table) = table {
                     table.note_end(machine, &path, &stop);
                 }
-                After::Stopped(ledger.note_stop(path.state, *stop))
+                After::Stopped(ledger.note_stop(path.state, stop))
             }
         }
     }

@@ -18,19 +18,22 @@ pub struct Ledger {
 /// until the solver shows that no execution takes it.
 pub struct Stopped {
     state: Box<State>,
-    stop: Stop,
+    stop: Box<Stop>,
     is_open: Cell<bool>,
 }
 
 impl Stopped {
+    #[inline]
     pub fn state(&self) -> &State {
         &self.state
     }
 
+    #[inline]
     pub fn stop(&self) -> &Stop {
         &self.stop
     }
 
+    #[inline]
     pub fn into_state(self) -> Box<State> {
         self.state
     }
@@ -52,8 +55,8 @@ impl Ledger {
     }
 
     #[inline]
-    pub(crate) fn note_stop(&mut self, state: Box<State>, stop: Stop) -> Stopped {
-        let has_ended = matches!(stop, Stop::Exit | Stop::Infeasible);
+    pub(crate) fn note_stop(&mut self, state: Box<State>, stop: Box<Stop>) -> Stopped {
+        let has_ended = matches!(*stop, Stop::Exit | Stop::Infeasible);
         self.close(usize::from(has_ended));
         Stopped { state, stop, is_open: Cell::new(!has_ended) }
     }

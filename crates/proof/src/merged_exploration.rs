@@ -102,7 +102,7 @@ impl MergedExploration {
         let mut stopped = None;
         match left {
             Some((path, Ok(()))) => self.deferred.push(path),
-            Some((path, Err(stop))) => stopped = Some(self.ledger.note_stop(path.state, *stop)),
+            Some((path, Err(stop))) => stopped = Some(self.ledger.note_stop(path.state, stop)),
             None => {}
         }
         Some(MergedTurn { steps, gap, stopped })

@@ -171,6 +171,7 @@ impl Explorer {
         Statistics { states: self.sampler.states(), ..self.statistics }
     }
 
+    #[inline]
     fn next_path(&mut self) -> Option<Waiting> {
         self.turns += 1;
         if self.waiting.len() > tuning::WIDE && !self.turns.is_multiple_of(tuning::OLDEST_EVERY) {
@@ -180,6 +181,7 @@ impl Explorer {
         }
     }
 
+    #[inline]
     fn take_turn(&mut self, machine: &mut Machine, findings: &mut Findings, next: Waiting) {
         let Waiting { path, number } = next;
         let steps_before = path.state().history.steps;

@@ -55,9 +55,13 @@ impl Sampling for Sampler {
         false
     }
 
+    #[inline]
     fn note(&mut self, machine: &Machine, lookup: Lookup) {
         let site = machine.state.stack.top().site();
-        let head = self.heads.entry(site).or_insert_with(|| Head::new(machine));
+        let Some(head) = self.heads.get_mut(&site) else {
+            self.heads.insert(site, Head::new(machine));
+            return self.note(machine, lookup);
+        };
         let is_sample = head.credit == Work::default();
         if let Lookup::New { cost } | Lookup::Known { cost } = lookup
             && is_sample

@@ -12,11 +12,13 @@ use fixedbitset::FixedBitSet;
 
 impl Function {
     /// The registers that the rest of the run can depend on, just before `pc`.
+    #[inline]
     pub fn live_before(&self, pc: Pc) -> &[Reg] {
         self.liveness().before(self, pc)
     }
 
     /// The same while the call at `pc` is running: what its continuation and its handlers need.
+    #[inline]
     pub fn live_during_call(&self, pc: Pc) -> &[Reg] {
         self.liveness().during_call(self, pc)
     }

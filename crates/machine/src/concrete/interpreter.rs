@@ -9,17 +9,18 @@ use super::{
 use crate::{Loaded, Site, State, local_program::LocalProgram, state::HeadFilter, stop::MAX_DEPTH};
 use allpaths_ir::{CallId, Callee, CompareOp, FunctionId, Instr, Operand, Pc, Value, Width};
 
+/// Gives the fuel that is left.
+#[inline(always)]
 pub(crate) fn run_fast(
     program: &LocalProgram,
     hot_loops: &mut HotLoops,
     state: &mut State,
     stack_limit: u32,
-    fuel: &mut u64,
+    mut fuel: u64,
     observer: &mut impl BranchObserver,
-) {
-    let mut left = *fuel;
-    while run_frame(program, hot_loops, state, stack_limit, &mut left, observer).is_some() {}
-    *fuel = left;
+) -> u64 {
+    while run_frame(program, hot_loops, state, stack_limit, &mut fuel, observer).is_some() {}
+    fuel
 }
 
 /// Runs the innermost frame. `Some` if there is more to do.

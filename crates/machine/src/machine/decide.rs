@@ -52,6 +52,7 @@ impl Machine<'_> {
     }
 
     /// Keeps a finished path's buffers for a later fork.
+    #[inline]
     pub fn recycle(&mut self, state: Box<State>) {
         if self.caches.spare_states.len() < 64 {
             self.caches.spare_states.push(state);

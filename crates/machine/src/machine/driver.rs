@@ -5,7 +5,6 @@
 
 use super::{context::Machine, step::Pause};
 use crate::{BranchObserver, Mode, Reason, Site, State, Step, Stop, ViolationKind};
-use smallvec::SmallVec;
 use std::mem::{swap, take};
 
 /// A state, with the data that one search keeps for each of its paths.
@@ -30,13 +29,15 @@ pub struct Running<'r, 'l, X> {
     pub machine: &'r mut Machine<'l>,
     extra: &'r mut X,
     /// The extras of the first pending forks. The others split off since `extra` last changed.
-    inherited: SmallVec<[X; 1]>,
+    inherited: Vec<X>,
 }
 
 #[must_use = "a turn has forks and gaps that must be settled"]
 pub struct Turn<'m, 'l, X, T> {
     machine: &'m mut Machine<'l>,
-    inherited: SmallVec<[X; 1]>,
+    inherited: Vec<X>,
+    /// The extra of the other forks.
+    latest: X,
     result: T,
 }
 
@@ -62,11 +63,10 @@ impl<'l> Machine<'l> {
         work: impl FnOnce(&mut Running<'_, 'l, X>) -> T,
     ) -> Turn<'_, 'l, X, T> {
         assert!(self.is_settled(), "a path forked or left a gap outside a turn");
-        let mut running = Running { machine: self, extra, inherited: SmallVec::new() };
+        let mut running = Running { machine: self, extra, inherited: Vec::new() };
         let result = work(&mut running);
-        running.bequeath();
-        let inherited = running.inherited;
-        Turn { machine: self, inherited, result }
+        let Running { extra, inherited, .. } = running;
+        Turn { latest: extra.clone(), machine: self, inherited, result }
     }
 
     /// Whether every fork and gap that there has been was handed on.
@@ -117,6 +117,7 @@ impl<'l> Machine<'l> {
     }
 
     /// Runs other paths in another mode, and then goes back to the running one as it was.
+    #[inline]
     pub fn aside<T>(&mut self, mode: &mut Mode, work: impl FnOnce(&mut Self) -> T) -> T {
         let suspended = (take(&mut self.state), take(&mut self.pending));
         swap(&mut self.mode, mode);
@@ -140,9 +141,9 @@ impl<'l, X: Clone> Running<'_, 'l, X> {
     }
 
     /// Runs until the path pauses. Each instruction uses one unit of fuel.
-    #[inline]
+    #[inline(always)]
     pub fn run(&mut self, fuel: &mut u64) -> Step<Pause> {
-        self.machine.run_unobserved(fuel)
+        self.machine.run(fuel, Machine::run_fast_unobserved)
     }
 
     /// The same, and shows the observer each concrete comparison.
@@ -152,7 +153,7 @@ impl<'l, X: Clone> Running<'_, 'l, X> {
         fuel: &mut u64,
         observer: &mut impl BranchObserver,
     ) -> Step<Pause> {
-        self.machine.run(fuel, observer)
+        self.machine.run(fuel, |machine, fuel| machine.run_fast(fuel, observer))
     }
 
     /// Runs until the path forks, uses up the fuel, or is at a loop head where `stops` says so.
@@ -202,22 +203,22 @@ impl<'l, X: Clone> Running<'_, 'l, X> {
     }
 }
 
-impl<'l, X, T> Turn<'_, 'l, X, T> {
+impl<'l, X: Clone, T> Turn<'_, 'l, X, T> {
     /// Hands the gaps and then the forks on, each in the order in which they arose.
     #[inline]
     pub fn settle(self, mut take_over: impl FnMut(&Machine<'l>, Offshoot<Path<X>>)) -> T {
-        let Turn { machine, inherited, result } = self;
+        let Turn { machine, inherited, latest, result } = self;
         if !machine.pending.gaps.is_empty() {
             for (reason, site) in take(&mut machine.pending.gaps) {
                 take_over(machine, Offshoot::Gap(reason, site));
             }
         }
-        let mut forks = take(&mut machine.pending.forks);
-        assert_eq!(forks.len(), inherited.len(), "each fork has its extra");
-        for (state, extra) in forks.drain(..).zip(inherited) {
+        let mut inherited = inherited.into_iter();
+        machine.pending.forks.reverse();
+        while let Some(state) = machine.pending.forks.pop() {
+            let extra = inherited.next().unwrap_or_else(|| latest.clone());
             take_over(machine, Offshoot::Fork(Path { state, extra }));
         }
-        machine.pending.forks = forks;
         result
     }
 }

@@ -5,10 +5,12 @@ use crate::Work;
 
 impl Machine<'_> {
     /// All that this machine has done so far.
+    #[inline]
     pub fn work(&self) -> Work {
         self.own_work + Work::solver(self.solver.work())
     }
 
+    #[inline]
     pub fn is_interrupted(&self) -> bool {
         self.setup.interrupt.load(std::sync::atomic::Ordering::Relaxed)
     }

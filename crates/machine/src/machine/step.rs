@@ -23,32 +23,20 @@ pub enum Pause {
 }
 
 impl Machine<'_> {
-    /// Not generic, so that other crates call this crate's copy of the fast path.
-    pub(super) fn run_unobserved(&mut self, fuel: &mut u64) -> Step<Pause> {
-        self.run(fuel, &mut ())
-    }
-
     /// Steps until something needs the driver, using one unit of fuel for each instruction.
-    #[inline]
+    /// `run_fast` takes the concrete ones.
+    #[inline(always)]
     pub(super) fn run(
         &mut self,
         fuel: &mut u64,
-        observer: &mut impl BranchObserver,
+        mut run_fast: impl FnMut(&mut Self, u64) -> u64,
     ) -> Step<Pause> {
         loop {
             if !self.setup.avoids_fast_path {
-                let before = *fuel;
-                let stack_limit = self.stack_limit.unwrap_or(u32::MAX);
-                run_fast(
-                    &self.program,
-                    &mut self.caches.hot_loops,
-                    &mut self.state,
-                    stack_limit,
-                    fuel,
-                    observer,
-                );
-                self.state.history.steps += before - *fuel;
-                self.own_work += Work::concrete_steps(before - *fuel);
+                let left = run_fast(self, *fuel);
+                self.state.history.steps += *fuel - left;
+                self.own_work += Work::concrete_steps(*fuel - left);
+                *fuel = left;
             }
             if *fuel == 0 {
                 return Ok(Pause::OutOfFuel);
@@ -60,8 +48,22 @@ impl Machine<'_> {
         }
     }
 
+    /// Runs concrete instructions, and gives the fuel that is left.
+    #[inline(always)]
+    pub(super) fn run_fast(&mut self, fuel: u64, observer: &mut impl BranchObserver) -> u64 {
+        let stack_limit = self.stack_limit.unwrap_or(u32::MAX);
+        let hot_loops = &mut self.caches.hot_loops;
+        run_fast(&self.program, hot_loops, &mut self.state, stack_limit, fuel, observer)
+    }
+
+    /// Not generic, so that other crates call this crate's copy of the fast path.
+    pub(super) fn run_fast_unobserved(&mut self, fuel: u64) -> u64 {
+        self.run_fast(fuel, &mut ())
+    }
+
     /// Runs one instruction, as if the user had also accepted all findings of one kind. Even when
     /// it fails, it may have forked.
+    #[inline(always)]
     pub(super) fn step(&mut self, also: Option<ViolationKind>) -> Step<Option<Pause>> {
         if self.state.heap.wants_collection() {
             self.state.collect_garbage(self.rules.leaks);
@@ -69,6 +71,21 @@ impl Machine<'_> {
         self.begin_instruction();
         self.state.history.steps += 1;
         self.own_work += Work::STEP;
+        let site = self.state.stack.top().site();
+        if let Instr::LoopHead { id } = self.program.function(site.function).code[site.pc.index()] {
+            self.state.stack.top_mut().pc.0 += 1;
+            let heads = &mut self.state.history.heads;
+            if !heads.skip(site.function, id) {
+                heads.let_through(site.function, id);
+                return Ok(Some(Pause::LoopHead));
+            }
+        } else {
+            self.execute_or_fault(also)?;
+        }
+        Ok((!self.pending.forks.is_empty()).then_some(Pause::Forked))
+    }
+
+    fn execute_or_fault(&mut self, also: Option<ViolationKind>) -> Step<()> {
         let function = self.function().clone();
         let instr = function.code[self.state.stack.top().pc.index()];
         let earlier_forks = self.pending.forks.len();
@@ -94,18 +111,11 @@ impl Machine<'_> {
                     .note_branch_to(path.stack.top().pc);
             }
         }
-        if let Instr::LoopHead { id } = instr {
-            let (function, heads) =
-                (self.state.stack.top().function, &mut self.state.history.heads);
-            if !heads.skip(function, id) {
-                heads.let_through(function, id);
-                return Ok(Some(Pause::LoopHead));
-            }
-        }
-        Ok((!self.pending.forks.is_empty()).then_some(Pause::Forked))
+        Ok(())
     }
 
     /// From here, a decision that forks leaves a path that starts at the current instruction.
+    #[inline]
     pub fn begin_instruction(&mut self) {
         let (current, history) = (&mut self.pending.instruction, &self.state.history);
         (current.inputs_before, current.unknowns_before) = (history.inputs, history.unknowns);

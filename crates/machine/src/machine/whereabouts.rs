@@ -6,6 +6,7 @@ use allpaths_ir::Location;
 use std::rc::Rc;
 
 impl Machine<'_> {
+    #[inline]
     pub fn function(&self) -> &Rc<Loaded> {
         self.program.function(self.state.stack.top().function)
     }

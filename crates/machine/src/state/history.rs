@@ -116,6 +116,7 @@ impl HeadFilter {
         is_skipped
     }
 
+    #[inline]
     pub fn let_through(&mut self, function: FunctionId, head: LoopId) {
         self.is_repeat = self.passed & Self::bit(function, head) != 0;
         self.passed |= Self::bit(function, head);

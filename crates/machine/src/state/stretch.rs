@@ -13,6 +13,7 @@ pub struct ActiveLoop {
 
 impl ActiveLoop {
     /// The loop whose head the innermost frame has just passed.
+    #[inline]
     pub fn just_entered(stack: &Stack) -> ActiveLoop {
         let site = stack.top().site();
         ActiveLoop { depth: stack.depth() as u32, head: Site { pc: Pc(site.pc.0 - 1), ..site } }
@@ -62,16 +63,19 @@ pub struct Stretch {
 }
 
 impl Stretch {
+    #[inline]
     pub fn starting_at(start: ActiveLoop) -> Stretch {
         Stretch { start: Some(start), ..Stretch::default() }
     }
 
+    #[inline]
     pub fn pass(&mut self, head: ActiveLoop) {
         self.outermost = Some(self.outermost.map_or(head, |outermost| outermost.min(head)));
     }
 
     /// Whether a real run can go this way. Without an input, an approximation may be all that lets
     /// it.
+    #[inline]
     pub fn is_sure(self) -> bool {
         self.has_read_input || !self.has_approximated
     }

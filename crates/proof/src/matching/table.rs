@@ -7,7 +7,6 @@ use allpaths_machine::{
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
-use std::iter::once;
 
 /// What matching keeps for each path.
 #[derive(Clone, Default)]
@@ -61,7 +60,7 @@ impl Default for Table {
 impl Table {
     /// Whether the running path, which has just passed a loop head, is closed. If not, the caller
     /// must explore it. `W` widens in the probe of a loop that turns out to be endless.
-    #[inline]
+    #[inline(always)]
     pub fn closes<W: Closer + Default>(
         &mut self,
         running: &mut Running<Marks>,
@@ -132,11 +131,18 @@ impl Table {
         if !stretch.has_read_input || stretch.start < Some(looping) {
             return false;
         }
-        let has_no_way_out = || Exits::of(machine, stack, looping).is_event_loop();
-        let callers = stack.frames().skip(1).map(|(frame, _)| frame.site());
-        let may_catch = |site: &Site| !machine.program.function(site.function).handlers.is_empty();
-        let places = once(looping.head).chain(callers.filter(may_catch)).collect();
-        *self.is_event_loop.entry(places).or_insert_with(has_no_way_out)
+        let mut places = SmallVec::new();
+        stack.frames().for_each(|(frame, _)| {
+            if places.is_empty() || !machine.program.function(frame.function).handlers.is_empty() {
+                places.push(frame.site());
+            }
+        });
+        if let Some(known) = self.is_event_loop.get(&places) {
+            return *known;
+        }
+        let has_no_way_out = Exits::of(machine, stack, looping).is_event_loop();
+        self.is_event_loop.insert(places, has_no_way_out);
+        has_no_way_out
     }
 
     /// Notes that a path has stopped. One that an assumption ends inside its loop has not left it.
