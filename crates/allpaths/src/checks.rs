@@ -35,6 +35,10 @@ struct Given {
     /// The size of the program's stack [default: 8M for C, 1M for Java]
     #[arg(long, value_name = "SIZE", value_parser = parse_stack_size)]
     stack_size: Option<u32>,
+
+    /// Bound the length of every input buffer, string and array. SAFE then states the bound
+    #[arg(long, value_name = "N")]
+    max_length: Option<u64>,
 }
 
 #[derive(Clone)]
@@ -54,7 +58,8 @@ impl FromArgMatches for CheckOptions {
     /// Keeps the order of `--check` and `--no-check`, so that a harness or the command line can
     /// overrule a project.
     fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
-        let Given { check, no_check, baseline, stack_size } = Given::from_arg_matches(matches)?;
+        let Given { check, no_check, baseline, stack_size, max_length } =
+            Given::from_arg_matches(matches)?;
         let mut switches = Vec::new();
         for (id, kinds, is_on) in [("check", check, true), ("no_check", no_check, false)] {
             switches.extend(
@@ -70,6 +75,7 @@ impl FromArgMatches for CheckOptions {
         Ok(CheckOptions(Checks {
             switched,
             stack_size,
+            max_length,
             baseline: baseline.map(|known| known.0).unwrap_or_default(),
         }))
     }

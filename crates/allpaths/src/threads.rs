@@ -111,11 +111,15 @@ fn lead(request: Request, sources: load::Sources, answers: &Sender<Answer>) {
     allpaths_search::verify(&*language, &options, &control, |report| {
         drop(searching);
         control.board.is_closed.store(true, Relaxed);
-        let is_open =
-            || matches!(report.verdict, Verdict::Unknown(_)) && !control.interrupt.load(Relaxed);
+        let is_open = || !is_final(&report.verdict) && !control.interrupt.load(Relaxed);
         while is_open() && has_attempted.recv_timeout(POLL) == Err(RecvTimeoutError::Timeout) {}
         drop(answers.send(Ok(report)));
     });
+}
+
+/// Whether no other thread can do better.
+fn is_final(verdict: &Verdict) -> bool {
+    !matches!(verdict, Verdict::Unknown(_)) || verdict.is_proved_within_limits()
 }
 
 impl Helper {
@@ -165,7 +169,7 @@ impl Helper {
         // What is watched and shown is the lead's work, so only the interrupt is shared.
         let control = Control { interrupt: self.control.interrupt.clone(), ..Control::default() };
         allpaths_search::verify(&*self.language, options, &control, |report| {
-            if !matches!(report.verdict, Verdict::Unknown(_)) {
+            if is_final(&report.verdict) {
                 drop(self.answers.send(Ok(report)));
             }
             drop(held_until_answered);

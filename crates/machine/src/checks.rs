@@ -87,6 +87,8 @@ pub struct Checks {
     pub switched: Vec<(ViolationKind, bool)>,
     /// In bytes, if the user has given one.
     pub stack_size: Option<u32>,
+    /// The runs in which an input buffer, string or array is longer than this do not count.
+    pub max_length: Option<u64>,
     /// The findings of an earlier report, which are accepted.
     pub baseline: Vec<KnownFinding>,
 }

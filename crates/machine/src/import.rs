@@ -36,7 +36,7 @@ impl<'from> Import<'from> {
 
     /// The frames and the objects, with no constraints and no record of decisions.
     pub fn state(&mut self, machine: &mut Machine, state: &'from State) -> Step<Box<State>> {
-        let State { stack, heap, constraints, history, decisions: _ } = state;
+        let State { stack, heap, constraints, counts, history, decisions: _ } = state;
         let mut sites: Vec<Site> = stack.frames().map(|(frame, _)| frame.site()).collect();
         let mut layers = std::mem::take(&mut self.copied_layers);
         let mut translator = Translator { import: self, machine, has_lost_a_window: false };
@@ -54,7 +54,14 @@ impl<'from> Import<'from> {
             machine.program.lower(machine.language, site.function)?;
         }
         let (constraints, decisions) = (constraints.only_model(), Decisions::default());
-        Ok(Box::new(State { stack, heap, constraints, history: *history, decisions }))
+        Ok(Box::new(State {
+            stack,
+            heap,
+            constraints,
+            counts: counts.clone(),
+            history: *history,
+            decisions,
+        }))
     }
 }
 

@@ -8,6 +8,7 @@
 
 mod accepted;
 mod assumption;
+mod bounds;
 mod checks;
 mod concrete;
 mod conduct;
@@ -35,6 +36,7 @@ mod work;
 pub use accepted::Defect;
 pub use allpaths_smt::ExternalSolver;
 pub use assumption::Assumption;
+pub use bounds::{Bound, Measure, Stage};
 pub use checks::{Checks, KnownFinding, ViolationKind};
 pub use concrete::{BranchObserver, Operands};
 pub use conduct::{Conduct, Contact};

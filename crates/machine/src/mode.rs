@@ -1,6 +1,6 @@
 //! How a machine runs, as far as that differs between those who use it.
 
-use crate::{Input, Numbering, Oracle, SummaryNodes};
+use crate::{Input, Numbering, Oracle, Stage, SummaryNodes};
 use std::any::Any;
 
 /// Each search, replay and probe has its own, and runs the machine in it with `Machine::aside`.
@@ -17,6 +17,8 @@ pub struct Mode {
     /// Whether the question is if any input can lead out of a loop. A clock should then have no
     /// last value, or a run that starts there would seem to hang.
     pub is_probing: bool,
+    /// Bounds the inputs that grow. A ledger puts its own here for each turn.
+    pub stage: Option<Box<Stage>>,
     pub numbering: Numbering,
     pub summary_nodes: SummaryNodes,
     /// What a model that runs paths of its own wants the models on those paths to know.

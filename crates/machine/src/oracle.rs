@@ -16,6 +16,11 @@ pub trait Oracle: std::any::Any {
         self.scalar(info)
     }
 
+    /// An input that is the length of something.
+    fn length(&mut self, info: &InputInfo) -> u128 {
+        self.scalar(info)
+    }
+
     /// The elements of a block of this length that are not 0, by index.
     fn elements(&mut self, info: &InputInfo, length: u64) -> Vec<(u64, u128)>;
 }

@@ -1,7 +1,7 @@
 //! The ways in which a path stops. Each is a value that the search must handle, so that none is
 //! lost silently.
 
-use crate::{Position, ViolationKind, Window};
+use crate::{Bound, Position, ViolationKind, Window, bounds::in_brief};
 use allpaths_ir::{BinaryOp, CheckId, Location, ObjectId, Value};
 use std::{fmt, sync::Arc};
 
@@ -157,6 +157,8 @@ impl From<Violation> for Box<Stop> {
 pub enum Reason {
     /// The caller stopped the search: a limit on time or memory, or Ctrl-C.
     Interrupted,
+    /// No run within these bounds has a violation, and nothing is known of the others.
+    Bounded(Vec<Bound>),
     Unsupported(String),
     /// A file that was read only when a path needed it is malformed. That is the user's mistake.
     BadInput(String),
@@ -186,6 +188,7 @@ impl fmt::Display for Reason {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Reason::Interrupted => write!(f, "interrupted"),
+            Reason::Bounded(bounds) => write!(f, "no violation with up to {}", in_brief(bounds)),
             Reason::Unsupported(what) | Reason::BadInput(what) => write!(f, "{what}"),
             Reason::Pinned(what) => write!(f, "only one value was tried for {what}"),
             Reason::CallDepth => write!(f, "calls nest more than {} deep", MAX_DEPTH),

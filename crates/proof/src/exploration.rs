@@ -5,7 +5,7 @@ use crate::{
     Closer, Conclusion, Frontier, Ledger, Marks, PieceProof, Sampling, Stopped, Table, Trap,
     frontier::PieceName, hangs::is_meant_to_be_endless,
 };
-use allpaths_machine::{Machine, Offshoot, Path, State};
+use allpaths_machine::{Machine, Offshoot, Path, Stage, State};
 
 /// A path that the ledger counts. It can be neither copied nor changed.
 #[must_use]
@@ -36,10 +36,13 @@ pub struct Exploration {
 
 impl Exploration {
     /// Gives the path at the program's entry too.
-    pub fn new(machine: &Machine, matches_states: bool) -> (Exploration, Open) {
+    pub fn new(
+        machine: &Machine,
+        matches_states: bool,
+        stage: Option<Stage>,
+    ) -> (Exploration, Open) {
         let table = matches_states.then(Table::default);
-        let mut exploration = Exploration { ledger: Ledger::default(), table, pieces: None };
-        exploration.ledger.open(1);
+        let exploration = Exploration { ledger: Ledger::new(stage), table, pieces: None };
         (exploration, Open(Path { state: machine.initial_state(), extra: Marks::default() }))
     }
 
@@ -55,24 +58,26 @@ impl Exploration {
         mut take_over: impl FnMut(Offshoot<Open>),
     ) -> After {
         let Exploration { ledger, table, pieces: _ } = self;
-        let turn = machine.drive(&mut path, |running| {
-            running.run_past_heads(fuel, |running| {
-                let Some(table) = table else {
-                    running.machine.state.history.heads.to_skip = u32::MAX;
-                    return Ok(false);
-                };
-                table.closes::<W>(running, sampling)
+        let is_closed = ledger.within_bounds(machine, |ledger, machine| {
+            let turn = machine.drive(&mut path, |running| {
+                running.run_past_heads(fuel, |running| {
+                    let Some(table) = table else {
+                        running.machine.state.history.heads.to_skip = u32::MAX;
+                        return Ok(false);
+                    };
+                    table.closes::<W>(running, sampling)
+                })
+            });
+            turn.settle(|_, offshoot| match offshoot {
+                Offshoot::Fork(fork) => {
+                    ledger.open(1);
+                    take_over(Offshoot::Fork(Open(fork)));
+                }
+                Offshoot::Gap(reason, site) => {
+                    ledger.note_gap();
+                    take_over(Offshoot::Gap(reason, site));
+                }
             })
-        });
-        let is_closed = turn.settle(|_, offshoot| match offshoot {
-            Offshoot::Fork(fork) => {
-                ledger.open(1);
-                take_over(Offshoot::Fork(Open(fork)));
-            }
-            Offshoot::Gap(reason, site) => {
-                ledger.note_gap();
-                take_over(Offshoot::Gap(reason, site));
-            }
         });
         match is_closed {
             Ok(false) => After::Waits(Open(path)),
@@ -120,7 +125,7 @@ impl Exploration {
     /// `None` unless it answers for the whole program, and has accounted for every path.
     pub fn conclude(&self, machine: &Machine) -> Option<Conclusion> {
         if self.pieces.is_none() && self.is_finished() {
-            Some(Conclusion::draw(machine))
+            Some(Conclusion::draw(machine, self.ledger.exceeded()))
         } else {
             None
         }
@@ -135,7 +140,7 @@ impl Exploration {
         owners: &[usize],
         count: usize,
     ) -> Frontier {
-        let is_whole = self.pieces.is_none();
+        let is_whole = self.pieces.is_none() && self.ledger.exceeded().is_empty();
         let paths = self.release(paths);
         Frontier::new(machine, paths, owners, count, is_whole && self.ledger.is_balanced())
     }
@@ -172,10 +177,12 @@ impl Exploration {
     }
 
     /// Once it has accounted for every path of the pieces that it holds: a proof of each.
-    pub fn prove_pieces(&mut self) -> Option<Vec<PieceProof>> {
+    pub fn prove_pieces(&mut self, machine: &Machine) -> Option<Vec<PieceProof>> {
         if !self.is_finished() {
             return None;
         }
-        Some(self.pieces.as_mut()?.drain(..).map(PieceProof).collect())
+        let bounds = &self.ledger.exceeded() | machine.remarks.limits();
+        let proof = |name| PieceProof { name, bounds: bounds.clone() };
+        Some(self.pieces.as_mut()?.drain(..).map(proof).collect())
     }
 }

@@ -5,8 +5,11 @@
 //! therefore needs only a number, and a digest shows that two frontiers are one.
 
 use crate::{Conclusion, Marks, limits::FRONTIER_FINGERPRINTS};
-use allpaths_machine::{Fingerprinter, History, Machine, Path, State, digest_sources};
-use std::hash::{Hash, Hasher};
+use allpaths_machine::{Bound, Fingerprinter, History, Machine, Path, State, digest_sources};
+use std::{
+    collections::BTreeSet,
+    hash::{Hash, Hasher},
+};
 use xxhash_rust::xxh3::Xxh3;
 
 pub struct Frontier {
@@ -23,12 +26,16 @@ pub(crate) struct PieceName {
 }
 
 /// Shows that some thread has accounted for every path of a piece.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct PieceProof(pub(crate) PieceName);
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct PieceProof {
+    pub(crate) name: PieceName,
+    /// It says nothing of the runs beyond these.
+    pub(crate) bounds: BTreeSet<Bound>,
+}
 
 impl PieceProof {
-    pub fn piece(self) -> usize {
-        self.0.piece
+    pub fn piece(&self) -> usize {
+        self.name.piece
     }
 }
 
@@ -67,9 +74,10 @@ impl Frontier {
 
     /// `None` unless there is a proof of each piece, in order.
     pub fn conclude(&self, machine: &Machine, proofs: &[PieceProof]) -> Option<Conclusion> {
-        let wanted = (0..self.pieces.len()).map(|piece| PieceProof(self.piece(piece).0));
-        if self.is_complete && wanted.eq(proofs.iter().copied()) {
-            Some(Conclusion::draw(machine))
+        let wanted = (0..self.pieces.len()).map(|piece| self.piece(piece).0);
+        if self.is_complete && wanted.eq(proofs.iter().map(|proof| proof.name)) {
+            let bounds = proofs.iter().flat_map(|proof| &proof.bounds);
+            Some(Conclusion::draw(machine, bounds.cloned().collect()))
         } else {
             None
         }

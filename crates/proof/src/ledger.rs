@@ -4,14 +4,15 @@
 //! that was opened has ended, or is covered by another. A search only chooses whose turn it is. It
 //! cannot change a path or close one, and if it loses one, the count never comes down to zero.
 
-use allpaths_machine::{Machine, State, Stop};
+use allpaths_machine::{Bound, Machine, Stage, State, Stop};
 use allpaths_smt::Answer;
-use std::cell::Cell;
+use std::{cell::Cell, collections::BTreeSet, mem::swap};
 
-#[derive(Default)]
 pub struct Ledger {
     open: u64,
     has_gap: bool,
+    /// The bounds that its paths run under, which also record what they have left out.
+    stage: Option<Box<Stage>>,
 }
 
 /// A path that has stopped. Unless it has exited or is infeasible, it stays open in its ledger
@@ -40,6 +41,29 @@ impl Stopped {
 }
 
 impl Ledger {
+    /// With the path at the program's entry.
+    pub(crate) fn new(stage: Option<Stage>) -> Ledger {
+        Ledger { open: 1, has_gap: false, stage: stage.map(Box::new) }
+    }
+
+    /// Does work under this ledger's bounds, whatever the search has put into the machine's mode.
+    #[inline]
+    pub(crate) fn within_bounds<'l, T>(
+        &mut self,
+        machine: &mut Machine<'l>,
+        work: impl FnOnce(&mut Ledger, &mut Machine<'l>) -> T,
+    ) -> T {
+        swap(&mut self.stage, &mut machine.mode.stage);
+        let result = work(self, machine);
+        swap(&mut self.stage, &mut machine.mode.stage);
+        result
+    }
+
+    /// The bounds that have left runs out so far.
+    pub fn exceeded(&self) -> BTreeSet<Bound> {
+        self.stage.as_ref().map(|stage| stage.exceeded().clone()).unwrap_or_default()
+    }
+
     #[inline]
     pub(crate) fn open(&mut self, paths: usize) {
         self.open += paths as u64;

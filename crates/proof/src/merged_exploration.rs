@@ -5,7 +5,7 @@ use crate::{
     Abreast, Closing, Conclusion, Ledger, Merging, Moved, Next, Shaper, Stepped, Stopped,
     limits::TURN_ABREAST, merging::Mergeable,
 };
-use allpaths_machine::{Gap, Machine, Path, Pause, Running, State, Step};
+use allpaths_machine::{Gap, Machine, Path, Pause, Running, Stage, State, Step};
 
 pub struct MergedExploration {
     ledger: Ledger,
@@ -69,11 +69,10 @@ pub struct MergedTurn {
 }
 
 impl MergedExploration {
-    pub fn new(machine: &Machine) -> MergedExploration {
-        let (mut ledger, mut abreast) = (Ledger::default(), Abreast::new(Some(Merging::Exact)));
+    pub fn new(machine: &Machine, stage: Option<Stage>) -> MergedExploration {
+        let mut abreast = Abreast::new(Some(Merging::Exact));
         abreast.add(Path { state: machine.initial_state(), extra: Rounds::default() });
-        ledger.open(1);
-        MergedExploration { ledger, abreast, deferred: Vec::new() }
+        MergedExploration { ledger: Ledger::new(stage), abreast, deferred: Vec::new() }
     }
 
     pub fn has_paths(&self) -> bool {
@@ -94,7 +93,9 @@ impl MergedExploration {
         let (path, merged) = self.abreast.take(machine, |_| false)?;
         self.ledger.close(merged);
         let Stepped { steps, forks, gap, left } =
-            self.abreast.take_turn(machine, path, &mut horizon);
+            self.ledger.within_bounds(machine, |_, machine| {
+                self.abreast.take_turn(machine, path, &mut horizon)
+            });
         self.ledger.open(forks);
         if gap.is_some() {
             self.ledger.note_gap();
@@ -114,6 +115,10 @@ impl MergedExploration {
 
     /// `None` unless it has accounted for every path.
     pub fn conclude(&self, machine: &Machine) -> Option<Conclusion> {
-        if self.ledger.is_balanced() { Some(Conclusion::draw(machine)) } else { None }
+        if self.ledger.is_balanced() {
+            Some(Conclusion::draw(machine, self.ledger.exceeded()))
+        } else {
+            None
+        }
     }
 }

@@ -33,7 +33,7 @@ pub(crate) struct Offer {
     pub digest: u64,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Piece {
     Free,
     Taken,
@@ -45,7 +45,7 @@ pub(crate) enum Piece {
 
 impl Piece {
     /// Whether nothing is left to do for it here.
-    pub fn is_done(self) -> bool {
+    pub fn is_done(&self) -> bool {
         matches!(self, Piece::Proved(_) | Piece::Elsewhere)
     }
 }

@@ -13,7 +13,7 @@ use crate::{
     tree::Tree,
     tuning,
 };
-use allpaths_machine::{Gap, Machine, Mode, Offshoot, Reason, Site, State, Stop, Work};
+use allpaths_machine::{Gap, Machine, Mode, Offshoot, Reason, Site, Stage, State, Stop, Work};
 use allpaths_proof::{After, Exploration, Frontier, Open, Stopped, Trap};
 use rustc_hash::FxHashMap;
 use std::{collections::VecDeque, mem::take};
@@ -21,6 +21,8 @@ use std::{collections::VecDeque, mem::take};
 pub(crate) struct Explorer {
     pub exploration: Exploration,
     waiting: VecDeque<Waiting>,
+    /// Whether it is one stage of the bounded search.
+    is_bounded: bool,
     sampler: Sampler,
     /// Whether models may approximate.
     pub approximates: bool,
@@ -68,7 +70,10 @@ impl Search for Explorer {
         });
         match self.gaps.first() {
             Some(gap) if self.waiting.is_empty() => Progress::Failed(gap.clone()),
-            None if self.waiting.is_empty() && findings.counterexamples.is_empty() => {
+            None if self.waiting.is_empty()
+                && !self.is_bounded
+                && findings.counterexamples.is_empty() =>
+            {
                 log::info!("{} has followed all of its paths", self.name());
                 Progress::Open
             }
@@ -83,19 +88,22 @@ impl Explorer {
         options: &Options,
         approximates: bool,
         conflict_budget: u32,
+        stage: Option<Stage>,
     ) -> Explorer {
+        let is_bounded = stage.is_some();
         let (exploration, path) =
-            Exploration::new(machine, options.uses(Technique::LoopStateMatching));
+            Exploration::new(machine, options.uses(Technique::LoopStateMatching), stage);
         Explorer {
             exploration,
             waiting: [Waiting { path, number: 0 }].into(),
+            is_bounded,
             sampler: Sampler::default(),
             approximates,
             conflict_budget,
             too_approximate_since: None,
             gaps: Vec::new(),
             forks_by_site: FxHashMap::default(),
-            tree: options.surveys.then(Tree::new),
+            tree: (options.surveys && !is_bounded).then(Tree::new),
             has_complete_run: false,
             statistics: Statistics::default(),
             closed_paths: 0,
@@ -174,7 +182,8 @@ impl Explorer {
     #[inline]
     fn next_path(&mut self) -> Option<Waiting> {
         self.turns += 1;
-        if self.waiting.len() > tuning::WIDE && !self.turns.is_multiple_of(tuning::OLDEST_EVERY) {
+        let wide = if self.is_bounded { tuning::WIDE_IN_STAGE } else { tuning::WIDE };
+        if self.waiting.len() > wide && !self.turns.is_multiple_of(tuning::OLDEST_EVERY) {
             self.waiting.pop_back()
         } else {
             self.waiting.pop_front()

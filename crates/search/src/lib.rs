@@ -7,6 +7,7 @@
 
 mod attempt;
 mod board;
+mod bounded;
 mod coverage;
 mod explore;
 mod findings;

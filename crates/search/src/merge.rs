@@ -8,10 +8,10 @@ use crate::{
     search::{Finished, Progress, Search, Worker, conflict_budget_after},
     tuning,
 };
-use allpaths_machine::{Gap, Machine, Mode, Numbering, Reason, Stop, Work};
+use allpaths_machine::{Bound, Gap, Machine, Mode, Numbering, Reason, Stage, Stop, Work};
 use allpaths_proof::{Horizon, MergedExploration, MergedTurn, Stopped};
 use allpaths_smt::Answer;
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 
 pub(crate) struct Merger {
     exploration: MergedExploration,
@@ -45,15 +45,19 @@ impl Search for Merger {
 }
 
 impl Merger {
-    pub fn new(machine: &Machine) -> Merger {
+    pub fn new(machine: &Machine, stage: Option<Stage>) -> Merger {
         Merger {
-            exploration: MergedExploration::new(machine),
+            exploration: MergedExploration::new(machine, stage),
             most_rounds: tuning::FIRST_ROUNDS,
             undecided: VecDeque::new(),
             statistics: Statistics::default(),
             has_complete_run: false,
             spent: Work::default(),
         }
+    }
+
+    pub fn exceeded(&mut self) -> BTreeSet<Bound> {
+        self.exploration.ledger().exceeded()
     }
 
     fn work(

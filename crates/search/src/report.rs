@@ -144,6 +144,12 @@ impl Verdict {
         let gaps = vec![Gap { reason, position: None }];
         Verdict::Unknown(Undecided { gaps, ..Undecided::default() })
     }
+
+    /// Whether every run is accounted for, but for those beyond the front end's own limits.
+    pub fn is_proved_within_limits(&self) -> bool {
+        matches!(self, Verdict::Unknown(Undecided { gaps, .. })
+            if matches!(gaps[..], [Gap { reason: Reason::Bounded(_), .. }]))
+    }
 }
 
 #[derive(Clone, Debug, Default)]

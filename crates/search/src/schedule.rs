@@ -7,6 +7,7 @@
 use crate::{
     Control, Options, Technique,
     attempt::Attempt,
+    bounded::Bounded,
     explore::Explorer,
     guess::Guesser,
     lane::Lane,
@@ -25,6 +26,8 @@ pub(crate) struct Schedule<'o> {
     /// Whether the explorer has left a query undecided with its first, small conflict budget.
     has_undecided_query: bool,
     guesser: Lane<Guesser>,
+    /// It starts once a path has read an input that grows.
+    bounded: Option<Lane<Bounded<'o>>>,
     attempts: Vec<Lane<dyn Search>>,
     /// Those that have not started, the next one last.
     recipes: Vec<Recipe>,
@@ -37,6 +40,7 @@ pub(crate) struct Schedule<'o> {
 enum Choice {
     Explorer,
     Guesser,
+    Bounded,
     Attempt(usize),
 }
 
@@ -50,6 +54,7 @@ impl<'o> Schedule<'o> {
             explorer: Lane::new(Box::new(first_explorer(machine, options)), Work::default()),
             has_undecided_query: false,
             guesser: Lane::new(Box::new(Guesser::new()), AFTER_HEAD_START),
+            bounded: None,
             attempts: Vec::new(),
             recipes: Recipe::allowed_by(options).rev().collect(),
             share: Share::new(&options.role),
@@ -59,6 +64,10 @@ impl<'o> Schedule<'o> {
 
     pub fn explorer(&self) -> &Explorer {
         &self.explorer.search
+    }
+
+    pub fn bounded(&self) -> Option<&Bounded<'o>> {
+        self.bounded.as_ref().map(|lane| &*lane.search)
     }
 
     /// Works until there is a verdict, or nothing more to try, or it is interrupted.
@@ -72,6 +81,7 @@ impl<'o> Schedule<'o> {
             match next.map(|(_, choice)| choice) {
                 Some(Choice::Explorer) => self.explore(worker, control),
                 Some(Choice::Guesser) => self.guess(worker),
+                Some(Choice::Bounded) => self.search_bounded(worker),
                 Some(Choice::Attempt(index)) => self.attempt(worker, index),
                 None => {}
             }
@@ -81,6 +91,7 @@ impl<'o> Schedule<'o> {
         }
         self.explorer.trace_time();
         self.guesser.trace_time();
+        self.bounded.iter().for_each(Lane::trace_time);
         self.attempts.iter().for_each(Lane::trace_time);
     }
 
@@ -100,12 +111,14 @@ impl<'o> Schedule<'o> {
         if self.share.is_gone() || is_over_budget {
             return false;
         }
+        self.start_bounded(machine);
         if self.is_exploring() {
             return true;
         }
         let has_more_to_try = !self.attempts.is_empty()
             || !self.recipes.is_empty()
-            || self.is_worth_guessing(machine);
+            || self.is_worth_guessing(machine)
+            || self.bounded_to_run().is_some();
         !self.explorer.search.gaps.is_empty() && has_more_to_try
     }
 
@@ -120,6 +133,9 @@ impl<'o> Schedule<'o> {
         }
         if self.is_worth_guessing(machine) && !self.share.is_helping() {
             lanes.push((self.guesser.charge, Choice::Guesser));
+        }
+        if let Some(lane) = self.bounded_to_run() {
+            lanes.push((lane.charge, Choice::Bounded));
         }
         for (index, lane) in self.attempts.iter().enumerate() {
             lanes.push((lane.charge, Choice::Attempt(index)));
@@ -150,6 +166,38 @@ impl<'o> Schedule<'o> {
         }
         self.attempts.drain(..).for_each(|lane| lane.trace_time());
         self.recipes = Recipe::allowed_by(self.options).rev().collect();
+        self.bounded = None;
+    }
+
+    fn start_bounded(&mut self, machine: &Machine) {
+        if self.bounded.is_none()
+            && machine.remarks.has_growing_input
+            && self.options.uses(Technique::Bounding)
+            && self.options.uses(Technique::PlainSearch)
+        {
+            let search = Box::new(Bounded::new(machine, self.options));
+            self.bounded = Some(Lane::new(search, self.explorer.charge.max(AFTER_HEAD_START)));
+        }
+    }
+
+    fn bounded_to_run(&self) -> Option<&Lane<Bounded<'o>>> {
+        let lane = self.bounded.as_ref()?;
+        let may_get_further = lane.search.gaps.is_empty() && lane.spent < tuning::BOUNDED_ALONE;
+        let is_of_use = !lane.search.is_exhausted && (self.is_exploring() || may_get_further);
+        (is_of_use && !self.share.is_helping()).then_some(lane)
+    }
+
+    fn search_bounded(&mut self, worker: &mut Worker) {
+        let Some(lane) = &mut self.bounded else { return };
+        let (progress, spent) = lane.advance(worker);
+        lane.charge += if lane.spent > tuning::EARLY_STAGES && lane.search.gaps.is_empty() {
+            spent / tuning::BOUNDED_WEIGHT
+        } else {
+            spent / tuning::EARLY_BOUNDED_WEIGHT
+        };
+        if let Progress::Finished(finished) = progress {
+            self.finished = Some(finished);
+        }
     }
 
     fn restart_explorer(&mut self, explorer: Explorer, why: &str) {
@@ -203,7 +251,7 @@ impl<'o> Schedule<'o> {
         let approximates = self.options.uses(Technique::Approximation);
         let search: Box<dyn Search> = match recipe.precision {
             Some(precision) => Box::new(Attempt::new(machine, recipe, precision, approximates)),
-            None => Box::new(Merger::new(machine)),
+            None => Box::new(Merger::new(machine, None)),
         };
         self.attempts.push(Lane::new(search, now));
     }
@@ -242,14 +290,14 @@ impl<'o> Schedule<'o> {
             && let Some(more) = conflicts.checked_mul(tuning::CONFLICT_GROWTH)
         {
             self.restart_explorer(
-                Explorer::new(machine, self.options, approximates, more),
+                Explorer::new(machine, self.options, approximates, more, None),
                 "with more for the solver",
             );
             self.has_undecided_query = false;
             self.explorer.charge += tuning::RESTART_DELAY + self.explorer.charge / 2;
         } else if explorer.is_too_approximate() {
             self.restart_explorer(
-                Explorer::new(machine, self.options, false, conflicts),
+                Explorer::new(machine, self.options, false, conflicts, None),
                 "with exact models",
             );
         }
@@ -293,7 +341,8 @@ fn is_over(worker: &Worker) -> bool {
 
 fn first_explorer(machine: &Machine, options: &Options) -> Explorer {
     let approximates = options.uses(Technique::Approximation);
-    let mut explorer = Explorer::new(machine, options, approximates, tuning::FIRST_PLAIN_CONFLICTS);
+    let mut explorer =
+        Explorer::new(machine, options, approximates, tuning::FIRST_PLAIN_CONFLICTS, None);
     if !options.uses(Technique::PlainSearch) {
         let why = "the plain search is switched off, and no other came to a verdict";
         explorer.give_up(Reason::Unsupported(why.into()));

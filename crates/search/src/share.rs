@@ -87,8 +87,9 @@ impl Share {
         let Stage::Split(frontier) = &self.stage else {
             return explorer.exploration.conclude(machine);
         };
-        let proof =
-            |piece: &Piece| if let Piece::Proved(proof) = piece { Some(*proof) } else { None };
+        let proof = |piece: &Piece| {
+            if let Piece::Proved(proof) = piece { Some(proof.clone()) } else { None }
+        };
         let proofs: Vec<_> = self.board.pieces().iter().filter_map(proof).collect();
         frontier.conclude(machine, &proofs)
     }
@@ -200,7 +201,7 @@ impl Share {
         if self.held.is_empty() {
             return;
         }
-        if let Some(proofs) = explorer.exploration.prove_pieces() {
+        if let Some(proofs) = explorer.exploration.prove_pieces(machine) {
             if self.is_helping() {
                 // Before the marks, since the lead may report as soon as it sees them.
                 let part = Verdict::unknown(Reason::OnlyAPart);
@@ -210,7 +211,10 @@ impl Share {
                 self.board.reports().insert(std::thread::current().id(), (report, reach));
             }
             let mut pieces = self.board.pieces();
-            proofs.into_iter().for_each(|proof| pieces[proof.piece()] = Piece::Proved(proof));
+            for proof in proofs {
+                let piece = proof.piece();
+                pieces[piece] = Piece::Proved(proof);
+            }
         } else if self.held.iter().all(|piece| self.board.pieces()[*piece].is_done()) {
             explorer.drop_pieces();
         } else {

@@ -99,6 +99,33 @@ pub const MOST_DRAWN_PATHS: usize = 250_000;
 /// Functions that were never called must be lowered to know their lines, so only this many are.
 pub const MOST_UNCALLED: usize = 200;
 
+// The bounded search
+
+/// Its weight at first, when a proof is still likely to come.
+pub const EARLY_BOUNDED_WEIGHT: u64 = 8;
+/// Its weight once it has had [`EARLY_STAGES`], and its stages have no gaps. A bound is then the
+/// likeliest result.
+pub const BOUNDED_WEIGHT: u64 = 32;
+/// About as much as the attempts have had together when each has had its first try.
+pub const EARLY_STAGES: Work = Work(120_000_000);
+/// How long it goes on once the plain search has ended with gaps, which no larger bound gets past.
+pub const BOUNDED_ALONE: Work = Work(50_000_000);
+/// Of the plain search and merging, the one that finished the last stage first has this weight.
+pub const STAGE_WINNER_WEIGHT: u64 = 8;
+/// As [`WIDE`]. A stage has no long counterexamples to put off, so it can stay within the cache.
+pub const WIDE_IN_STAGE: usize = 256;
+/// Added to the costs of two stages before they are compared, since small ones say little.
+pub const TRIVIAL_STAGE: Work = Work(200_000);
+/// A scale is charged at least this for growing, so that one that costs nothing lets others grow.
+pub const LEAST_STAGE_FACTOR: f64 = 1.5;
+/// If a stage costs less than this many times the last one, the step doubles. Otherwise repeating
+/// the earlier stages would take most of the time.
+pub const FLAT_STAGE_FACTOR: f64 = 2.0;
+/// If it costs more than this many times as much, the step halves.
+pub const STEEP_STAGE_FACTOR: f64 = 4.0;
+/// A stage that has cost this many times as much is given up for a shorter step, if there is one.
+pub const MOST_STAGE_FACTOR: f64 = 10.0;
+
 // Threads and shards
 
 /// Enough pieces to even out the work of many threads.

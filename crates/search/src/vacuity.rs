@@ -132,7 +132,7 @@ impl Reach {
 }
 
 /// Whether a path has gone round a loop that is written to run for ever.
-fn runs_for_ever(machine: &Machine) -> bool {
+pub(crate) fn runs_for_ever(machine: &Machine) -> bool {
     machine.program.lowered_functions().filter(|(_, function)| !function.is_library).any(
         |(id, function)| {
             let mut stack = Stack::default();

@@ -1,7 +1,7 @@
 //! Runs the searches, and draws the verdict from what they find.
 
 use crate::{
-    Control, Options, Part, Report, Role, Technique, Undecided, Verdict,
+    Control, Options, Part, Report, Role, Technique, Undecided, Verdict, bounded::Bounded,
     coverage::coverage_by_file, explore::Explorer, findings::Findings, schedule::Schedule,
     search::Worker, vacuity::Reach,
 };
@@ -43,9 +43,9 @@ fn report(worker: &Worker, schedule: &Schedule, role: &Role) -> Report {
         Some(verdict) => (verdict, false),
         None => (Verdict::unknown(Reason::OnlyAPart), true),
     };
-    let is_safe = matches!(verdict, Verdict::Safe(_));
+    let is_proof = matches!(verdict, Verdict::Safe(_)) || verdict.is_proved_within_limits();
     let mut report = Report::of(machine, verdict, statistics, loops);
-    let mut reach = Reach::of(machine, has_complete_run, is_safe || is_finished);
+    let mut reach = Reach::of(machine, has_complete_run, is_proof || is_finished);
     if schedule.finished.is_none() {
         schedule.share.add_helpers_to(&mut report, &mut reach);
     }
@@ -56,7 +56,7 @@ fn report(worker: &Worker, schedule: &Schedule, role: &Role) -> Report {
             is_vacuous: reach.is_vacuous(),
         });
     }
-    if is_safe {
+    if is_proof {
         reach.judge(&mut report);
     }
     report.survey = explorer.tree.as_ref().map(|tree| tree.survey(machine));
@@ -81,12 +81,17 @@ fn verdict(worker: &Worker, schedule: &Schedule, role: &Role) -> Option<Verdict>
             }
             if !gaps.is_empty() {
                 add_doubts(&mut gaps, &findings.doubts);
+                if let Some(bounded) = schedule.bounded() {
+                    add_bounded_result(&mut gaps, bounded);
+                }
                 let (busiest_branches, coverage) =
                     (busiest_branches(machine, explorer), coverage_by_file(machine));
                 return Some(Verdict::Unknown(Undecided { gaps, busiest_branches, coverage }));
             }
             if is_part && (share.digest().is_some() || share.is_gone()) {
-                return None;
+                let limit = machine.remarks.limits().first()?;
+                let why = format!("the runs with more than {limit} are left out");
+                return Some(Verdict::unknown(Reason::Unsupported(why)));
             }
             share.conclude(machine, explorer)
         }
@@ -94,6 +99,7 @@ fn verdict(worker: &Worker, schedule: &Schedule, role: &Role) -> Option<Verdict>
     match conclusion {
         Some(Conclusion::Safe(_)) if is_part => None,
         Some(Conclusion::Safe(proof)) => Some(Verdict::Safe(proof)),
+        Some(Conclusion::Bounded(bounds)) => Some(Verdict::unknown(Reason::Bounded(bounds))),
         Some(Conclusion::NoFurtherViolation) | None => {
             Some(Verdict::unknown(Reason::Internal("the search has lost a path".to_owned())))
         }
@@ -111,6 +117,23 @@ fn add_doubts(gaps: &mut Vec<Gap>, doubts: &[Gap]) {
         gaps.iter().position(|gap| gap.reason == Reason::Interrupted).unwrap_or(gaps.len()),
         doubt.clone(),
     );
+}
+
+/// A bounded result is the one to name, unless a gap has kept all of its bounds at 0.
+fn add_bounded_result(gaps: &mut Vec<Gap>, bounded: &Bounded) {
+    for gap in &bounded.gaps {
+        if gaps.iter().all(|known| known.reason != gap.reason) {
+            let limit = gaps.iter().position(|known| known.reason == Reason::Interrupted);
+            gaps.insert(limit.unwrap_or(gaps.len()), gap.clone());
+        }
+    }
+    if bounded.proved.is_empty() {
+        return;
+    }
+    let says_little =
+        !bounded.gaps.is_empty() && bounded.proved.iter().all(|bound| bound.most == 0);
+    let result = Gap { reason: Reason::Bounded(bounded.proved.clone()), position: None };
+    gaps.insert(if says_little { gaps.len() } else { 0 }, result);
 }
 
 /// The three lines at which the plain search has forked most.

@@ -71,8 +71,13 @@ fn outcome_of(mut report: Report) -> Outcome {
         assumption.first_needed_at = None;
     }
     if let search::Verdict::Unknown(undecided) = &mut report.verdict {
+        let is_bounded = matches!(undecided.gaps[0].reason, Reason::Bounded(_));
         // Where an annotation could not be followed, that is why nothing replayed.
-        undecided.gaps.sort_by_key(|gap| !matches!(gap.reason, Reason::Unsupported(_)));
+        undecided.gaps.sort_by_key(|gap| match gap.reason {
+            Reason::Bounded(_) if is_bounded => 0,
+            Reason::Unsupported(_) => 1,
+            _ => 2,
+        });
     }
     report.into()
 }

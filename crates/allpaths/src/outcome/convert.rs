@@ -2,7 +2,9 @@
 
 use super::{
     input::{Bits, Input, InputType, Value},
-    types::{Cause, Evidence, Frame, Loop, Note, Outcome, Reason, Statistics, Verdict, Violation},
+    types::{
+        Bound, Cause, Evidence, Frame, Loop, Note, Outcome, Reason, Statistics, Verdict, Violation,
+    },
     values,
 };
 use allpaths_ir::Scalar;
@@ -15,7 +17,7 @@ impl From<search::Report> for Outcome {
         let search::Report { verdict, statistics, loops, assumptions, notes, part, survey } =
             report;
         let mut evidence = Evidence { loops, survey, part, ..Evidence::default() };
-        let mut reasons = Vec::new();
+        let (mut reasons, mut bounds) = (Vec::new(), Vec::new());
         let verdict = match verdict {
             search::Verdict::Safe(_) => Verdict::Safe,
             search::Verdict::Violation(found) => {
@@ -23,6 +25,7 @@ impl From<search::Report> for Outcome {
                 Verdict::Violation
             }
             search::Verdict::Unknown(search::Undecided { gaps, busiest_branches, coverage }) => {
+                bounds.extend(gaps.iter().flat_map(bounds_of));
                 reasons.extend(gaps.into_iter().map(reason));
                 let branches = busiest_branches.into_iter().map(|(at, forks)| (at.into(), forks));
                 evidence.busiest_branches = branches.collect();
@@ -34,6 +37,7 @@ impl From<search::Report> for Outcome {
         let outcome = Outcome {
             violations: evidence.counterexamples.iter().map(violation).collect(),
             reasons,
+            bounds,
             assumptions: assumptions.iter().map(ToString::to_string).collect(),
             notes: notes.into_iter().map(note).collect(),
             loops: evidence.loops.iter().map(closed_loop).collect(),
@@ -51,6 +55,7 @@ impl From<machine::Reason> for Reason {
     fn from(reason: machine::Reason) -> Reason {
         let cause = match reason {
             machine::Reason::Interrupted => Cause::Interrupted,
+            machine::Reason::Bounded(_) => Cause::Bounded,
             machine::Reason::BadInput(_) => Cause::BadInput,
             machine::Reason::Vacuous(_) => Cause::Vacuous,
             machine::Reason::OnlyAPart => Cause::OnlyAPart,
@@ -62,6 +67,12 @@ impl From<machine::Reason> for Reason {
 
 fn reason(gap: machine::Gap) -> Reason {
     Reason { location: gap.position.map(Into::into), ..gap.reason.into() }
+}
+
+fn bounds_of(gap: &machine::Gap) -> Vec<Bound> {
+    let machine::Reason::Bounded(bounds) = &gap.reason else { return Vec::new() };
+    let bound = |it: &machine::Bound| Bound { name: it.measure.name.to_string(), most: it.most };
+    bounds.iter().map(bound).collect()
 }
 
 fn note(machine::Note { topic, kind, message, position }: machine::Note) -> Note {

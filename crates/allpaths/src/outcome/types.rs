@@ -20,6 +20,9 @@ pub struct Outcome {
     pub violations: Vec<Violation>,
     /// Not empty exactly if the verdict is unknown. The first is the one to name.
     pub reasons: Vec<Reason>,
+    /// If the verdict is unknown: no run within all of these has a violation.
+    #[serde(default)]
+    pub bounds: Vec<Bound>,
     pub assumptions: Vec<String>,
     #[serde(default)]
     pub notes: Vec<Note>,
@@ -108,10 +111,19 @@ pub struct Reason {
     pub cause: Cause,
 }
 
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Bound {
+    /// An input, or what is counted, such as `earlier calls`.
+    pub name: String,
+    pub most: u64,
+}
+
 /// The reasons that the command acts on.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Cause {
     Interrupted,
+    /// It states the outcome's bounds.
+    Bounded,
     /// The program could not be read.
     BadInput,
     /// No run gets past an assumption.
@@ -208,6 +220,7 @@ impl Outcome {
             property: Property::default(),
             violations: Vec::new(),
             reasons: Vec::new(),
+            bounds: Vec::new(),
             assumptions: Vec::new(),
             notes: Vec::new(),
             loops: Vec::new(),

@@ -26,6 +26,10 @@ pub struct Formats {
     /// Write the violations as SARIF 2.1.0, for code scanning
     #[arg(long, value_name = "FILE")]
     pub sarif: Option<PathBuf>,
+
+    /// Exit with 0 if the verdict is UNKNOWN, to hunt for bugs in CI
+    #[arg(long)]
+    pub allow_unknown: bool,
 }
 
 impl Formats {
@@ -40,17 +44,18 @@ impl Formats {
         let sarif = self.sarif.iter().map(|path| save(path, &sarif::sarif(outcome)));
         let errors = [printed].into_iter().chain(sarif).chain(others).filter_map(Result::err);
         let failures = errors.map(|error| tell(&format!("error: {error:#}"))).count();
-        Ok(ExitCode::from(if failures > 0 { BAD_INPUT } else { exit_status(outcome) }))
+        Ok(ExitCode::from(if failures > 0 { BAD_INPUT } else { self.exit_status(outcome) }))
     }
-}
 
-fn exit_status(outcome: &Outcome) -> u8 {
-    if outcome.harnesses.iter().any(|harness| harness.error.is_some()) {
-        return BAD_INPUT;
-    }
-    match outcome.verdict {
-        Verdict::Safe => 0,
-        Verdict::Violation => 1,
-        Verdict::Unknown => 3,
+    fn exit_status(&self, outcome: &Outcome) -> u8 {
+        if outcome.harnesses.iter().any(|harness| harness.error.is_some()) {
+            return BAD_INPUT;
+        }
+        match outcome.verdict {
+            Verdict::Safe => 0,
+            Verdict::Violation => 1,
+            Verdict::Unknown if self.allow_unknown => 0,
+            Verdict::Unknown => 3,
+        }
     }
 }

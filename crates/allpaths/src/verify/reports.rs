@@ -32,7 +32,7 @@ pub struct Reports {
 
 impl Reports {
     pub fn only_json() -> Reports {
-        Reports { formats: Formats { json: true, sarif: None }, ..Reports::default() }
+        Reports { formats: Formats { json: true, ..Formats::default() }, ..Reports::default() }
     }
 
     pub fn needs_one_program(&self) -> bool {

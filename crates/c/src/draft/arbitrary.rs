@@ -6,7 +6,7 @@ use crate::{
     link::{Bound, Linker},
     tree::{Bits, Body, Expr, Node, Place, Repr},
 };
-use allpaths_ir::{BinaryOp, Field, InputSource, Scalar, Shape, TypeId, Width};
+use allpaths_ir::{BinaryOp, Field, InputSource, Scalar, Shape, TypeId};
 use std::ops::Range;
 
 /// How many pointers deep objects are made at once. Those below are null, or else beyond the
@@ -251,9 +251,8 @@ impl Draft<'_> {
         class: Class,
         source: InputSource,
     ) -> Expr {
-        let length =
-            self.input(&format!("the size of {name}"), Repr::unsigned(Width::new(bits)), source);
-        let length = self.keep(code, length.convert(self.size()));
+        let length = self.any_length(name, "bytes", bits, source);
+        let length = self.keep(code, length);
         let block = self.lend(code, class, length.clone().offset_by(1));
         code.push(self.any_bytes(name, source, block.clone(), length.clone()));
         code.push(block.clone().binary(BinaryOp::Add, length).store(Repr::BYTE.constant(0)));

@@ -6,6 +6,7 @@ mod contract;
 mod exit;
 mod heap;
 mod intrinsic;
+mod length;
 mod math;
 mod variadic;
 mod words;
@@ -212,6 +213,7 @@ impl<'a> Draft<'a> {
         size: Expr,
     ) -> Expr {
         let scalar = Repr::BYTE.scalar().expect("a byte is a scalar");
+        let size = if source == InputSource::Requested { self.as_length(name, size) } else { size };
         self.native(
             Native::AnyBytes(InputInfo { name: name.into(), scalar, source }),
             vec![address, size],

@@ -6,6 +6,7 @@ use crate::{
     tree::{Bits, Signature},
 };
 use allpaths_ir::{ClassId, FloatBinaryOp, Format, InputInfo, Location, Width};
+use allpaths_machine::{Bound, Measure};
 use std::sync::Arc;
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -33,6 +34,11 @@ pub enum Native {
     CheckStream,
     /// Makes a range of memory an input.
     AnyBytes(InputInfo),
+    /// See [`allpaths_machine::Machine::input_length`], and its neighbours for the next three.
+    AnyLength(InputInfo, Measure),
+    BoundLength(Measure),
+    OneMore(Measure),
+    Limit(Bound),
     /// Whether two ranges of one size do not overlap.
     AreApart,
     /// Faults unless a range can be read.

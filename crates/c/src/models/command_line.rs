@@ -17,7 +17,8 @@ use allpaths_ir::{
     BinaryOp, CompareOp, InputInfo, InputSource, Instr, ObjectId, Scalar, Value, Width,
 };
 use allpaths_machine::{
-    Blank, Detail, Effect, Machine, Object, Step, Stop, Storage, Violation, ViolationKind,
+    Blank, Detail, Effect, LENGTH, Machine, Measure, Object, Step, Stop, Storage, Violation,
+    ViolationKind,
 };
 
 /// Linux gives the strings and the pointers to them a quarter of the stack's limit, between 128 KB
@@ -52,9 +53,12 @@ impl List {
     pub fn open(self, linker: &Linker, machine: &mut Machine) -> Step<Value> {
         let (width, class) =
             (machine.rules.pointer_width, |name: &str| library_class(linker, name));
-        let (name, least) =
-            if self == List::Arguments { ("argc - 1", 1) } else { ("the length of envp", 0) };
-        let more = machine.input_length(name.into(), InputSource::Parameter);
+        let (name, counted, least) = match self {
+            List::Arguments => ("argc - 1", "arguments", 1),
+            List::Environment => ("the length of envp", "environment variables", 0),
+        };
+        let info = InputInfo { name: name.into(), scalar: LENGTH, source: InputSource::Parameter };
+        let more = machine.input_length(&info, &Measure::count(counted))?;
         let most = (u64::from(machine.stack_limit().unwrap_or(STACK_SIZE)) / 4)
             .clamp(1 << LENGTH_BITS, MOST_BYTES)
             / (u64::from(width.bytes()) + 1);
@@ -199,8 +203,8 @@ fn any_string(linker: &Linker, machine: &mut Machine, name: &str) -> Step<Value>
         scalar,
         source: InputSource::Parameter,
     };
-    let length = machine
-        .input(&info(format!("the size of {name}"), Scalar::Unsigned(Width::new(LENGTH_BITS))));
+    let size = info(format!("the size of {name}"), Scalar::Unsigned(Width::new(LENGTH_BITS)));
+    let length = machine.input_length(&size, &Measure::length(name, "bytes"))?;
     let length = machine.resize(length, machine.rules.pointer_width, false)?;
     let (class, size) =
         (library_class(linker, name), machine.binary_with(BinaryOp::Add, length, 1)?);

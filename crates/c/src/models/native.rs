@@ -64,6 +64,15 @@ impl Native {
             (Native::AnyBytes(info), &[pointer, size]) => {
                 any_bytes(machine, info, pointer, size).map(|()| None)?
             }
+            (Native::AnyLength(info, measure), []) => Some(machine.input_length(info, measure)?),
+            (Native::BoundLength(measure), &[length]) => {
+                machine.bound_length(length, measure).map(|()| None)?
+            }
+            (Native::OneMore(measure), []) => machine.count_one_more(measure).map(|()| None)?,
+            (Native::Limit(limit), []) => {
+                machine.note_limit(limit);
+                None
+            }
             (Native::AreApart, &[first, second, size]) => {
                 Some(are_apart(machine, first, second, size)?)
             }

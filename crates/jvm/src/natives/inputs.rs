@@ -8,7 +8,7 @@ use crate::{
 };
 use allpaths_frontend::Property;
 use allpaths_ir::{BinaryOp, CompareOp, InputInfo, InputSource, ObjectId, Scalar, Value, Width};
-use allpaths_machine::{Effect, Given, Step, Stop};
+use allpaths_machine::{Effect, Given, LENGTH, Measure, Step, Stop};
 use std::sync::Arc;
 
 /// Each byte of an element that has not been made yet. Nothing lies at the address that four of
@@ -81,7 +81,10 @@ impl Call<'_, '_> {
             self.machine
                 .note_assumption("strings, and arrays that are inputs, are shorter than 2^30");
         }
-        let length = self.machine.input_length(format!("{name}.length{suffix}").into(), source);
+        let info =
+            InputInfo { name: format!("{name}.length{suffix}").into(), scalar: LENGTH, source };
+        let measure = Measure::length(&name, if is_string { "characters" } else { "elements" });
+        let length = self.machine.input_length(&info, &measure)?;
         let length = self.machine.resize(length, Width::W32, false)?;
         if is_default {
             self.machine

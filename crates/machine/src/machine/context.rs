@@ -17,6 +17,8 @@ pub struct Machine<'l> {
     pub rules: Rules,
     /// In bytes. `None` if the stack is not checked.
     pub(crate) stack_limit: Option<u32>,
+    /// The bound that the user has put on every input with a length.
+    pub(super) max_length: Option<u64>,
     pub(crate) setup: Setup,
     pub program: LocalProgram,
     pub terms: Terms,

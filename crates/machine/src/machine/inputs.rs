@@ -1,18 +1,28 @@
 //! Inputs: symbols in a search, and an oracle's values in a concrete run.
 
 use super::context::Machine;
-use crate::{Bytes, Fill, Given, Input, LENGTH, Step, symbols::UNKNOWN_SYMBOL};
+use crate::{Bytes, Fill, Given, Input, Oracle, Step, symbols::UNKNOWN_SYMBOL};
 use allpaths_ir::{InputInfo, InputSource, ObjectId, Value, Width};
 use allpaths_smt::Symbol;
-use std::{rc::Rc, sync::Arc};
+use std::rc::Rc;
 
 impl Machine<'_> {
     /// Any value of the input's type.
     pub fn input(&mut self, info: &InputInfo) -> Value {
+        self.input_from(info, |oracle| oracle.scalar(info))
+    }
+
+    /// `ask` gets the value of a concrete run.
+    #[inline]
+    pub(super) fn input_from(
+        &mut self,
+        info: &InputInfo,
+        ask: impl FnOnce(&mut dyn Oracle) -> u128,
+    ) -> Value {
         let (width, symbol) = (info.scalar.width(), self.next_input(info, false));
         match &mut self.mode.oracle {
             Some(oracle) => {
-                let bits = oracle.scalar(info) & width.mask();
+                let bits = ask(&mut **oracle) & width.mask();
                 self.record_input(info, Given::Scalar(bits));
                 self.constant(width, bits)
             }
@@ -21,12 +31,6 @@ impl Machine<'_> {
                 Value::symbolic(width, self.terms.symbol(symbol, width))
             }
         }
-    }
-
-    /// The length of a block that is an input. Replays and guesses prefer short ones.
-    pub fn input_length(&mut self, name: Arc<str>, source: InputSource) -> Value {
-        self.state.history.lengths |= 1_u64.checked_shl(self.state.history.inputs).unwrap_or(0);
-        self.input(&InputInfo { name, scalar: LENGTH, source })
     }
 
     /// Makes all of a block an input, as elements of the input's type. They have 8, 16, 32 or 64

@@ -8,6 +8,7 @@
 //!
 //! - `decide`: forks, assumptions, concrete values of symbols
 //! - `inputs`: inputs and unknown values
+//! - `growth`: lengths and counts that a search may bound
 //! - `arithmetic`: operators, and the way between values and terms
 //! - `objects`: allocation, lifetimes, slots and array elements
 //! - `access`: checked reads and writes through pointers
@@ -26,6 +27,7 @@ mod decide;
 mod driver;
 mod effort;
 mod explain;
+mod growth;
 mod inputs;
 mod leaks;
 mod links;

@@ -40,6 +40,7 @@ impl<'l> Machine<'l> {
             language: program.language,
             rules: program.rules,
             stack_limit: program.stack_limit,
+            max_length: program.checks.max_length,
             setup,
             program: LocalProgram::default(),
             terms: Terms::default(),

@@ -12,12 +12,15 @@ use crate::{
 };
 use allpaths_ir::{ObjectId, Value};
 use allpaths_smt::Constraints;
+use std::rc::Rc;
 
 #[derive(Default)]
 pub struct State {
     pub stack: Stack,
     pub heap: Heap,
     pub constraints: Constraints,
+    /// In a stage: how often the path has asked for one more, by the numbers of the stage's scales.
+    pub(crate) counts: Option<Rc<[u64]>>,
     pub history: History,
     pub decisions: Decisions,
 }
@@ -47,7 +50,7 @@ impl State {
         impl Iterator<Item = (ObjectId, &Object)>,
     > {
         // Constraints speak only of symbols, and the program cannot read the rest.
-        let State { stack, heap, constraints: _, history: _, decisions: _ } = self;
+        let State { stack, heap, constraints: _, counts: _, history: _, decisions: _ } = self;
         let (exposed, globals) = heap.roots();
         Roots { frames: (0..).zip(stack.frames()), stack_blocks: stack.blocks(), exposed, globals }
     }
@@ -83,10 +86,11 @@ impl Clone for State {
 
     /// Reuses the stack's buffers, so a fork into a spare state allocates nothing.
     fn clone_from(&mut self, source: &State) {
-        let State { stack, heap, constraints, history, decisions } = source;
+        let State { stack, heap, constraints, counts, history, decisions } = source;
         self.stack.copy_from(stack);
         self.heap.clone_from(heap);
         self.constraints.clone_from(constraints);
+        self.counts.clone_from(counts);
         self.history = *history;
         self.decisions.clone_from(decisions);
     }

@@ -67,7 +67,7 @@ fn check_on(
     }
     let rests_on_steering =
         rule_out_endless_runs(machine, checker.cover).map_err(Rejection::MayNotEnd)?;
-    Ok(Checked { conclusion: Conclusion::draw(machine), rests_on_steering })
+    Ok(Checked { conclusion: Conclusion::draw(machine, Default::default()), rests_on_steering })
 }
 
 struct Checker {

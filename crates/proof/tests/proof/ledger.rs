@@ -66,7 +66,7 @@ fn explore(
 fn prove(source: &str, lost: Option<usize>) -> (bool, usize) {
     let toy = Toy::new(source);
     let mut machine = toy.machine();
-    let (mut exploration, entry) = Exploration::new(&machine, true);
+    let (mut exploration, entry) = Exploration::new(&machine, true, None);
     let (left, forks) = explore(&mut machine, &mut exploration, vec![entry], 1_000, lost);
     assert!(left.is_empty());
     (exploration.conclude(&machine).is_some(), forks)
@@ -90,7 +90,7 @@ fn a_violation_that_is_passed_over_loses_the_proof() {
 fn a_frontier_needs_a_proof_of_each_piece() {
     let toy = Toy::new(COUNTS_TO_THREE);
     let mut machine = toy.machine();
-    let (mut exploration, entry) = Exploration::new(&machine, true);
+    let (mut exploration, entry) = Exploration::new(&machine, true, None);
     let (paths, _) = explore(&mut machine, &mut exploration, vec![entry], 3, None);
     let owners: Vec<_> = (0..paths.len()).map(|path| path % 2).collect();
     assert!(owners.contains(&1));
@@ -100,10 +100,10 @@ fn a_frontier_needs_a_proof_of_each_piece() {
     for piece in 0..2 {
         assert!(frontier.conclude(&machine, &proofs).is_none());
         let paths = exploration.take_piece(&frontier, piece);
-        assert!(exploration.prove_pieces().is_none());
+        assert!(exploration.prove_pieces(&machine).is_none());
         explore(&mut machine, &mut exploration, paths, 1_000, None);
-        proofs.extend(exploration.prove_pieces().unwrap());
+        proofs.extend(exploration.prove_pieces(&machine).unwrap());
     }
-    assert!(frontier.conclude(&machine, &[proofs[0]; 2]).is_none());
+    assert!(frontier.conclude(&machine, &vec![proofs[0].clone(); 2]).is_none());
     assert!(frontier.conclude(&machine, &proofs).is_some());
 }

@@ -3,7 +3,7 @@
 use super::values::{STYLES, Values};
 use crate::tuning;
 use allpaths_ir::{InputInfo, InputSource, Scalar};
-use allpaths_machine::{Given, Input, LENGTH, Operands, Oracle, floats};
+use allpaths_machine::{Given, Input, Operands, Oracle, floats};
 
 /// One input moved by so many units.
 #[derive(Clone, Copy)]
@@ -165,16 +165,18 @@ impl Guesses {
 impl Oracle for Guesses {
     fn scalar(&mut self, info: &InputInfo) -> u128 {
         match self.planned.pop() {
-            Some(Given::Scalar(bits))
-                if info.scalar != LENGTH || bits <= tuning::MOST_GUESSED_ELEMENTS.into() =>
-            {
-                bits
-            }
-            _ if info.scalar == LENGTH => {
+            Some(Given::Scalar(bits)) => bits,
+            _ => self.draw(info),
+        }
+    }
+
+    fn length(&mut self, _: &InputInfo) -> u128 {
+        match self.planned.pop() {
+            Some(Given::Scalar(bits)) if bits <= tuning::MOST_GUESSED_ELEMENTS.into() => bits,
+            _ => {
                 let longest = tuning::MOST_GUESSED_ELEMENTS >> self.values.random.u32(..5);
                 self.values.random.u64(..=longest).into()
             }
-            _ => self.draw(info),
         }
     }
 

@@ -75,7 +75,15 @@ pub fn run(path: &Path, args: &Args) -> Result<ExitCode> {
         Some(shard) => verify_shard(shard, &harnesses, &all_args)?,
         None => verify_all(&Vec::from_iter(&harnesses))?,
     };
-    args.reports.formats.deliver(&outcome, [])
+    // A harness may be a hunt among proofs, so each says for itself whether it may stay unknown.
+    let is_allowed = |own: &outcome::Harness| {
+        let mut named = harnesses.iter().zip(&all_args).filter(|(it, _)| it.name == own.name);
+        own.outcome.is_safe() || named.any(|(_, args)| args.reports.formats.allow_unknown)
+    };
+    let mut formats = args.reports.formats.clone();
+    formats.allow_unknown |= !outcome.harnesses.iter().all(|harness| harness.outcome.is_safe())
+        && outcome.harnesses.iter().all(is_allowed);
+    formats.deliver(&outcome, [])
 }
 
 /// What follows the subcommand.

@@ -17,7 +17,10 @@ void __allpaths_assume(_Bool condition);
     do {                                                                     \
         char *allpaths_start = (char *)(buffer);                             \
         __SIZE_TYPE__ allpaths_last = (size) - 1;                            \
-        __allpaths_any_bytes(allpaths_start, allpaths_last, #buffer);        \
+        if (__builtin_constant_p(size))                                      \
+            __allpaths_any_bytes(allpaths_start, (size) - 1, #buffer);       \
+        else                                                                 \
+            __allpaths_any_bytes(allpaths_start, allpaths_last, #buffer);    \
         allpaths_start[allpaths_last] = '\0';                                \
     } while (0)
 
