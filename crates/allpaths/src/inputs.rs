@@ -6,6 +6,7 @@ use crate::{
     compiler::{self, CompilerOptions},
     property,
 };
+use allpaths_c::Stub;
 use allpaths_frontend::Property;
 use std::{ffi::OsString, path::PathBuf};
 
@@ -54,8 +55,14 @@ pub struct Inputs {
     #[arg(long, help_heading = "C")]
     pub malloc_never_fails: bool,
 
-    /// Assume that this function, which has no body, only returns any value
+    /// Call OTHER in place of this function. Without OTHER, it returns any value and may write
+    /// through its pointers
+    #[arg(long, value_name = "NAME[=OTHER]", value_delimiter = ',', help_heading = "C")]
+    pub stub: Vec<Stub>,
+
+    /// Like --stub for a function with no body, but assume that it writes nothing
     #[arg(long, value_name = "FUNCTION", value_delimiter = ',', help_heading = "C")]
+    #[arg(hide_short_help = true)]
     pub harmless: Vec<String>,
 
     /// Jars and folders of classes to load on demand, separated by colons (also -cp)

@@ -122,7 +122,7 @@ impl Check {
             }
             Check::Bodiless(name) => {
                 return Err(Stop::unsupported(format!(
-                    "`{name}` has no body: add its source, or pass --harmless {name}"
+                    "`{name}` has no body: add its source, or pass --stub {name}"
                 )));
             }
             Check::Assertion(message) => {

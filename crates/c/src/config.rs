@@ -3,7 +3,7 @@
 use allpaths_frontend::{Property, Supervision};
 use allpaths_ir::Optimise;
 use allpaths_machine::Checks;
-use std::{path::PathBuf, sync::Arc};
+use std::{fmt, path::PathBuf, str::FromStr, sync::Arc};
 
 #[derive(Clone, Debug, Default)]
 pub struct Config {
@@ -24,9 +24,47 @@ pub struct Config {
     pub malloc_never_fails: bool,
     /// Functions without a body that the user declares to do nothing but return any value.
     pub harmless: Vec<String>,
+    pub stubs: Vec<Stub>,
+    /// Present if the sources follow CBMC's conventions.
+    pub cbmc: Option<Cbmc>,
     pub optimise: Optimise,
     /// Learns which file is being read.
     pub supervision: Arc<Supervision>,
     /// Whether [`Functions`] has the public functions that have no contract.
     pub all_functions: bool,
+}
+
+/// `NAME`, or `NAME=OTHER`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Stub {
+    pub name: String,
+    pub other: Option<String>,
+}
+
+impl FromStr for Stub {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Stub, Self::Err> {
+        let (name, other) = text.split_once('=').map_or((text, None), |it| (it.0, Some(it.1)));
+        if name.is_empty() || other.is_some_and(|other| other.is_empty() || other.contains('=')) {
+            return Err("expected NAME or NAME=OTHER");
+        }
+        Ok(Stub { name: name.into(), other: other.map(String::from) })
+    }
+}
+
+impl fmt::Display for Stub {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(&self.name)?;
+        self.other.iter().try_for_each(|other| write!(out, "={other}"))
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Cbmc {
+    /// The bits of a pointer that number its object. The others limit the size of a block.
+    pub object_bits: u32,
+    /// The functions that lose their bodies, and the files in which they do. No files means all.
+    pub removed_bodies: Vec<String>,
+    pub removed_from: Vec<PathBuf>,
 }

@@ -64,7 +64,7 @@ impl Functions {
         };
         let options = (
             &linker.build_assumptions,
-            &config.harmless,
+            (&config.harmless, &config.stubs),
             linker.policy.allocation_may_fail,
             Feature::ALL.map(|feature| linker.uses(feature)),
             config.entry.is_some(),
@@ -92,6 +92,9 @@ impl Functions {
                 (&changing, linker.unit(definition.unit).is_harness()).hash(&mut digest);
             }
             linker.contracts.feed_dependencies(&name, &mut digest);
+            for stand_in in linker.stand_ins() {
+                linker.contracts.feed_dependencies(&stand_in, &mut digest);
+            }
             Function {
                 name: name.to_string(),
                 position: Position {

@@ -5,7 +5,7 @@
 //!
 //! | Layer | Its job |
 //! |---|---|
-//! | `program`, `conduct`, `outline`, `functions` | Answer the machine and the command. |
+//! | `program`, `conduct`, `outline`, `functions`, `stub_types` | Answer the machine and the command. |
 //! | `models` | Run natives and answer faults. |
 //! | `lower` | Turn a tree into the IR. |
 //! | `start`, `contract` | Write the start-up code, and a contract's harness and stand-in. |
@@ -35,16 +35,18 @@ mod outline;
 mod program;
 mod reading;
 mod start;
+mod stub_types;
 mod syntax;
 mod translate;
 mod tree;
 
 pub use build::{Build, Options, Target, is_compiler_option};
-pub use config::Config;
+pub use config::{Cbmc, Config, Stub};
 pub use functions::{Function, Functions};
 pub use link::Loops;
 pub use program::Program;
 pub use reading::{source_past_its_memory, stack_size};
+pub use stub_types::{Passing, StubType, stub_types};
 
 use allpaths_frontend::InputError;
 use link::Linker;

@@ -20,6 +20,8 @@ pub fn c_config(inputs: &Inputs, files: Vec<PathBuf>, optimise: Optimise) -> all
         only_commands: inputs.compiler.only_commands.clone(),
         malloc_never_fails: inputs.malloc_never_fails,
         harmless: inputs.harmless.clone(),
+        stubs: inputs.stub.clone(),
+        cbmc: None,
         optimise,
         supervision: Arc::default(),
         all_functions: inputs.all_functions,
@@ -29,6 +31,11 @@ pub fn c_config(inputs: &Inputs, files: Vec<PathBuf>, optimise: Optimise) -> all
 /// The C files of the inputs, with their options and their target.
 pub fn c_build(inputs: &Inputs) -> Result<allpaths_c::Build, InputError> {
     allpaths_c::Build::new(&c_config(inputs, identify(inputs)?.1, Optimise::No))
+}
+
+/// Needs a large stack.
+pub fn c_stub_types(inputs: &Inputs) -> Result<Vec<Option<allpaths_c::StubType>>, InputError> {
+    allpaths_c::stub_types(&c_config(inputs, identify(inputs)?.1, Optimise::No))
 }
 
 pub fn java_config(

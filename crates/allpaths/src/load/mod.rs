@@ -4,7 +4,7 @@ mod config;
 mod entries;
 mod files;
 
-pub use config::c_build;
+pub use config::{c_build, c_stub_types};
 pub use entries::{Choice, Entries, Listed, load_method};
 pub use files::{SourceLanguage, Sources, identify, is_source};
 
@@ -57,6 +57,11 @@ pub fn is_by_function(inputs: &Inputs, sources: &Sources) -> Result<bool, InputE
             "{} is not a property of {language:?} programs",
             property_name(property)
         )));
+    }
+    if language == SourceLanguage::Java && !inputs.stub.is_empty() {
+        return Err(InputError::Invalid(
+            "--stub replaces functions of C, and cannot replace a Java method yet".into(),
+        ));
     }
     let is_whole = inputs.ignore_contracts || property != Property::Default;
     match files.iter().find(|file| file.extension().is_some_and(|extension| extension == "x")) {

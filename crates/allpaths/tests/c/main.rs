@@ -9,6 +9,7 @@ mod native;
 mod projects;
 mod reports;
 mod streams;
+mod stubs;
 mod targets;
 
 use std::process::Command;

@@ -49,6 +49,7 @@ impl Draft<'_> {
                 self.call_defined(&name, function, &signature, arguments).convert(result)
             }
             Linked::Bodiless(name) => self.call_bodiless(name, arguments, result),
+            Linked::Stub(stub) => self.call_stub(*stub, arguments, &[], result),
         }
     }
 

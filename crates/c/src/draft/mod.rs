@@ -8,6 +8,7 @@ mod heap;
 mod intrinsic;
 mod length;
 mod math;
+mod stub;
 mod variadic;
 mod words;
 

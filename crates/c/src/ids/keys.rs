@@ -19,6 +19,8 @@ pub enum Linked {
     Defined(Definition),
     /// An intrinsic, or nothing at all.
     Bodiless(Arc<str>),
+    /// A function of this declaration's type that may do whatever the type allows.
+    Stub(Definition),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

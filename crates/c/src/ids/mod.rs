@@ -7,4 +7,6 @@ mod native;
 pub use keys::{
     Callable, Class, ContractId, Definition, Global, Linked, List, OPENER, Placeholder, Word,
 };
-pub use native::{Cycle, EXCESS, FUSED, Guard, Marks, Native, Operation, Purpose, Rounding};
+pub use native::{
+    Cycle, EXCESS, FUSED, Guard, Marks, Native, Operation, Passed, Purpose, Rounding, StubCall,
+};

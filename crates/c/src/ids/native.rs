@@ -3,6 +3,7 @@
 use super::{ContractId, List};
 use crate::{
     build::{Arithmetic, Nans},
+    syntax::{TypeRef, UnitId},
     tree::{Bits, Signature},
 };
 use allpaths_ir::{ClassId, FloatBinaryOp, Format, InputInfo, Location, Width};
@@ -39,6 +40,8 @@ pub enum Native {
     BoundLength(Measure),
     OneMore(Measure),
     Limit(Bound),
+    /// Makes all that the arguments of a stub lead to an input.
+    Overwrite(Arc<StubCall>),
     /// Whether two ranges of one size do not overlap.
     AreApart,
     /// Faults unless a range can be read.
@@ -112,6 +115,22 @@ impl Native {
             _ => return None,
         })
     }
+}
+
+#[derive(PartialEq, Eq, Hash)]
+pub struct StubCall {
+    pub name: Arc<str>,
+    /// The arguments that are pointers or structs.
+    pub passed: Vec<Passed>,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub struct Passed {
+    /// Its position in the call.
+    pub index: usize,
+    pub ty: Option<(UnitId, TypeRef)>,
+    /// The size of the member that it is the address of.
+    pub size: Option<u64>,
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]

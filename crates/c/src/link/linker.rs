@@ -41,6 +41,8 @@ pub struct Linker {
     pub build_assumptions: Vec<String>,
     left_out: Vec<LeftOut>,
     harmless: Vec<String>,
+    /// The functions that stubs replace, and what runs in their place.
+    pub(super) replacements: FxHashMap<Linked, Linked>,
     user_units: Vec<Unit>,
     externals: FxHashMap<Arc<str>, (Definition, Strength)>,
     /// Each file of the library is parsed when it is first needed. Their ids follow the user's.
@@ -80,6 +82,7 @@ impl Linker {
             build_assumptions: Vec::new(),
             left_out: Vec::new(),
             harmless: config.harmless.clone(),
+            replacements: FxHashMap::default(),
             user_units: Vec::new(),
             externals: FxHashMap::default(),
             library_units: library::FILES.iter().map(|_| OnceLock::new()).collect(),
@@ -117,6 +120,7 @@ impl Linker {
             let add = || linker.add(&path, &Options { is_by_function, ..options });
             config.supervision.reading.during(path.clone(), || reading::during(&path, add))?;
         }
+        linker.apply_stubs(&config.stubs)?;
         if is_by_function {
             // An abstract can allocate without naming an allocator.
             linker.can_leak = true.into();
@@ -273,7 +277,7 @@ impl Linker {
 
     pub fn name_of(&self, linked: &Linked) -> Arc<str> {
         match linked {
-            Linked::Defined(definition) => self.unit(definition.unit).name(definition.decl),
+            Linked::Defined(it) | Linked::Stub(it) => self.unit(it.unit).name(it.decl),
             Linked::Bodiless(name) => name.clone(),
         }
     }

@@ -12,6 +12,7 @@ mod locations;
 mod names;
 mod null_tests;
 mod numbering;
+mod stubs;
 mod usage;
 
 pub use contracts::{Contract, Loops};

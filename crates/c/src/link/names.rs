@@ -17,6 +17,11 @@ impl Unit {
 
     /// What a function or a variable with static storage stands for in the whole program.
     pub fn link(&self, linker: &Linker, id: DeclId) -> Linked {
+        let linked = self.link_without_stubs(linker, id);
+        if self.is_library { linked } else { linker.behind_stub(linked) }
+    }
+
+    fn link_without_stubs(&self, linker: &Linker, id: DeclId) -> Linked {
         let decl = &self.tast[id];
         let own = |id| Linked::Defined(Definition { unit: self.id, decl: DeclRef(id) });
         let name = self.name(DeclRef(id));
@@ -58,6 +63,7 @@ impl Unit {
             && self.tast[id].linkage == Linkage::External
             && result == Repr::signed(width);
         let is_replaced = is_builtin
+            && linked == self.link_without_stubs(linker, id)
             && !linker.has_x_file()
             && linker.policy.checks_all
             && linker.contracts.of(&linked).is_none();
@@ -76,7 +82,7 @@ impl Unit {
                 return pointer.constant(0);
             }
             linked if decl.kind == DeclKind::Function => Global::Function(linked),
-            Linked::Defined(definition) => Global::Variable(definition),
+            Linked::Defined(definition) | Linked::Stub(definition) => Global::Variable(definition),
             Linked::Bodiless(name) => Global::Undefined(name),
         };
         Node::Global(linker.global(global), 0).of(pointer)

@@ -15,6 +15,7 @@ mod number_text;
 mod output;
 mod rounding;
 mod strings;
+mod stub;
 mod summary;
 mod termination;
 mod words;

@@ -3,7 +3,7 @@
 use super::{
     ending, heap, math, number_text,
     output::{self, known_bytes},
-    strings, summary,
+    strings, stub, summary,
 };
 use crate::{
     ids::{Callable, Class, Global, Linked, Native},
@@ -72,6 +72,9 @@ impl Native {
             (Native::Limit(limit), []) => {
                 machine.note_limit(limit);
                 None
+            }
+            (Native::Overwrite(call), _) => {
+                stub::overwrite(linker, machine, call, arguments).map(|()| None)?
             }
             (Native::AreApart, &[first, second, size]) => {
                 Some(are_apart(machine, first, second, size)?)

@@ -17,6 +17,7 @@ mod preprocess;
 mod promises;
 mod show;
 mod sketches;
+mod stubs;
 mod survey;
 mod symbols;
 mod typedefs;

@@ -333,6 +333,7 @@ impl Translator<'_> {
             Some(Linked::Defined(function)) if !linker.unit(function.unit).is_library => {
                 self.effects.calls += 1
             }
+            Some(Linked::Stub(_)) => self.effects.calls += 1,
             Some(function)
                 if policy.checks_all
                     && !policy.allocation_may_fail
@@ -347,6 +348,10 @@ impl Translator<'_> {
         {
             (Some(callee), Some(callees)) => callees.push(callee),
             _ => self.callees = None,
+        }
+        if let Some(Linked::Stub(stub)) = function {
+            let known = self.passed_to_stub(list);
+            return Ok(self.draft.call_stub(stub, arguments, &known, result).after(steps));
         }
         if let Some(function) = function {
             self.pass_unwritten_arguments(&function, &mut arguments);

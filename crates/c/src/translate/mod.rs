@@ -18,6 +18,7 @@ mod promises;
 mod restrict;
 mod rounding;
 mod statement;
+mod stub;
 mod types;
 mod wrapping;
 

@@ -27,7 +27,9 @@ impl Translator<'_> {
     ) {
         let linker = &self.draft.linker;
         let is_own = callee.is_some_and(|it| {
-            linker.users_body(it).is_some() || linker.is_harmless(&linker.name_of(it))
+            linker.users_body(it).is_some()
+                || matches!(it, Linked::Stub(_))
+                || linker.is_harmless(&linker.name_of(it))
         });
         let Some(function) = function.filter(|_| is_own) else { return };
         let Some(promise) = self.promise(function) else { return };

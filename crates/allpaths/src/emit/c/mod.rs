@@ -2,7 +2,9 @@
 
 mod checker;
 mod entry;
+mod rows;
 mod runtime;
+mod stubs;
 
 use super::{
     case::Case,
@@ -14,6 +16,7 @@ use allpaths_machine::{Given, NamedInput};
 use anyhow::Result;
 use checker::Checker;
 use std::{collections::BTreeSet, ffi::OsString, path::PathBuf};
+use stubs::Deed;
 
 /// As in allpaths: old C is accepted, each library call is made, and a function that is never
 /// called needs no body.
@@ -34,7 +37,14 @@ pub(super) fn write(case: &Case) -> Result<Test> {
         options: options.gcc_words(),
     };
     let mut units: Vec<_> = sources.iter().map(unit).collect();
-    let runtime = runtime::runtime(case, units.iter().map(|unit| &*unit.path));
+    let mut runtime = runtime::runtime(case, units.iter().map(|unit| &*unit.path));
+    if !case.inputs.stub.is_empty() {
+        runtime += &stubs::definitions(case)?;
+        let header = case.write("allpaths-stubs.h", &stubs::header(&case.inputs.stub))?;
+        for unit in &mut units {
+            unit.options.extend(["-include".into(), header.clone().into()]);
+        }
+    }
     let mut wrapped = wrapped(case, &runtime)?;
     case.write("allpaths.h", include_str!("allpaths.h"))?;
     if let Some(entry) = entry::entry(case)? {
@@ -72,7 +82,7 @@ pub(super) fn write(case: &Case) -> Result<Test> {
     let unforced = case.note_on_unforced(|input| match input.source {
         InputSource::Address => true,
         InputSource::Indeterminate => !is_zero(input),
-        _ => false,
+        _ => matches!(stubs::deed_of(&case.inputs.stub, input), Some((_, Deed::WritesBehind))),
     });
     let foreign = format!(
         "It is built for x86, with the pointers, `char` and enums of {target}, and may differ in \
@@ -100,6 +110,7 @@ fn wrapped<'a>(case: &Case, runtime: &'a str) -> Result<BTreeSet<&'a str>> {
             Some(functions.map(|function| function.name.to_string()).collect())
         })?;
         wrapped.retain(|name| !defined.iter().chain(&case.inputs.harmless).any(|own| own == name));
+        wrapped.retain(|name| case.inputs.stub.iter().all(|stub| stub.name != *name));
     }
     Ok(wrapped)
 }

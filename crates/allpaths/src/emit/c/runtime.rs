@@ -1,5 +1,6 @@
 //! The file that is compiled with the program. It has only the parts that the counterexample needs.
 
+use super::{rows::rows, stubs::deed_of};
 use crate::{
     emit::{case::Case, tape::Tape},
     template::fill,
@@ -7,7 +8,7 @@ use crate::{
 use allpaths_frontend::Property;
 use allpaths_ir::{Format, InputSource, Scalar};
 use allpaths_machine::{Counterexample, Detail, NamedInput, ViolationKind};
-use std::{collections::BTreeMap, fmt::Write, path::Path};
+use std::{collections::BTreeMap, path::Path};
 
 const NONDET: &str = "__VERIFIER_nondet_";
 /// Any other suffix names an integer or a pointer, which the caller finds in the low bits of the
@@ -41,7 +42,8 @@ const OPTIONAL_INPUTS: [(&str, &str); 6] = [
 ];
 
 pub fn runtime<'a>(case: &Case, sources: impl Iterator<Item = &'a Path>) -> String {
-    let of = |source| case.found.inputs.iter().filter(move |input| input.source == source);
+    let own = case.found.inputs.iter().filter(|it| deed_of(&case.inputs.stub, it).is_none());
+    let of = |source| own.clone().filter(move |input| input.source == source);
     let [requested, allocations, environment] =
         [InputSource::Requested, InputSource::AllocationFailure, InputSource::Environment]
             .map(|s| Tape::of(of(s)));
@@ -109,18 +111,6 @@ pub fn suffixes<'a>(text: &'a str, prefix: &'a str) -> impl Iterator<Item = &'a 
     words(text)
         .filter_map(move |word| word.strip_prefix(prefix))
         .filter(|suffix| !suffix.is_empty())
-}
-
-fn rows(tape: &Tape) -> String {
-    let mut text = String::new();
-    for run in &tape.runs {
-        let (times, low, high) = (run.times, run.bits as u64, run.bits >> 64);
-        let high = if high == 0 { String::new() } else { format!(", {high:#x}") };
-        let remark =
-            if run.remark.is_empty() { String::new() } else { format!(" /* {} */", run.remark) };
-        let _ = writeln!(text, "    {{ {times}, {{ {low:#x}{high} }} }},{remark}");
-    }
-    text + "    { 0 },\n"
 }
 
 /// Defines the usual functions, and any other that the sources name.
