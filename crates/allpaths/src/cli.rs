@@ -1,6 +1,6 @@
 //! The command line.
 
-use crate::{BAD_INPUT, debug, inputs, manual, merge, reduce, run, streams, strip, verify};
+use crate::{BAD_INPUT, debug, import, inputs, manual, merge, reduce, run, streams, strip, verify};
 use clap::{CommandFactory, Parser, Subcommand};
 use std::process::ExitCode;
 
@@ -17,6 +17,7 @@ enum Command {
     Debug(debug::Args),
     Reduce(reduce::Args),
     Merge(merge::Args),
+    Import(import::Args),
     Strip(strip::Args),
     Completions(manual::Completions),
     Man(manual::Man),
@@ -31,6 +32,7 @@ pub fn command_line() -> ExitCode {
         Command::Reduce(args) => reduce::run(args),
         Command::Debug(args) => debug::run(args),
         Command::Merge(args) => merge::run(args),
+        Command::Import(args) => import::run(args),
         Command::Strip(args) => strip::run(args),
         Command::Completions(args) => args.print(Cli::command()),
         Command::Man(args) => args.write(Cli::command()),

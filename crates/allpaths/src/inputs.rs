@@ -2,6 +2,7 @@
 //! one.
 
 use crate::{
+    cbmc::CbmcOptions,
     checks::CheckOptions,
     compiler::{self, CompilerOptions},
     property,
@@ -64,6 +65,9 @@ pub struct Inputs {
     #[arg(long, value_name = "FUNCTION", value_delimiter = ',', help_heading = "C")]
     #[arg(hide_short_help = true)]
     pub harmless: Vec<String>,
+
+    #[command(flatten)]
+    pub cbmc: CbmcOptions,
 
     /// Jars and folders of classes to load on demand, separated by colons (also -cp)
     #[arg(long, value_name = "PATHS", value_delimiter = ':')]

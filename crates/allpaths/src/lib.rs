@@ -15,6 +15,7 @@
 #![warn(missing_docs)]
 
 mod api;
+mod cbmc;
 mod checks;
 mod cli;
 mod compiler;
@@ -24,6 +25,7 @@ mod exhaustion;
 mod functions;
 #[doc(hidden)]
 pub mod fuzzing;
+mod import;
 mod inputs;
 mod limits;
 mod load;

@@ -1,7 +1,8 @@
 //! What is checked under each property, and how a failure is told.
 
+use crate::config::Config;
 use allpaths_frontend::Property;
-use allpaths_machine::{Checks, Detail, Fault, Leaks, Reason, Stop, Violation, ViolationKind};
+use allpaths_machine::{Detail, Fault, Leaks, Reason, Stop, Violation, ViolationKind};
 use std::sync::Arc;
 
 pub const BROKEN: ViolationKind = ViolationKind("contract");
@@ -11,28 +12,37 @@ pub const BROKEN: ViolationKind = ViolationKind("contract");
 pub struct Policy {
     pub property: Property,
     /// Whether every kind of undefined behaviour is looked for, as it is by default. If not,
-    /// SV-COMP's rules apply.
+    /// SV-COMP's rules apply, or CBMC's.
     pub checks_all: bool,
+    pub is_cbmc: bool,
+    /// Under CBMC's rules, the bits of a pointer that no offset may use.
+    pub object_bits: Option<u32>,
     pub checks_overflow: bool,
     pub allocation_may_fail: bool,
     pub leaks: Leaks,
 }
 
 impl Policy {
-    pub fn new(property: Property, malloc_never_fails: bool, wanted: &Checks) -> Policy {
-        let checks_all = property == Property::Default;
+    pub fn new(config: &Config) -> Policy {
+        let (property, wanted, is_cbmc) = (config.property, &config.checks, config.cbmc.is_some());
+        let is_default = property == Property::Default;
+        let asks_for_leaks = wanted.switched.contains(&(ViolationKind::LEAK, true));
         let leaks = match property {
+            _ if is_cbmc && asks_for_leaks => Leaks::Unfreed,
+            _ if is_cbmc => Leaks::Ignored,
             Property::Default | Property::ValidMemsafety => Leaks::Lost,
             Property::ValidMemcleanup => Leaks::Unfreed,
             _ => Leaks::Ignored,
         };
-        let checks_overflow = (checks_all && wanted.is_on(ViolationKind::OVERFLOW))
+        let checks_overflow = (is_default && wanted.is_on(ViolationKind::OVERFLOW))
             || property == Property::NoOverflow;
         Policy {
             property,
-            checks_all,
+            checks_all: is_default && !is_cbmc,
+            is_cbmc,
             checks_overflow,
-            allocation_may_fail: checks_all && !malloc_never_fails,
+            allocation_may_fail: is_default && !config.malloc_never_fails,
+            object_bits: config.cbmc.as_ref().map(|cbmc| cbmc.object_bits),
             leaks,
         }
     }
@@ -100,6 +110,8 @@ pub enum Check {
     Narrowing,
     OverlappingAssignment,
     PointerOverflow,
+    /// CBMC's stricter form of that.
+    PointerOutside,
     UnsignedWrap,
     Conversion,
     Format,
@@ -119,6 +131,12 @@ impl Check {
         let (kind, rule, message) = match self {
             Check::Unsupported(what) => {
                 return Err(Stop::unsupported(format!("{what} is not supported")));
+            }
+            Check::Bodiless(name) if name.starts_with("__CPROVER_") => {
+                return Err(Stop::unsupported(format!(
+                    "`{name}` has no body: it needs --cbmc, or is not among the functions of CBMC \
+                     that are supported"
+                )));
             }
             Check::Bodiless(name) => {
                 return Err(Stop::unsupported(format!(
@@ -195,7 +213,7 @@ impl Check {
             Check::Narrowing => (
                 ViolationKind::NARROWING,
                 "C17 6.3.1.3",
-                "an implicit conversion changes the number".into(),
+                "the conversion changes the number".into(),
             ),
             Check::OverlappingAssignment => (
                 ViolationKind::OVERLAP,
@@ -206,6 +224,11 @@ impl Check {
                 ViolationKind::POINTER_OVERFLOW,
                 "C17 6.5.6p8",
                 "the pointer arithmetic wraps around, or starts from null".into(),
+            ),
+            Check::PointerOutside => (
+                ViolationKind::POINTER_OVERFLOW,
+                "C17 6.5.6p8",
+                "the pointer arithmetic gives a pointer outside every live block".into(),
             ),
             Check::UnsignedWrap => (
                 ViolationKind::UNSIGNED_WRAP,

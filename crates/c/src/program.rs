@@ -97,7 +97,7 @@ impl Language for Program {
 
 impl Definitions for Program {
     fn rules(&self) -> Rules {
-        let Policy { checks_all, leaks, .. } = self.linker.policy;
+        let Policy { checks_all, is_cbmc, leaks, .. } = self.linker.policy;
         let pointer_width = self.linker.pointer_width;
         // Under SV-COMP's and Xr0's rules the stack never runs out, and a harness may check
         // nothing.
@@ -107,9 +107,10 @@ impl Definitions for Program {
             indeterminate_is_input: !checks_all,
             has_real_layout: checks_all,
             leaks,
-            reports_hangs: checks_all,
+            // CBMC's unwinding assertions rule out a hang too.
+            reports_hangs: checks_all || is_cbmc,
             usual_stack_size: (!has_own_rules).then_some(STACK_SIZE),
-            allows_vacuous_proofs: has_own_rules,
+            allows_vacuous_proofs: has_own_rules && !is_cbmc,
         }
     }
 

@@ -21,7 +21,7 @@ pub fn c_config(inputs: &Inputs, files: Vec<PathBuf>, optimise: Optimise) -> all
         malloc_never_fails: inputs.malloc_never_fails,
         harmless: inputs.harmless.clone(),
         stubs: inputs.stub.clone(),
-        cbmc: None,
+        cbmc: inputs.cbmc.config(),
         optimise,
         supervision: Arc::default(),
         all_functions: inputs.all_functions,

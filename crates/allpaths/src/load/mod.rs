@@ -63,7 +63,10 @@ pub fn is_by_function(inputs: &Inputs, sources: &Sources) -> Result<bool, InputE
             "--stub replaces functions of C, and cannot replace a Java method yet".into(),
         ));
     }
-    let is_whole = inputs.ignore_contracts || property != Property::Default;
+    if language == SourceLanguage::Java && inputs.cbmc.is_on {
+        return Err(InputError::Invalid("--cbmc is for C".into()));
+    }
+    let is_whole = inputs.ignore_contracts || inputs.cbmc.is_on || property != Property::Default;
     match files.iter().find(|file| file.extension().is_some_and(|extension| extension == "x")) {
         Some(file) if is_whole => {
             let file = file.display();

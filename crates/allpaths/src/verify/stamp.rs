@@ -42,9 +42,10 @@ pub fn stamp(shard: Shard, sources: Option<&str>, finished: bool) -> Result<Stam
 pub fn describe_program(text: u64, inputs: &Inputs) -> String {
     let (paths, include_dirs, classpath, java_home) = Default::default();
     let compiler = inputs.compiler.clone().without_paths();
+    let cbmc = inputs.cbmc.clone().without_folders();
     format!(
         "{text} {:?}",
-        Inputs { paths, include_dirs, compiler, classpath, java_home, ..inputs.clone() }
+        Inputs { paths, include_dirs, compiler, cbmc, classpath, java_home, ..inputs.clone() }
     )
 }
 

@@ -40,6 +40,8 @@ pub struct Options {
     pub ms_extensions: bool,
     /// Whether annotations are read, and each function is hashed.
     pub is_by_function: bool,
+    /// Whether the file is in CBMC's dialect.
+    pub is_cbmc: bool,
 }
 
 impl Options {

@@ -68,7 +68,14 @@ impl Draft<'_> {
         }
         let fails =
             self.input(&format!("{name} fails"), Repr::TRUTH, InputSource::AllocationFailure);
-        fails.or(bytes.compare_with(CompareOp::SLt, 0)).choose(self.out_of_memory(), block)
+        let is_too_large = match self.linker.policy.object_bits {
+            Some(taken) => {
+                let bits = self.linker.pointer_width.bits().saturating_sub(taken + 1);
+                bytes.compare_with(CompareOp::ULe, 1 << bits).negated()
+            }
+            None => bytes.compare_with(CompareOp::SLt, 0),
+        };
+        fails.or(is_too_large).choose(self.out_of_memory(), block)
     }
 
     fn out_of_memory(&mut self) -> Expr {

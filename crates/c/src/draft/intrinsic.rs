@@ -35,6 +35,12 @@ impl Draft<'_> {
             true => Some(self.harmless(name, result)),
             false => self.intrinsic(name, &mut arguments, &mut steps, result),
         };
+        let value = match value {
+            None if self.linker.policy.is_cbmc => {
+                self.cbmc_intrinsic(name, &mut arguments, &mut steps, result)
+            }
+            value => value,
+        };
         let value = value.unwrap_or_else(|| self.fail(Check::Bodiless(name.into()), result));
         let unused = arguments.0.into_iter().rev();
         value.convert(result).after(unused.chain(steps).collect())
@@ -145,7 +151,7 @@ impl Draft<'_> {
 
             "memcpy" | "memmove" => {
                 let [to, from, length] = self.arguments(given, steps, [pointer, pointer, size]);
-                if name == "memcpy" && policy.checks_all {
+                if name == "memcpy" && policy.property == Property::Default {
                     let are_apart = self.native(
                         Native::AreApart,
                         vec![to.clone(), from.clone(), length.clone()],
@@ -205,6 +211,10 @@ impl Draft<'_> {
                     Class::Library(name.as_str().into()),
                     InputSource::Environment,
                 )
+            }
+            "__allpaths_lend" => {
+                let class = self.linker.class(Class::Snapshot);
+                self.native(Native::Lend(class), vec![given.take(0, size)], pointer)
             }
             "__allpaths_invalid_format" => self.fail(Check::Format, Repr::Void),
             "__allpaths_unknown" => {
@@ -266,7 +276,7 @@ impl Draft<'_> {
 
     /// Even no bytes need valid pointers (C17 7.24.1p2), but SV-COMP counts only accesses.
     fn unless_empty(&self, length: Expr, access: Expr) -> Expr {
-        if self.linker.policy.checks_all {
+        if self.linker.policy.property == Property::Default {
             access
         } else {
             length.compare_with(CompareOp::Ne, 0).then(access)
@@ -274,7 +284,7 @@ impl Draft<'_> {
     }
 
     /// The text of an argument that is a string literal.
-    fn literal(&self, given: &Arguments, index: usize) -> Option<String> {
+    pub(super) fn literal(&self, given: &Arguments, index: usize) -> Option<String> {
         let Node::Global(object, 0) = given.0.get(index)?.node else { return None };
         let Global::Literal(bytes) = &self.linker.globals[object.index()] else { return None };
         Some(String::from_utf8_lossy(bytes.strip_suffix(&[0])?).into())

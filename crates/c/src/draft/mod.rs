@@ -2,6 +2,7 @@
 
 mod arbitrary;
 mod call;
+mod cbmc;
 mod contract;
 mod exit;
 mod heap;

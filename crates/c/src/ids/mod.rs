@@ -8,5 +8,6 @@ pub use keys::{
     Callable, Class, ContractId, Definition, Global, Linked, List, OPENER, Placeholder, Word,
 };
 pub use native::{
-    Cycle, EXCESS, FUSED, Guard, Marks, Native, Operation, Passed, Purpose, Rounding, StubCall,
+    Cycle, EXCESS, FUSED, Guard, Marks, Native, Operation, Passed, Purpose, Query, Rounding,
+    StubCall,
 };

@@ -83,6 +83,7 @@ pub enum Native {
     Deadlock,
     Contract(Operation),
     Guard(Guard),
+    Query(Query),
 }
 
 impl Native {
@@ -115,6 +116,20 @@ impl Native {
             _ => return None,
         })
     }
+}
+
+/// What CBMC's built-in functions do with a pointer. The first three take a size too.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Query {
+    CanRead,
+    CanWrite,
+    /// Like `CanRead`, but never a fault.
+    IsInBlock,
+    Object,
+    Offset,
+    Size,
+    IsOnHeap,
+    Havoc,
 }
 
 #[derive(PartialEq, Eq, Hash)]

@@ -69,6 +69,7 @@ pub const FILES: &[(&str, &str)] = files![
     "stdio.c",
     "stdlib.c",
     "string.c",
+    "uninterpreted.c",
     "wchar.c"
 ];
 

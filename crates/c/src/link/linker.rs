@@ -41,10 +41,11 @@ pub struct Linker {
     pub build_assumptions: Vec<String>,
     left_out: Vec<LeftOut>,
     harmless: Vec<String>,
+    pub(super) removed_bodies: Vec<String>,
     /// The functions that stubs replace, and what runs in their place.
     pub(super) replacements: FxHashMap<Linked, Linked>,
     user_units: Vec<Unit>,
-    externals: FxHashMap<Arc<str>, (Definition, Strength)>,
+    pub(super) externals: FxHashMap<Arc<str>, (Definition, Strength)>,
     /// Each file of the library is parsed when it is first needed. Their ids follow the user's.
     library_units: Vec<OnceLock<Unit>>,
     can_leak: OnceLock<bool>,
@@ -72,7 +73,7 @@ pub struct Linker {
 impl Linker {
     pub fn new(config: &Config, target: Target) -> Linker {
         Linker {
-            policy: Policy::new(config.property, config.malloc_never_fails, &config.checks),
+            policy: Policy::new(config),
             pointer_width: Width::new(target.pointer_bits()),
             optimise: config.optimise,
             defers_arguments: false.into(),
@@ -82,6 +83,7 @@ impl Linker {
             build_assumptions: Vec::new(),
             left_out: Vec::new(),
             harmless: config.harmless.clone(),
+            removed_bodies: Vec::new(),
             replacements: FxHashMap::default(),
             user_units: Vec::new(),
             externals: FxHashMap::default(),
@@ -116,9 +118,14 @@ impl Linker {
         linker.evaluates_arguments_forwards |=
             sources.iter().any(|(_, it)| it.target_macros.defines("__clang__"));
         linker.policy.allocation_may_fail &= !sources.iter().any(|(path, _)| is_x_file(path));
+        let is_cbmc = config.cbmc.is_some();
+        let paths: Vec<_> = sources.iter().map(|(path, _)| path.clone()).collect();
         for (path, options) in sources {
-            let add = || linker.add(&path, &Options { is_by_function, ..options });
+            let add = || linker.add(&path, &Options { is_by_function, is_cbmc, ..options });
             config.supervision.reading.during(path.clone(), || reading::during(&path, add))?;
+        }
+        if let Some(cbmc) = &config.cbmc {
+            linker.link_as_cbmc(cbmc, &paths);
         }
         linker.apply_stubs(&config.stubs)?;
         if is_by_function {
@@ -131,7 +138,8 @@ impl Linker {
     fn add(&mut self, path: &Path, options: &Options) -> Result<(), InputError> {
         let unit = UnitId(self.user_units.len());
         let parsed = Unit::parse(unit, path, options).map_err(InputError::Invalid)?;
-        let exports: Vec<_> = parsed.exports().collect();
+        // CBMC's rules settle the names once all the files are read.
+        let exports: Vec<_> = parsed.exports().filter(|_| !options.is_cbmc).collect();
         self.user_units.push(parsed);
         for (name, decl, strength) in exports {
             let definition = Definition { unit, decl };

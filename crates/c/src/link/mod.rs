@@ -1,6 +1,7 @@
 //! The whole program: its units, its contracts, and the ids that they share.
 
 mod assertions;
+mod cbmc;
 mod contract_rules;
 mod contracts;
 mod describe;

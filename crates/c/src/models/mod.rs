@@ -13,6 +13,7 @@ mod mismatch;
 mod native;
 mod number_text;
 mod output;
+mod query;
 mod rounding;
 mod strings;
 mod stub;

@@ -143,6 +143,7 @@ impl Native {
                 None
             }
             (Native::Guard(guard), _) => guard.run(machine, arguments)?,
+            (Native::Query(query), _) => query.run(machine, arguments)?,
             (Native::Contract(operation), _) => operation.run(linker, machine, arguments)?,
             (Native::Doubt(reason), []) => {
                 machine.leave_gap(Reason::Unsupported(reason.to_string()));

@@ -4,6 +4,7 @@
 
 mod aliasing;
 mod bounds;
+mod cbmc;
 mod contract;
 mod diagnostics;
 mod digest;

@@ -1,7 +1,9 @@
 //! From a file to a typed tree: parsing and type checking.
 
 use super::{
-    Unit, UnitId, contract,
+    Unit, UnitId,
+    cbmc::{self, Pragmas},
+    contract,
     diagnostics::{describe, first_error},
     leniency,
     preprocess::{self, GCC, Preprocessed},
@@ -27,12 +29,12 @@ const RETURN_FROM_VOID: &str = "'return' with a value, in function returning voi
 impl Unit {
     /// Fails with the place and the cause of the first error.
     pub fn parse(id: UnitId, path: &Path, options: &Options) -> Result<Unit, String> {
-        Unit::parse_after(
-            if options.is_by_function { contract::PRELUDE } else { "" },
-            id,
-            path,
-            options,
-        )
+        let prelude = match options {
+            Options { is_by_function: true, .. } => contract::PRELUDE,
+            Options { is_cbmc: true, .. } => cbmc::PRELUDE,
+            _ => "",
+        };
+        Unit::parse_after(prelude, id, path, options)
     }
 
     /// The file, its headers, and the macros that were defined before it.
@@ -57,6 +59,12 @@ impl Unit {
                 .map(|(tokens, found)| (tokens, Some(found)))
                 .map_err(|error| describe(&sources, &error))?;
         }
+        let mut pragmas = Pragmas::default();
+        if options.is_cbmc {
+            pragmas = Pragmas::new(&preprocessed, &names);
+            preprocessed = cbmc::rewrite(&preprocessed, &mut names)
+                .map_err(|error| describe(&sources, &error))?;
+        }
 
         let convert = Convert {
             keywords: &keywords,
@@ -76,7 +84,8 @@ impl Unit {
                 type_names: &type_names,
                 ..rucc_parse::Context::new(&names, std)
             };
-            let parsed = rucc_parse::parse(&tokens, context);
+            let mut parsed = rucc_parse::parse(&tokens, context);
+            parsed.diagnostics.retain(|error| !(options.is_cbmc && cbmc::accepts(error)));
             match first_error(&sources, &parsed.diagnostics) {
                 Ok(()) => break parsed,
                 Err(_) if leniency::end_last_members(&mut preprocessed, &names) => {}
@@ -114,6 +123,7 @@ impl Unit {
             leniency::is_completed_later(error, &parsed.ast, &checked.tast, &checked.types, &names)
         };
         checked.diagnostics.retain(|error| !is_completed(error));
+        checked.diagnostics.retain(|error| !(options.is_cbmc && cbmc::accepts(error)));
         first_error(&sources, &checked.diagnostics)?;
         if let Some(error) =
             checked.diagnostics.iter().find(|it| is_x_file && it.message == RETURN_FROM_VOID)
@@ -136,6 +146,7 @@ impl Unit {
             floats,
             wide_constants,
             annotations,
+            pragmas,
             digests,
             tast,
             types,

@@ -102,6 +102,10 @@ impl Unit {
         self.tast[id].body.is_some()
     }
 
+    pub fn is_static(&self, DeclRef(id): DeclRef) -> bool {
+        self.tast[id].linkage != Linkage::External
+    }
+
     pub fn is_constant(&self, DeclRef(id): DeclRef) -> bool {
         self.types.object_quals(self.tast[id].ty).has(Qualifiers::CONST)
     }

@@ -1,7 +1,8 @@
 //! What is kept of a file once it has been read.
 
 use super::{
-    contract::Annotation, promises::Promises, typedefs::Written, wide_constants::WideConstants,
+    cbmc::Pragmas, contract::Annotation, promises::Promises, typedefs::Written,
+    wide_constants::WideConstants,
 };
 use crate::build::Floats;
 use rucc_base::{Interner, Symbol};
@@ -39,6 +40,7 @@ pub struct Unit {
     pub wide_constants: WideConstants,
     /// Its contracts, if annotations were looked for.
     pub annotations: Option<Vec<Annotation>>,
+    pub pragmas: Pragmas,
     pub(super) digests: Digests,
     pub tast: Tast,
     pub types: Types,

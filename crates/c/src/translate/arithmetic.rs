@@ -7,6 +7,7 @@ use crate::{
     tree::{Expr, Node, Place, Repr},
 };
 use allpaths_ir::{BinaryOp, Checks, CompareOp, FloatBinaryOp, FloatCompareOp, FloatUnaryOp};
+use allpaths_machine::ViolationKind;
 use rucc_ast::{BinaryOp as Operator, UnaryOp};
 use rucc_sema::{ExprId, ExprKind};
 use rucc_types::{TypeId, TypeKind};
@@ -204,11 +205,9 @@ impl Translator<'_> {
         let is_defined = self.unit.wraps && !matches!(op, BinaryOp::SDiv | BinaryOp::SRem);
         // Only the lanes of a vector are narrower than `int`, and they wrap.
         let can_overflow = lhs.repr.is_signed() && lhs.repr.size() >= 4 && !is_defined;
-        let checks = if can_overflow && self.draft.linker.policy.checks_overflow {
-            Checks::Overflow
-        } else {
-            Checks::Operands
-        };
+        let is_checked = self.draft.linker.policy.checks_overflow
+            && self.pragma(ViolationKind::OVERFLOW) != Some(false);
+        let checks = if can_overflow && is_checked { Checks::Overflow } else { Checks::Operands };
         lhs.checked(op, checks, rhs)
     }
 

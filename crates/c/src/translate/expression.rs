@@ -9,6 +9,7 @@ use crate::{
     tree::{Expr, Node, Place, Repr},
 };
 use allpaths_ir::{FloatCompareOp, FloatUnaryOp, Format};
+use allpaths_machine::ViolationKind;
 use rucc_ast::UnaryOp;
 use rucc_sema::{
     Category, Const, Conversion, DeclId, DeclKind, ExprId, ExprKind, ExprList, Stmt, StmtId,
@@ -25,12 +26,16 @@ impl Translator<'_> {
             return self.draft.read(local);
         }
         self.callees.take_if(|_| matches!(self.unit.repr(self.unit.tast[id].ty), Repr::Pointer(_)));
-        let translated = self.translate(id);
+        let translated = self.in_expression(id, |this| this.translate(id));
         self.finish(id, translated, self.repr_of(id))
     }
 
     /// Translates an expression whose value is not used.
     pub(super) fn effect(&mut self, id: ExprId) -> Expr {
+        self.in_expression(id, |this| this.effect_here(id))
+    }
+
+    fn effect_here(&mut self, id: ExprId) -> Expr {
         let expr = self.unit.tast[id];
         let translated = match expr.kind {
             ExprKind::Convert { kind: Conversion::Void, operand } => return self.effect(operand),
@@ -169,7 +174,7 @@ impl Translator<'_> {
             return self.call(callee, args, unit.repr(to));
         }
         let mut value = self.value(operand);
-        if is_implicit {
+        if is_implicit || self.draft.linker.policy.is_cbmc {
             value = self.without_narrowing(value, unit.repr(to));
         }
         let converted = self.convert(value, from, to)?;
@@ -198,7 +203,9 @@ impl Translator<'_> {
         let (from @ Repr::Float(_), Repr::Int { width, signed }) = (value.repr, to) else {
             return value.convert(to);
         };
-        if to == Repr::TRUTH || !self.draft.linker.policy.checks_all {
+        let is_checked =
+            self.draft.linker.policy.checks_all || self.wants(ViolationKind::NARROWING);
+        if to == Repr::TRUTH || !is_checked {
             return value.convert(to);
         }
         let mut steps = Vec::new();

@@ -70,6 +70,7 @@ impl Unit {
             restrictions: Default::default(),
             variadic_arguments: None,
             mode: Mode::Code,
+            span: self.tast.definition_span(function.0),
             abstract_of: None,
             is_verified: false,
             is_traced: false,

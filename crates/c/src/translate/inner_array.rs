@@ -29,7 +29,7 @@ impl Translator<'_> {
     pub(super) fn room_of(&mut self, array: ExprId) -> Option<Room> {
         let (unit, ty) = (self.unit, self.unit.tast[array].ty);
         let length = match unit.kind(ty) {
-            _ if !self.checks_language() => return None,
+            _ if !self.checks_numbers() => return None,
             TypeKind::Array { len: ArrayLen::Fixed(length @ 1..), .. } => length,
             TypeKind::Array { len: ArrayLen::Variable(_), .. } => u64::MAX,
             _ => return None,

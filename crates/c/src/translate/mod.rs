@@ -31,6 +31,7 @@ use crate::{
     tree::{Expr, Label, LocalId, Repr, ScopeId},
 };
 use allpaths_ir::Location;
+use allpaths_machine::ViolationKind;
 use rucc_diag::Span;
 use rucc_sema::{CaseId, DeclFlags, DeclId, ExprId, ExprList, LabelId};
 use rustc_hash::FxHashMap;
@@ -64,6 +65,8 @@ struct Translator<'a> {
     result_address: Option<Expr>,
     variadic_arguments: Option<Expr>,
     mode: Mode,
+    /// The innermost expression that is being translated.
+    span: Span,
     /// The contract whose abstract this is.
     abstract_of: Option<&'a Contract>,
     /// Whether this is the function that is being verified on its own, and whether it has a
@@ -142,6 +145,23 @@ impl Translator<'_> {
             && !self.unit.is_library
             && !self.unit.is_x_file
             && self.mode == Mode::Code
+    }
+
+    /// Whether indices and arithmetic are checked, which CBMC's rules ask for too.
+    fn checks_numbers(&self) -> bool {
+        self.checks_language() || (self.draft.linker.policy.is_cbmc && !self.unit.is_library)
+    }
+
+    /// Whether a pragma has switched this check on or off here.
+    fn pragma(&self, kind: ViolationKind) -> Option<bool> {
+        self.unit.pragmas.at(self.span, kind)
+    }
+
+    fn in_expression<T>(&mut self, id: ExprId, translate: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.span, self.unit.tast.expr_span(id));
+        let result = translate(self);
+        self.span = outer;
+        result
     }
 
     fn location(&mut self, span: Span) -> Location {

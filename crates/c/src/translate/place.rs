@@ -3,11 +3,12 @@
 use super::Translator;
 use crate::{
     checks::{Assumption, Check},
+    ids::{Native, Query},
     syntax::{Translated, unsupported},
     tree::{Bits, Expr, Node, Place, Repr, Storage},
 };
-use allpaths_ir::{BinaryOp, Checks, CompareOp};
-use allpaths_machine::Access;
+use allpaths_ir::{BinaryOp, Checks, CompareOp, InputSource};
+use allpaths_machine::{Access, ViolationKind};
 use rucc_ast::UnaryOp;
 use rucc_sema::{Conversion, DeclId, DeclKind, ExprId, ExprKind, StorageDuration};
 use rucc_types::{Qualifiers, TypeId, TypeKind};
@@ -191,7 +192,8 @@ impl Translator<'_> {
     /// The pointer that an array decays to.
     pub(super) fn address_of_array(&mut self, array: ExprId) -> Translated {
         let start = self.address(array)?;
-        match self.room_of(array).filter(|_| !self.runs_of_rows.contains(&array)) {
+        let is_confined = self.checks_language() && !self.runs_of_rows.contains(&array);
+        match self.room_of(array).filter(|_| is_confined) {
             Some(room) => self.confined(start, room),
             None => Ok(start),
         }
@@ -201,7 +203,7 @@ impl Translator<'_> {
     /// bounds.
     fn may_wrap(&self, count: &Expr, size: &Expr) -> bool {
         let is_wide = count.repr.width() >= size.repr.width();
-        is_wide && self.checks_language() && size.as_constant().is_none_or(|size| size > 1)
+        is_wide && self.checks_numbers() && size.as_constant().is_none_or(|size| size > 1)
     }
 
     /// Moves a pointer forwards or back by `count` elements.
@@ -238,7 +240,26 @@ impl Translator<'_> {
                 self.rely_on(Assumption::Volatile, id);
             }
         }
+        if self.pragma(ViolationKind::INVALID_POINTER) == Some(false) {
+            return Ok(self.load_unchecked(place, id));
+        }
         Ok(self.load(place, id))
+    }
+
+    /// Where a pragma has switched CBMC's pointer check off, a read outside a block gives any value.
+    fn load_unchecked(&mut self, place: Place, id: ExprId) -> Expr {
+        let (repr, mut steps) = (self.repr_of(id), Vec::new());
+        if !matches!(place, Place::Memory { bits: None, .. }) || repr.width().is_none() {
+            return self.load(place, id);
+        }
+        let address = self.address_of(place);
+        let address = self.draft.keep(&mut steps, address);
+        let range = vec![address.clone(), self.draft.size().constant(repr.size().into())];
+        let is_valid = self.draft.native(Native::Query(Query::IsInBlock), range, Repr::TRUTH);
+        let note = "A read outside a block gives any value where a pragma says not to check it.";
+        let note = self.draft.note(note.into());
+        let any = self.draft.input("a read outside a block", repr, InputSource::Indeterminate);
+        is_valid.choose(address.load(repr), any.after(vec![note])).after(steps)
     }
 
     /// A `_Bool` in memory, whose byte must be 0 or 1 (C17 6.2.6.1p5).

@@ -4,6 +4,7 @@
 use super::Translator;
 use crate::{
     checks::Check,
+    ids::{Native, Query},
     tree::{Expr, Repr},
 };
 use allpaths_ir::{BinaryOp, CompareOp, OverflowOp, Width};
@@ -13,8 +14,10 @@ use allpaths_machine::ViolationKind;
 const ADDRESS_BITS: u32 = 47;
 
 impl Translator<'_> {
-    fn wants(&self, kind: ViolationKind) -> bool {
-        self.checks_language() && self.draft.linker.is_checked(kind)
+    pub(super) fn wants(&self, kind: ViolationKind) -> bool {
+        self.checks_numbers()
+            && self.pragma(kind) != Some(false)
+            && self.draft.linker.is_checked(kind)
     }
 
     /// The test for an operator on unsigned numbers, if it is wanted.
@@ -65,6 +68,22 @@ impl Translator<'_> {
         value.after(steps)
     }
 
+    /// CBMC wants the result within its block, or just past the end.
+    fn check_stays_in_block(
+        &mut self,
+        op: BinaryOp,
+        pointer: &Expr,
+        count: &Expr,
+        size: &Expr,
+    ) -> Expr {
+        let count = count.clone().convert(self.draft.size());
+        let moved = pointer.clone().binary(op, count.clone().binary(BinaryOp::Mul, size.clone()));
+        let range = vec![moved, self.draft.size().constant(0)];
+        let is_inside = self.draft.native(Native::Query(Query::IsInBlock), range, Repr::TRUTH);
+        let stays = count.compare_with(CompareOp::Eq, 0);
+        self.draft.check(stays.binary(BinaryOp::Or, is_inside), Check::PointerOutside)
+    }
+
     /// Checks that moving a pointer by `count` elements of that size neither starts at null nor
     /// wraps around.
     pub(super) fn check_pointer_overflow(
@@ -80,6 +99,9 @@ impl Translator<'_> {
         }
         for operand in [&mut *pointer, &mut *count] {
             *operand = self.draft.keep(steps, std::mem::replace(operand, Expr::NOTHING));
+        }
+        if self.draft.linker.policy.is_cbmc {
+            return steps.push(self.check_stays_in_block(op, pointer, count, size));
         }
         let (exact, bits) = (Repr::signed(Width::W128), self.draft.linker.pointer_width.bits() - 1);
         let mut bytes =

@@ -23,6 +23,7 @@ const PATHS: &[&str] = &[
     "include-file",
     "imacros",
     "sysroot",
+    "remove-from",
 ];
 /// These say what to do with the verdict, or with the whole project.
 const ONLY_ON_THE_COMMAND_LINE: [&str; 8] =

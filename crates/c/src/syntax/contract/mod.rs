@@ -8,7 +8,7 @@ mod tokens;
 mod top_level;
 
 pub use rewrite::rewrite;
-pub use tokens::{declared_name, group, nesting, spelling};
+pub use tokens::{declared_name, group, nesting, outermost, spelling};
 
 use rucc_base::Symbol;
 
