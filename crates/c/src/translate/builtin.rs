@@ -161,7 +161,10 @@ impl Translator<'_> {
             rucc_sema::OverflowOp::Sub => (BinaryOp::Sub, OverflowOp::SSub, OverflowOp::USub),
             rucc_sema::OverflowOp::Mul => (BinaryOp::Mul, OverflowOp::SMul, OverflowOp::UMul),
         };
-        let value = self.draft.keep(&mut steps, lhs.clone().binary(op, rhs.clone()));
+        // The test comes first, since the machine may settle a factor there.
+        let test = if exact.is_signed() { signed } else { unsigned };
+        let overflows = self.draft.keep(&mut steps, lhs.clone().overflows(test, rhs.clone()));
+        let value = self.draft.keep(&mut steps, lhs.binary(op, rhs));
         let narrowed = value.clone().convert(target);
         steps.push(if stores {
             self.value(result).store(narrowed.clone())
@@ -169,10 +172,7 @@ impl Translator<'_> {
             self.effect(result)
         });
         let is_cut = narrowed.convert(exact).compare(CompareOp::Ne, value);
-        Ok(lhs
-            .overflows(if exact.is_signed() { signed } else { unsigned }, rhs)
-            .or(is_cut)
-            .after(steps))
+        Ok(overflows.or(is_cut).after(steps))
     }
 }
 

@@ -27,6 +27,7 @@ mod decide;
 mod driver;
 mod effort;
 mod explain;
+mod factors;
 mod growth;
 mod inputs;
 mod leaks;

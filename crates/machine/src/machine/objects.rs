@@ -79,7 +79,7 @@ impl Machine<'_> {
             };
             let info = InputInfo {
                 name,
-                scalar: self.element_type(class),
+                scalar: self.input_type(class),
                 source: InputSource::Indeterminate,
             };
             self.fill_with_input(id, &info)?;
@@ -92,6 +92,17 @@ impl Machine<'_> {
         let object = self.object(id)?;
         let (storage, class, element) = (object.storage, object.class, object.element_width());
         Ok(if storage == Storage::Managed { element } else { self.element_type(class).width() })
+    }
+
+    /// What an unwritten block is an input of. Most members of a struct that is made of whole words
+    /// are such words, and the solver is slower with a number that is joined from eight bytes.
+    fn input_type(&self, class: ClassId) -> Scalar {
+        match self.language.class_type(class).map(|ty| self.language.describe(ty)) {
+            Some(ty) if matches!(ty.shape, Shape::Record(_)) && ty.size.is_multiple_of(8) => {
+                Scalar::Unsigned(Width::W64)
+            }
+            _ => self.element_type(class),
+        }
     }
 
     /// What such a block is best read as.

@@ -6,8 +6,8 @@ use crate::{
     state::is_failure,
 };
 use allpaths_ir::{
-    BinaryOp, CompareOp, Function, InputInfo, Instr, Kind, Operand, Pc, Reg, SwitchTable, Value,
-    Width,
+    BinaryOp, CompareOp, Function, InputInfo, Instr, Kind, Operand, OverflowOp, Pc, Reg,
+    SwitchTable, Value, Width,
 };
 use allpaths_smt::{Split, Term};
 use smallvec::SmallVec;
@@ -255,6 +255,11 @@ impl Machine<'_> {
             }
             Instr::Binary { op, width, checks, dst, lhs, rhs } => {
                 let (lhs, rhs) = self.pair(function, width, lhs, rhs)?;
+                let (lhs, rhs) = match op {
+                    BinaryOp::Mul => self.known_factors(lhs, rhs)?,
+                    BinaryOp::UDiv | BinaryOp::URem => self.split_factors(lhs, rhs)?,
+                    _ => (lhs, rhs),
+                };
                 (dst, self.checked_binary(op, checks, lhs, rhs)?)
             }
             Instr::Compare { op, width, dst, lhs, rhs } => {
@@ -263,6 +268,10 @@ impl Machine<'_> {
             }
             Instr::Overflows { op, width, dst, lhs, rhs } => {
                 let (lhs, rhs) = self.pair(function, width, lhs, rhs)?;
+                let (lhs, rhs) = match op {
+                    OverflowOp::UMul => self.split_factors(lhs, rhs)?,
+                    _ => (lhs, rhs),
+                };
                 (dst, self.overflows(op, lhs, rhs)?)
             }
             Instr::FloatBinary { op, format, dst, lhs, rhs } => {
