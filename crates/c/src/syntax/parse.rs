@@ -18,7 +18,7 @@ use crate::{
     library::{self, nondet_declaration},
 };
 use rucc_base::Interner;
-use rucc_diag::Diagnostic;
+use rucc_diag::{Diagnostic, Span};
 use rucc_lex::{Convert, Keywords};
 use rucc_sema::Checker;
 use std::path::Path;
@@ -34,7 +34,7 @@ impl Unit {
             Options { is_cbmc: true, .. } => cbmc::PRELUDE,
             _ => "",
         };
-        Unit::parse_after(prelude, id, path, options)
+        Unit::parse_after(prelude, &[], id, path, options)
     }
 
     /// The file, its headers, and the macros that were defined before it.
@@ -44,6 +44,7 @@ impl Unit {
 
     fn parse_after(
         prelude: &str,
+        redeclared: &[Span],
         id: UnitId,
         path: &Path,
         options: &Options,
@@ -62,6 +63,7 @@ impl Unit {
         let mut pragmas = Pragmas::default();
         if options.is_cbmc {
             pragmas = Pragmas::new(&preprocessed, &names);
+            cbmc::set_apart(&mut preprocessed, redeclared, &mut names);
             preprocessed = cbmc::rewrite(&preprocessed, &mut names)
                 .map_err(|error| describe(&sources, &error))?;
         }
@@ -117,13 +119,23 @@ impl Unit {
             .collect();
         missing.extend(checked.diagnostics.iter().filter_map(missing_nondet_declaration));
         if !missing.is_empty() {
-            return Unit::parse_after(&[prelude, &missing].concat(), id, path, options);
+            return Unit::parse_after(&[prelude, &missing].concat(), redeclared, id, path, options);
+        }
+        let conflicts = checked.diagnostics.iter().filter_map(cbmc::redeclared_function);
+        let conflicts: Vec<_> = conflicts.filter(|span| !redeclared.contains(span)).collect();
+        if options.is_cbmc && !conflicts.is_empty() {
+            return Unit::parse_after(
+                prelude,
+                &[redeclared, &conflicts].concat(),
+                id,
+                path,
+                options,
+            );
         }
         let is_completed = |error: &_| {
             leniency::is_completed_later(error, &parsed.ast, &checked.tast, &checked.types, &names)
         };
         checked.diagnostics.retain(|error| !is_completed(error));
-        checked.diagnostics.retain(|error| !(options.is_cbmc && cbmc::accepts(error)));
         first_error(&sources, &checked.diagnostics)?;
         if let Some(error) =
             checked.diagnostics.iter().find(|it| is_x_file && it.message == RETURN_FROM_VOID)

@@ -79,8 +79,9 @@ impl Unit {
         self.tast[function.0].startup.before.is_some() && self.parameters(function).next().is_some()
     }
 
+    /// Without the space that sets a function apart which CBMC lets be declared twice.
     pub fn name(&self, DeclRef(id): DeclRef) -> Arc<str> {
-        self.tast[id].name.map_or("", |name| self.names.resolve(name)).into()
+        self.tast[id].name.map_or("", |name| self.names.resolve(name)).trim_end().into()
     }
 
     /// The name that the linker sees.

@@ -20,6 +20,7 @@ mod rounding;
 mod statement;
 mod stub;
 mod types;
+mod unchecked;
 mod wrapping;
 
 use crate::{

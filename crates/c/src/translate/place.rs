@@ -3,11 +3,10 @@
 use super::Translator;
 use crate::{
     checks::{Assumption, Check},
-    ids::{Native, Query},
     syntax::{Translated, unsupported},
     tree::{Bits, Expr, Node, Place, Repr, Storage},
 };
-use allpaths_ir::{BinaryOp, Checks, CompareOp, InputSource};
+use allpaths_ir::{BinaryOp, Checks, CompareOp};
 use allpaths_machine::{Access, ViolationKind};
 use rucc_ast::UnaryOp;
 use rucc_sema::{Conversion, DeclId, DeclKind, ExprId, ExprKind, StorageDuration};
@@ -244,22 +243,6 @@ impl Translator<'_> {
             return Ok(self.load_unchecked(place, id));
         }
         Ok(self.load(place, id))
-    }
-
-    /// Where a pragma has switched CBMC's pointer check off, a read outside a block gives any value.
-    fn load_unchecked(&mut self, place: Place, id: ExprId) -> Expr {
-        let (repr, mut steps) = (self.repr_of(id), Vec::new());
-        if !matches!(place, Place::Memory { bits: None, .. }) || repr.width().is_none() {
-            return self.load(place, id);
-        }
-        let address = self.address_of(place);
-        let address = self.draft.keep(&mut steps, address);
-        let range = vec![address.clone(), self.draft.size().constant(repr.size().into())];
-        let is_valid = self.draft.native(Native::Query(Query::IsInBlock), range, Repr::TRUTH);
-        let note = "A read outside a block gives any value where a pragma says not to check it.";
-        let note = self.draft.note(note.into());
-        let any = self.draft.input("a read outside a block", repr, InputSource::Indeterminate);
-        is_valid.choose(address.load(repr), any.after(vec![note])).after(steps)
     }
 
     /// A `_Bool` in memory, whose byte must be 0 or 1 (C17 6.2.6.1p5).

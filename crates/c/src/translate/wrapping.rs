@@ -4,7 +4,6 @@
 use super::Translator;
 use crate::{
     checks::Check,
-    ids::{Native, Query},
     tree::{Expr, Repr},
 };
 use allpaths_ir::{BinaryOp, CompareOp, OverflowOp, Width};
@@ -78,8 +77,7 @@ impl Translator<'_> {
     ) -> Expr {
         let count = count.clone().convert(self.draft.size());
         let moved = pointer.clone().binary(op, count.clone().binary(BinaryOp::Mul, size.clone()));
-        let range = vec![moved, self.draft.size().constant(0)];
-        let is_inside = self.draft.native(Native::Query(Query::IsInBlock), range, Repr::TRUTH);
+        let is_inside = self.is_in_block(&moved, 0);
         let stays = count.compare_with(CompareOp::Eq, 0);
         self.draft.check(stays.binary(BinaryOp::Or, is_inside), Check::PointerOutside)
     }

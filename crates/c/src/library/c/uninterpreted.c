@@ -1,7 +1,7 @@
 /* CBMC's uninterpreted functions, by Ackermann's reduction: equal arguments give equal results. */
 #include "library.h"
 
-void *__allpaths_lend(size_t size);
+extern void *__allpaths_lend(size_t size);
 
 static struct call {
     struct call *earlier;

@@ -6,8 +6,8 @@ mod quantifiers;
 pub use pragmas::Pragmas;
 
 use rucc_base::Interner;
-use rucc_diag::Diagnostic;
-use rucc_lex::PpToken;
+use rucc_diag::{Diagnostic, Span};
+use rucc_lex::{PpToken, PpTokenKind, Punct};
 
 pub(super) const PRELUDE: &str = include_str!("prelude.h");
 
@@ -37,9 +37,30 @@ pub(super) fn rewrite(
 
 /// Whether CBMC's compiler accepts what gcc rejects here, and the tree is still sound.
 pub(super) fn accepts(error: &Diagnostic) -> bool {
-    ["'for' loop initial declarations", "conflicting types for '__CPROVER_uninterpreted_"]
-        .iter()
-        .any(|start| error.message.starts_with(start))
+    error.message.starts_with("'for' loop initial declarations")
+}
+
+/// CBMC lets a function be declared again with another type. Gives the name of such a declaration.
+pub(super) fn redeclared_function(error: &Diagnostic) -> Option<Span> {
+    let is_conflict = error.message.starts_with("conflicting types for '");
+    (is_conflict && error.message.ends_with(")'")).then_some(error.span)
+}
+
+/// From each of these declarations on, the function's name gets a space at its end. The type
+/// checker then sees two functions, and the linker one.
+pub(super) fn set_apart(tokens: &mut [PpToken], redeclared: &[Span], names: &mut Interner) {
+    for span in redeclared {
+        let is_name = |token: &PpToken| token.span == *span && token.kind == PpTokenKind::Ident;
+        let Some(first) = tokens.iter().position(is_name) else { continue };
+        let (old, new) = (tokens[first].value, format!("{} ", word(names, &tokens[first])));
+        let (new, mut is_member) = (Some(names.intern(&new)), false);
+        for token in &mut tokens[first..] {
+            if token.value == old && !is_member {
+                token.value = new;
+            }
+            is_member = matches!(token.punct(), Some(Punct::Dot | Punct::Arrow));
+        }
+    }
 }
 
 fn word<'a>(names: &'a Interner, token: &PpToken) -> &'a str {
