@@ -3,7 +3,12 @@
 use allpaths_frontend::{Property, Supervision};
 use allpaths_ir::Optimise;
 use allpaths_machine::Checks;
-use std::{fmt, path::PathBuf, str::FromStr, sync::Arc};
+use std::{
+    fmt,
+    path::{Path, PathBuf},
+    str::FromStr,
+    sync::Arc,
+};
 
 #[derive(Clone, Debug, Default)]
 pub struct Config {
@@ -32,6 +37,16 @@ pub struct Config {
     pub supervision: Arc<Supervision>,
     /// Whether [`Functions`] has the public functions that have no contract.
     pub all_functions: bool,
+}
+
+impl Config {
+    pub(crate) fn has_database(&self) -> bool {
+        self.inputs.iter().any(|path| is_database(path))
+    }
+}
+
+pub(crate) fn is_database(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension == "json")
 }
 
 /// `NAME`, or `NAME=OTHER`.

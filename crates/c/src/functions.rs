@@ -41,8 +41,11 @@ impl Functions {
                     let is_wanted = |it: &Definition| {
                         let is_public = unit.is_public(it.decl) && !unit.is_in_header(it.decl);
                         linker.contracts.of(&Linked::Defined(*it)).is_some()
+                            || (is_public && config.all_functions && linker.is_subject(*it))
                             || (is_public
-                                && (config.all_functions || &*unit.name(it.decl) == "main"))
+                                && !config.all_functions
+                                && *unit.name(it.decl) == linker.entry_name
+                                && !linker.is_overridden(*it))
                     };
                     definitions.extend(
                         unit.functions()

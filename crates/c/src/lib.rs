@@ -40,15 +40,17 @@ mod syntax;
 mod translate;
 mod tree;
 
-pub use build::{Build, Options, Target, is_compiler_option};
+pub use build::{Options, Target, is_compiler_option};
 pub use config::{Cbmc, Config, Stub};
 pub use functions::{Function, Functions};
-pub use link::Loops;
+pub use link::{FUZZ_TARGET, Loops, Selected, Selection};
 pub use program::Program;
 pub use reading::{source_past_its_memory, stack_size};
+pub use start::FUZZ_INPUT;
 pub use stub_types::{Passing, StubType, stub_types};
 
 use allpaths_frontend::InputError;
+use build::Build;
 use link::Linker;
 use reading::read_source;
 
@@ -56,14 +58,19 @@ use reading::read_source;
 /// runs.
 pub fn load(config: &Config) -> Result<Program, InputError> {
     let linker = Linker::read(config, false)?;
-    let entry = linker.entry(config.entry.as_deref().unwrap_or("main"))?;
+    let entry = linker.entry(&linker.entry_name)?;
+    if linker.entry_name == FUZZ_TARGET && !linker.is_fuzz_target(entry) {
+        let place = linker.place_of(entry);
+        let cause = format!("{place}: `{FUZZ_TARGET}` must take a pointer and a size");
+        return Err(InputError::Invalid(cause));
+    }
     Ok(Program::new(linker, entry))
 }
 
 /// Whether an input is a `.x` file, or it or one of its own headers has an annotation. [`load`]
 /// reads neither.
 pub fn has_annotations(config: &Config) -> Result<bool, InputError> {
-    Ok(annotations::are_in(&Build::new(config)?.sources))
+    Ok(annotations::are_in(&Build::new(config, false)?.all_sources(config)?))
 }
 
 /// The first input as plain C.

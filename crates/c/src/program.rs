@@ -207,6 +207,23 @@ impl Definitions for Program {
         all.into_iter().map(|definition| linker.function(Callable::Defined(definition))).collect()
     }
 
+    fn functions_behind_pointers(&self) -> Vec<FunctionId> {
+        let (linker, mut functions) = (&self.linker, Vec::new());
+        // Reading an initialiser numbers the globals that it mentions, so the list grows.
+        for global in (0..).map_while(|index| linker.globals.get(index)) {
+            match *global {
+                Global::Function(Linked::Defined(function)) => {
+                    functions.push(linker.function(Callable::Defined(function)));
+                }
+                Global::Variable(Definition { unit, decl }) => {
+                    _ = linker.unit(unit).image(linker, decl);
+                }
+                _ => {}
+            }
+        }
+        functions
+    }
+
     fn assumptions(&self) -> Vec<Assumption> {
         let linker = &self.linker;
         let of_build = linker.build_assumptions.iter().cloned().map(Assumption::from);

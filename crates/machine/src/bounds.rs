@@ -1,6 +1,6 @@
 //! The inputs that have no largest value, and the bounds that a search puts on them.
 
-use std::{collections::BTreeSet, fmt, sync::Arc};
+use std::{collections::BTreeSet, fmt, rc::Rc, sync::Arc};
 
 /// A longer name is left out of a verdict's line.
 const LONGEST_NAME: usize = 40;
@@ -85,6 +85,34 @@ impl Stage {
     pub(crate) fn note_excess(&mut self, measure: &Measure) {
         let (_, most) = self.scale_of(measure);
         self.exceeded.insert(Bound { measure: measure.clone(), most });
+    }
+}
+
+/// How often a path in a stage has asked for one more, by the numbers of the stage's scales.
+#[derive(Clone, Debug, Default)]
+pub struct Counts(Option<Rc<[u64]>>);
+
+impl Counts {
+    /// Those that are not listed are 0, and the last that is listed is not.
+    #[inline]
+    pub fn listed(&self) -> &[u64] {
+        self.0.as_deref().unwrap_or_default()
+    }
+
+    /// Whether a path with these can ask for all that one with the others can.
+    pub fn is_within(&self, other: &Counts) -> bool {
+        self.listed().iter().enumerate().all(|(scale, own)| *own <= other.get(scale))
+    }
+
+    pub(crate) fn get(&self, scale: usize) -> u64 {
+        self.listed().get(scale).copied().unwrap_or(0)
+    }
+
+    pub(crate) fn add_one(&mut self, scale: usize) {
+        let mut counts = self.listed().to_vec();
+        counts.resize(counts.len().max(scale + 1), 0);
+        counts[scale] += 1;
+        self.0 = Some(counts.into());
     }
 }
 

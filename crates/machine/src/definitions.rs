@@ -51,6 +51,11 @@ pub trait Definitions: Sync {
         Vec::new()
     }
 
+    /// Those whose addresses the code that has been lowered so far can get at.
+    fn functions_behind_pointers(&self) -> Vec<FunctionId> {
+        Vec::new()
+    }
+
     /// The method that a virtual call runs.
     fn method(&self, class: ClassId, selector: Selector) -> Step<FunctionId> {
         Err(Stop::internal(format!("{class:?} has no {selector:?}")))

@@ -36,7 +36,7 @@ mod work;
 pub use accepted::Defect;
 pub use allpaths_smt::ExternalSolver;
 pub use assumption::Assumption;
-pub use bounds::{Bound, Measure, Stage};
+pub use bounds::{Bound, Counts, Measure, Stage};
 pub use checks::{Checks, KnownFinding, ViolationKind};
 pub use concrete::{BranchObserver, Operands};
 pub use conduct::{Conduct, Contact};

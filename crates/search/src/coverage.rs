@@ -4,21 +4,53 @@
 //! counts as reached too, up to the next instruction that a path may not get past.
 
 use crate::{FileCoverage, tuning};
-use allpaths_ir::{FileId, FunctionId, Instr, Pc, Value};
+use allpaths_ir::{Callee, FileId, Function, FunctionId, Instr, Pc, Value};
 use allpaths_machine::{Loaded, Machine, Site};
-use std::collections::BTreeMap;
+use rustc_hash::FxHashSet;
+use std::{collections::BTreeMap, rc::Rc};
 
+/// Of all the user's functions.
 pub(crate) fn coverage_by_file(machine: &Machine) -> Vec<FileCoverage> {
+    let mut defined = machine.language.defined_functions();
+    defined.retain(|id| machine.program.lowered(*id).is_none());
+    let lowered = |id| Some((id, Loaded::new(machine.language.function(id).ok()?).into()));
+    coverage(machine, defined.into_iter().take(tuning::MOST_UNCALLED).filter_map(lowered).collect())
+}
+
+/// Of the functions that were called, and of those that they name or hold a pointer to.
+pub(crate) fn coverage_from_entry(machine: &Machine) -> Vec<FileCoverage> {
+    let (language, mut pending) = (machine.language, Vec::new());
+    machine.program.lowered_functions().for_each(|(_, function)| pending.extend(callees(function)));
+    let (mut uncalled, mut seen) = (Vec::new(), FxHashSet::default());
+    while uncalled.len() < tuning::MOST_UNCALLED {
+        if pending.is_empty() {
+            pending = language.functions_behind_pointers();
+            pending.retain(|id| !seen.contains(id));
+        }
+        let Some(id) = pending.pop() else { break };
+        if seen.insert(id)
+            && machine.program.lowered(id).is_none()
+            && language.is_users(id)
+            && let Ok(function) = language.function(id)
+        {
+            pending.extend(callees(&function));
+            uncalled.push((id, Loaded::new(function).into()));
+        }
+    }
+    coverage(machine, uncalled)
+}
+
+fn callees(function: &Function) -> impl Iterator<Item = FunctionId> {
+    function.calls.iter().filter_map(|call| match call.callee {
+        Callee::Function(id) => Some(id),
+        Callee::Virtual(_) | Callee::Native(_) => None,
+    })
+}
+
+fn coverage(machine: &Machine, uncalled: Vec<(FunctionId, Rc<Loaded>)>) -> Vec<FileCoverage> {
     let called =
         machine.program.lowered_functions().map(|(id, function)| (id, function.clone(), true));
-    let uncalled = machine
-        .language
-        .defined_functions()
-        .into_iter()
-        .filter(|id| machine.program.lowered(*id).is_none());
-    let uncalled = uncalled.take(tuning::MOST_UNCALLED).filter_map(|id| {
-        Some((id, Loaded::new(machine.language.function(id).ok()?).into(), false))
-    });
+    let uncalled = uncalled.into_iter().map(|(id, function)| (id, function, false));
     let mut files = BTreeMap::<FileId, BTreeMap<u32, bool>>::new();
     for (id, function, is_called) in
         called.chain(uncalled).filter(|(_, function, _)| !function.is_library)

@@ -23,6 +23,10 @@ pub(crate) struct Explorer {
     waiting: VecDeque<Waiting>,
     /// Whether it is one stage of the bounded search.
     is_bounded: bool,
+    /// In a stage, the paths whose counts add up to more than `level` wait here until no other is
+    /// left. A state is then first seen by the path that can go furthest from it.
+    deferred: Vec<Waiting>,
+    level: u64,
     sampler: Sampler,
     /// Whether models may approximate.
     pub approximates: bool,
@@ -62,7 +66,11 @@ impl Search for Explorer {
         machine.aside(&mut mode, |machine| {
             while machine.work() < until && !findings.is_enough() && !machine.is_interrupted() {
                 let Some(next) = self.next_path() else { return };
-                self.take_turn(machine, findings, next);
+                if self.is_bounded {
+                    self.take_turn_in_stage(machine, findings, next);
+                } else {
+                    self.take_turn(machine, findings, next);
+                }
                 if self.waiting.is_empty() && !findings.is_enough() {
                     self.account_for_traps(machine, findings);
                 }
@@ -97,6 +105,8 @@ impl Explorer {
             exploration,
             waiting: [Waiting { path, number: 0 }].into(),
             is_bounded,
+            deferred: Vec::new(),
+            level: 0,
             sampler: Sampler::default(),
             approximates,
             conflict_budget,
@@ -187,6 +197,23 @@ impl Explorer {
             self.waiting.pop_back()
         } else {
             self.waiting.pop_front()
+        }
+    }
+
+    fn take_turn_in_stage(
+        &mut self,
+        machine: &mut Machine,
+        findings: &mut Findings,
+        next: Waiting,
+    ) {
+        if next.path.state().counts.listed().iter().sum::<u64>() > self.level {
+            self.deferred.push(next);
+        } else {
+            self.take_turn(machine, findings, next);
+        }
+        if self.waiting.is_empty() {
+            self.level += 1;
+            self.waiting.extend(self.deferred.drain(..));
         }
     }
 

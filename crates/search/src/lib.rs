@@ -13,6 +13,7 @@ mod explore;
 mod findings;
 mod guess;
 mod hangs;
+mod hot_spots;
 mod invariants;
 mod lane;
 mod merge;
@@ -37,8 +38,8 @@ pub use board::Board;
 pub use options::{Control, Options, Role};
 pub use replay::run_concretely;
 pub use report::{
-    ClosedLoop, Ending, FileCoverage, LoopFact, Part, PathRecord, Report, Statistics, Survey,
-    Undecided, Verdict, why_loop_is_safe,
+    ClosedLoop, Ending, FileCoverage, HotSpot, LoopFact, Part, PathRecord, Report, Statistics,
+    Survey, Undecided, Verdict, why_loop_is_safe,
 };
 pub use technique::Technique;
 pub use verify::verify;

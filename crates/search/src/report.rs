@@ -156,9 +156,21 @@ impl Verdict {
 pub struct Undecided {
     /// Never empty. The first is the one to name.
     pub gaps: Vec<Gap>,
-    /// The places that forked most, with their counts.
-    pub busiest_branches: Vec<(Position, u64)>,
+    /// The busiest first.
+    pub hot_spots: Vec<HotSpot>,
+    /// Of the functions that the entry can lead to.
     pub coverage: Vec<FileCoverage>,
+}
+
+/// A line at which many paths have forked.
+#[derive(Clone, Debug)]
+pub struct HotSpot {
+    pub position: Position,
+    pub forks: u64,
+    /// The function that it lies in, if that is the user's and not the entry.
+    pub function: Option<String>,
+    /// The user's loop that it lies in.
+    pub looping: Option<Position>,
 }
 
 #[derive(Clone, Debug)]

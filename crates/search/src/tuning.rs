@@ -116,8 +116,9 @@ pub const STAGE_WINNER_WEIGHT: u64 = 8;
 pub const WIDE_IN_STAGE: usize = 256;
 /// Added to the costs of two stages before they are compared, since small ones say little.
 pub const TRIVIAL_STAGE: Work = Work(200_000);
-/// A scale is charged at least this for growing, so that one that costs nothing lets others grow.
-pub const LEAST_STAGE_FACTOR: f64 = 1.5;
+/// Each unit of a bound counts as if it had made the stages four times as costly. Otherwise a cheap
+/// scale would grow to hundreds, and keep a costly one from its next step.
+pub const CHARGE_FOR_A_UNIT: u64 = 4;
 /// If a stage costs less than this many times the last one, the step doubles. Otherwise repeating
 /// the earlier stages would take most of the time.
 pub const FLAT_STAGE_FACTOR: f64 = 2.0;

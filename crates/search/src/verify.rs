@@ -2,12 +2,11 @@
 
 use crate::{
     Control, Options, Part, Report, Role, Technique, Undecided, Verdict, bounded::Bounded,
-    coverage::coverage_by_file, explore::Explorer, findings::Findings, schedule::Schedule,
+    coverage::coverage_from_entry, findings::Findings, hot_spots::hot_spots, schedule::Schedule,
     search::Worker, vacuity::Reach,
 };
-use allpaths_machine::{Gap, Language, Machine, Position, Program, Reason, Setup, digest_sources};
+use allpaths_machine::{Gap, Language, Machine, Program, Reason, Setup, digest_sources};
 use allpaths_proof::Conclusion;
-use std::{cmp::Reverse, collections::BTreeMap};
 
 /// Hands the report to `deliver` first, and then frees the states, which can take seconds.
 pub fn verify(
@@ -84,9 +83,9 @@ fn verdict(worker: &Worker, schedule: &Schedule, role: &Role) -> Option<Verdict>
                 if let Some(bounded) = schedule.bounded() {
                     add_bounded_result(&mut gaps, bounded);
                 }
-                let (busiest_branches, coverage) =
-                    (busiest_branches(machine, explorer), coverage_by_file(machine));
-                return Some(Verdict::Unknown(Undecided { gaps, busiest_branches, coverage }));
+                let (hot_spots, coverage) =
+                    (hot_spots(machine, explorer), coverage_from_entry(machine));
+                return Some(Verdict::Unknown(Undecided { gaps, hot_spots, coverage }));
             }
             if is_part && (share.digest().is_some() || share.is_gone()) {
                 let limit = machine.remarks.limits().first()?;
@@ -134,17 +133,4 @@ fn add_bounded_result(gaps: &mut Vec<Gap>, bounded: &Bounded) {
         !bounded.gaps.is_empty() && bounded.proved.iter().all(|bound| bound.most == 0);
     let result = Gap { reason: Reason::Bounded(bounded.proved.clone()), position: None };
     gaps.insert(if says_little { gaps.len() } else { 0 }, result);
-}
-
-/// The three lines at which the plain search has forked most.
-fn busiest_branches(machine: &Machine, explorer: &Explorer) -> Vec<(Position, u64)> {
-    let mut forks_by_line = BTreeMap::new();
-    for (site, forks) in &explorer.forks_by_site {
-        *forks_by_line.entry(Position { column: 0, ..machine.position_of(*site) }).or_default() +=
-            forks;
-    }
-    let mut busiest: Vec<(_, u64)> = forks_by_line.into_iter().collect();
-    busiest.sort_by_key(|(_, forks)| Reverse(*forks));
-    busiest.truncate(3);
-    busiest
 }

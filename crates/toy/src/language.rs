@@ -2,12 +2,12 @@
 
 use crate::lower::{BLOCK, NATIVES, WORD, lower};
 use allpaths_ir::{
-    BinaryOp, Callee, ClassId, CompareOp, FileId, FrameSize, Function, FunctionId, Instr, NativeId,
-    Type, TypeId, Value, Width,
+    BinaryOp, Callee, ClassId, CompareOp, FileId, FrameSize, Function, FunctionId, InputInfo,
+    InputSource, Instr, NativeId, Type, TypeId, Value, Width,
 };
 use allpaths_machine::{
-    Checks, Conduct, Contact, Definitions, Effect, Fault, Language, Leaks, Machine, Object,
-    Program, Rules, Setup, Step, Stop, Storage, Violation, ViolationKind,
+    Bound, Checks, Conduct, Contact, Definitions, Effect, Fault, LENGTH, Language, Leaks, Machine,
+    Measure, Object, Program, Rules, Setup, Step, Stop, Storage, Violation, ViolationKind,
 };
 use std::{path::PathBuf, sync::Arc};
 use syn::Item;
@@ -137,6 +137,19 @@ impl Language for Toy {
                 machine.free(block);
                 None
             }
+            "length" => {
+                let (name, scalar) = ("the length".into(), LENGTH);
+                let info = InputInfo { name, scalar, source: InputSource::Requested };
+                let length = machine.input_length(&info, &Measure::length("input", "words"))?;
+                Some(machine.resize(length, WORD, false)?)
+            }
+            "more" => machine.count_one_more(&Measure::count("rounds")).map(|()| None)?,
+            "limit" => {
+                let most = machine.concretise(argument)?;
+                machine.note_limit(&Bound { measure: Measure::count("handles"), most });
+                None
+            }
+            "stuck" => return Err(Stop::unsupported("it is stuck")),
             _ => Some(root(machine, argument)?),
         };
         Ok(Effect::Return(result))

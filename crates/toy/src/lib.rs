@@ -15,6 +15,8 @@
 //! | `fill(p, n)` | Sets `n` words to zero |
 //! | `node()`, `n.0`, `n.1` | A managed object with two slots |
 //! | `root(x)` | A square root, rounded down. It is costly unless it may be approximated. |
+//! | `length(0)`, `more(0)` | An input that grows, and one more of the `rounds` that a stage counts |
+//! | `limit(n)`, `stuck(0)` | Passes a limit of `n` handles, and gives the path up |
 //! | `print()` | Does nothing, but counts as output |
 
 mod generate;

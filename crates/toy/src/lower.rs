@@ -12,7 +12,7 @@ pub const BLOCK: ClassId = ClassId(0);
 pub const NODE: ClassId = ClassId(1);
 pub(crate) const WORD: Width = Width::W32;
 /// By their `NativeId`.
-pub(crate) const NATIVES: [&str; 3] = ["alloc", "free", "root"];
+pub(crate) const NATIVES: [&str; 7] = ["alloc", "free", "root", "length", "more", "limit", "stuck"];
 
 struct Lowering<'a> {
     builder: Builder,

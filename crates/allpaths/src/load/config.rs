@@ -28,9 +28,12 @@ pub fn c_config(inputs: &Inputs, files: Vec<PathBuf>, optimise: Optimise) -> all
     }
 }
 
-/// The C files of the inputs, with their options and their target.
-pub fn c_build(inputs: &Inputs) -> Result<allpaths_c::Build, InputError> {
-    allpaths_c::Build::new(&c_config(inputs, identify(inputs)?.1, Optimise::No))
+/// The C files of the program, with their options, their target and their entry.
+pub fn c_files(inputs: &Inputs) -> anyhow::Result<allpaths_c::Selection> {
+    let config = c_config(inputs, identify(inputs)?.1, Optimise::No);
+    let reading =
+        super::spawn_with_large_stack(move || allpaths_c::Selection::new(&config, false))?;
+    Ok(reading.join().map_err(|_| anyhow::anyhow!("internal error: a thread panicked"))??)
 }
 
 /// Needs a large stack.

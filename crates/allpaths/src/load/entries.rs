@@ -81,7 +81,10 @@ impl Entries {
 
     /// `main`, or else the first function.
     pub fn default_choice(&self) -> Choice {
-        let index = self.list().iter().position(|function| function.name == "main");
+        let index = self
+            .list()
+            .iter()
+            .position(|function| ["main", allpaths_c::FUZZ_TARGET].contains(&&*function.name));
         Choice { index: index.unwrap_or(0), ..Choice::default() }
     }
 

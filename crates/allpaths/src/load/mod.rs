@@ -4,7 +4,7 @@ mod config;
 mod entries;
 mod files;
 
-pub use config::{c_build, c_stub_types};
+pub use config::{c_files, c_stub_types};
 pub use entries::{Choice, Entries, Listed, load_method};
 pub use files::{SourceLanguage, Sources, identify, is_source};
 

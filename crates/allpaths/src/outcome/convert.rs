@@ -24,11 +24,14 @@ impl From<search::Report> for Outcome {
                 evidence.counterexamples = found;
                 Verdict::Violation
             }
-            search::Verdict::Unknown(search::Undecided { gaps, busiest_branches, coverage }) => {
-                bounds.extend(gaps.iter().flat_map(bounds_of));
+            search::Verdict::Unknown(search::Undecided { gaps, hot_spots, coverage }) => {
+                let proved = Vec::from_iter(gaps.iter().flat_map(bounds_of));
+                bounds.extend(proved.iter().copied().map(bound));
+                if proved.iter().all(|bound| bound.measure.unit.is_some()) {
+                    evidence.proved_length = proved.iter().map(|bound| bound.most).min();
+                }
                 reasons.extend(gaps.into_iter().map(reason));
-                let branches = busiest_branches.into_iter().map(|(at, forks)| (at.into(), forks));
-                evidence.busiest_branches = branches.collect();
+                evidence.hot_spots = hot_spots;
                 evidence.coverage = coverage;
                 Verdict::Unknown
             }
@@ -69,10 +72,12 @@ fn reason(gap: machine::Gap) -> Reason {
     Reason { location: gap.position.map(Into::into), ..gap.reason.into() }
 }
 
-fn bounds_of(gap: &machine::Gap) -> Vec<Bound> {
-    let machine::Reason::Bounded(bounds) = &gap.reason else { return Vec::new() };
-    let bound = |it: &machine::Bound| Bound { name: it.measure.name.to_string(), most: it.most };
-    bounds.iter().map(bound).collect()
+fn bounds_of(gap: &machine::Gap) -> &[machine::Bound] {
+    if let machine::Reason::Bounded(bounds) = &gap.reason { bounds } else { &[] }
+}
+
+fn bound(bound: &machine::Bound) -> Bound {
+    Bound { name: bound.measure.name.to_string(), most: bound.most }
 }
 
 fn note(machine::Note { topic, kind, message, position }: machine::Note) -> Note {

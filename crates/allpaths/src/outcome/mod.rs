@@ -16,4 +16,6 @@ pub use input::{Bits, Input, InputType, Value};
 pub use json::ReadError;
 pub use location::Location;
 pub use stamp::{Shard, Stamp};
-pub use types::{Cause, Function, Harness, Loop, Note, Outcome, Reason, Test, Verdict, Violation};
+pub use types::{
+    Cause, Evidence, Function, Harness, Loop, Note, Outcome, Reason, Test, Verdict, Violation,
+};

@@ -5,7 +5,7 @@ use crate::limits::Limit;
 use allpaths_c::Loops;
 use allpaths_frontend::Property;
 use allpaths_machine::{Counterexample, Topic};
-use allpaths_search::{ClosedLoop, FileCoverage, Part, Survey, why_loop_is_safe};
+use allpaths_search::{ClosedLoop, FileCoverage, HotSpot, Part, Survey, why_loop_is_safe};
 use serde::{Deserialize, Serialize};
 use std::{path::PathBuf, sync::Arc, time::Duration};
 
@@ -73,8 +73,9 @@ pub struct Evidence {
     pub loops: Vec<ClosedLoop>,
     /// How far a search without a verdict came.
     pub coverage: Vec<FileCoverage>,
-    /// Where such a search forked most, with the counts.
-    pub busiest_branches: Vec<(Location, u64)>,
+    pub hot_spots: Vec<HotSpot>,
+    /// The `--max-length` under which its bounded result would be a proof, if there is one.
+    pub proved_length: Option<u64>,
     pub survey: Option<Survey>,
     pub part: Option<Part>,
 }

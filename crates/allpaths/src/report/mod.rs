@@ -1,5 +1,6 @@
 //! Reports an outcome, to people and to programs.
 
+mod advice;
 pub mod html;
 mod sarif;
 mod text;

@@ -1,10 +1,10 @@
 //! The report for people. Its last line is the verdict, and a violation fits on one screen.
 
+use super::advice::advice;
 use crate::{
-    limits::Limit,
     outcome::{
-        Bits, Function, Harness, Input, InputType, Location, Loop, Note, Outcome, Test, Value,
-        Verdict, Violation, values,
+        Bits, Cause, Function, Harness, Input, InputType, Location, Loop, Note, Outcome, Test,
+        Value, Verdict, Violation, values,
     },
     property::property_name,
     streams::printable,
@@ -287,20 +287,18 @@ fn unknown(outcome: &Outcome, coverage: &[FileCoverage]) -> Vec<String> {
         }
     }
     lines.extend(coverage.iter().take(MOST_FILES).map(coverage_line));
-    let Some(limit) = outcome.limit else { return lines };
-    if !outcome.evidence.busiest_branches.is_empty() {
+    if outcome.reason(Cause::Interrupted).is_none() {
+        return lines;
+    }
+    if !outcome.evidence.hot_spots.is_empty() {
         lines.push("The paths piled up at:".to_owned());
     }
-    for (location, forks) in &outcome.evidence.busiest_branches {
-        lines.push(format!("  {location}, about {}", count(*forks, "fork")));
-        lines.extend(source_line(location));
+    for spot in &outcome.evidence.hot_spots {
+        let location = Location::from(spot.position.clone());
+        lines.push(format!("  {location}, about {}", count(spot.forks, "fork")));
+        lines.extend(source_line(&location));
     }
-    let remedy = match limit {
-        Limit::Time(_) => "a longer --timeout",
-        Limit::Memory(_) => "more --memory",
-        Limit::Signal => return lines,
-    };
-    lines.push(format!("Try {remedy}, or narrow the inputs with assumptions."));
+    lines.extend(advice(&outcome.evidence, outcome.limit));
     lines
 }
 

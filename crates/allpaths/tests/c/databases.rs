@@ -4,7 +4,7 @@ use crate::{Outcome, verify};
 
 /// Verifies a database of these commands, each of which ends in its file. `more` are further
 /// arguments.
-fn build(commands: &[&str], files: &[(&str, &str)], more: &[&str]) -> Outcome {
+pub fn build(commands: &[&str], files: &[(&str, &str)], more: &[&str]) -> Outcome {
     let entry = |command: &&str| serde_json::json!({"directory": ".", "file": command.rsplit(' ').next(), "command": command});
     let database = serde_json::Value::from_iter(commands.iter().map(entry)).to_string();
     let files = files.iter().copied().chain([("compile_commands.json", &*database)]);
@@ -211,6 +211,10 @@ fn a_second_configuration_must_give_the_same_code() {
     build(&commands, &files, &["--only-commands", "zero.o"]).is(1, "division-by-zero");
     build(&commands, &files, &["--only-commands", "two.o"])
         .is(2, "no command for a C file contains `two.o`");
+    let files = [
+        ("a.c", "int b(void);\nint main(void) { return b(); }"),
+        ("b.c", "int b(void) { return 0; }"),
+    ];
     build(&["cc a.c", "cc -m32 b.c"], &files, &[]).is(2, "b.c for i686-linux-gnu");
 }
 

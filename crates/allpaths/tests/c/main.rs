@@ -1,6 +1,7 @@
 //! The C front end through the command line, where one file with an `// expect:` line cannot show
 //! it.
 
+mod bounds;
 mod databases;
 mod errors;
 mod floats;
@@ -11,6 +12,7 @@ mod reports;
 mod streams;
 mod stubs;
 mod targets;
+mod whole_projects;
 
 use std::process::Command;
 use tempfile::TempDir;

@@ -10,7 +10,7 @@ fn safe_programs_without_inputs_run_natively() {
     for entry in walkdir::WalkDir::new(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/programs/c")) {
         let path = entry.unwrap().into_path();
         let source = std::fs::read_to_string(&path).unwrap_or_default();
-        let reads_input = ["__VERIFIER_", "allpaths.h", "--property", "--entry"]
+        let reads_input = ["__VERIFIER_", "allpaths.h", "--property", "--entry", "LLVMFuzzer"]
             .iter()
             .any(|word| source.contains(word));
         if source.starts_with("// expect: safe") && source.contains("assert(") && !reads_input {

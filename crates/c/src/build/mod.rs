@@ -19,104 +19,143 @@ mod target;
 pub use command::is_compiler_option;
 pub use floats::{Arithmetic, Excess, Floats, Nans};
 pub use left_out::LeftOut;
-pub use options::Options;
+pub use options::{CHOOSE, Options};
 pub use target::{Architecture, Target};
 
-use crate::{config::Config, reading};
+use crate::config::{Config, is_database};
 use allpaths_frontend::{InputError, Property};
 use command::Command;
 use compiler::Compiler;
 use database::{Database, Entry};
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 use std::path::{Path, PathBuf};
 
 /// A report names this many of the files that were left out.
 const MOST_NAMED: usize = 5;
 
 pub struct Build {
-    pub target: Target,
-    pub sources: Vec<(PathBuf, Options)>,
-    /// Sentences for the report.
-    pub assumptions: Vec<String>,
-    pub left_out: Vec<LeftOut>,
-    /// Further options that a database has for a source, which is given by its index.
-    second_configurations: Vec<(usize, Options)>,
+    /// One for each of the databases' commands that compiles C.
+    pub listed: Vec<Listed>,
+    /// The files that only the user names.
+    pub harnesses: Vec<PathBuf>,
+    database: Database,
+    is_by_function: bool,
+}
+
+pub struct Listed {
+    /// It is spelled alike in all the commands for one file.
+    pub path: PathBuf,
+    /// An error matters only if the program needs the file.
+    pub options: Result<Options, String>,
+    /// Whether the user names it too.
+    pub is_named: bool,
 }
 
 impl Build {
-    /// A file that is named beside a database is a harness. It gets the options of its own entry,
-    /// or else of the first.
-    pub fn new(config: &Config) -> Result<Build, InputError> {
-        Build::read(config).map_err(InputError::Invalid)
-    }
-
-    fn read(config: &Config) -> Result<Build, String> {
-        let (databases, named): (Vec<_>, Vec<_>) = config
-            .inputs
-            .iter()
-            .partition(|path| path.extension().is_some_and(|extension| extension == "json"));
+    pub fn new(config: &Config, is_by_function: bool) -> Result<Build, InputError> {
+        let (databases, named): (Vec<_>, Vec<_>) =
+            config.inputs.iter().partition(|path| is_database(path));
         let mut database = Database::default();
         for path in databases {
             database
                 .add(path, &config.only_commands)
-                .map_err(|cause| format!("{}: {cause}", path.display()))?;
+                .map_err(|cause| InputError::Invalid(format!("{}: {cause}", path.display())))?;
         }
         let named: IndexMap<_, _> = named.into_iter().map(|path| (identity(path), path)).collect();
-        let (mut sources, mut second_configurations) =
-            (IndexMap::<PathBuf, (PathBuf, Options)>::new(), Vec::new());
+        let (mut spellings, mut listed) = (IndexMap::new(), Vec::new());
         for entry in &database.entries {
             let file = identity(&entry.file);
-            let options = options_of(config, Some(entry), &database, named.contains_key(&file))?;
-            match sources.get_index_of(&file) {
-                Some(index) => second_configurations.push((index, options)),
-                None => _ = sources.insert(file, (entry.file.clone(), options)),
-            }
+            let is_named = named.contains_key(&file);
+            let options = options_of(config, Some(entry), &database, is_named);
+            listed.push(Listed {
+                path: spellings.entry(file).or_insert(&entry.file).to_path_buf(),
+                options: options.map(|options| Options { is_by_function, ..options }),
+                is_named,
+            });
         }
-        let of_harness = options_of(config, database.entries.first(), &database, true)?;
-        for (file, path) in named {
-            sources.entry(file).or_insert_with(|| (path.clone(), of_harness.clone()));
-        }
-        let (sources, target): (Vec<_>, _) = (sources.into_values().collect(), of_harness.target);
-        if let Some((path, other)) = sources.iter().find(|(_, options)| options.target != target) {
-            let (first, path, other) = (sources[0].0.display(), path.display(), other.target);
-            return Err(format!(
-                "{first} is compiled for {target}, and {path} for {other}: {CHOOSE}"
-            ));
-        }
-        let assumptions = assumptions(config, &of_harness, &database.other_languages);
-        Ok(Build {
-            target,
-            sources,
-            assumptions,
-            left_out: database.other_languages,
-            second_configurations,
-        })
+        let unlisted = named.into_iter().filter(|(file, _)| !spellings.contains_key(file));
+        let harnesses = unlisted.map(|(_, path)| path.clone()).collect();
+        Ok(Build { listed, harnesses, database, is_by_function })
     }
 
-    /// A library is often compiled twice, with options that make no difference to it. Needs a large
-    /// stack.
-    pub(crate) fn check_configurations(
+    /// Those of a listed file's command, or else only those of the command line. A header that they
+    /// do not lead to is looked for where the project's files find theirs.
+    pub fn options_of_harness(
         &self,
-        reads_alike: impl Fn(&Path, &Options, &Options) -> Result<bool, String>,
-    ) -> Result<(), InputError> {
-        for (index, second) in &self.second_configurations {
-            let (path, first) = &self.sources[*index];
-            let compare = || reads_alike(path, first, second).map_err(InputError::Invalid);
-            if first != second
-                && !(first.has_semantics_of(second) && reading::during(path, compare)?)
-            {
-                let (path, difference) = (path.display(), first.difference(second));
-                let cause = format!(
-                    "{path} is compiled twice, into different code ({difference}): {CHOOSE}"
-                );
-                return Err(InputError::Invalid(cause));
-            }
+        config: &Config,
+        like: Option<(&Path, &Options)>,
+    ) -> Result<Options, String> {
+        let is_like = |listed: &Listed| {
+            like.is_some_and(|(path, options)| {
+                listed.path == path && listed.options.as_ref() == Ok(options)
+            })
+        };
+        let entry = self.listed.iter().position(is_like).map(|index| &self.database.entries[index]);
+        let mut options = options_of(config, entry, &self.database, true)?;
+        let mut folders = IndexSet::new();
+        for Listed { path, options: own, .. } in &self.listed {
+            folders.extend(
+                own.iter().flat_map(|own| own.quote_dirs.iter().chain(&own.include_dirs)).cloned(),
+            );
+            folders.extend(path.parent().map(Path::to_owned));
         }
-        Ok(())
+        folders.retain(|folder| options.folders().all(|known| known != folder));
+        options.after_dirs.extend(folders);
+        Ok(Options { is_by_function: self.is_by_function, ..options })
+    }
+
+    /// Every file whose options can be read, whether or not the program needs it.
+    pub fn all_sources(&self, config: &Config) -> Result<Vec<(PathBuf, Options)>, InputError> {
+        let readable = |listed: &Listed| Some((listed.path.clone(), listed.options.clone().ok()?));
+        let mut sources: Vec<_> = self.listed.iter().filter_map(readable).collect();
+        let first = sources.first().map(|(path, options)| (&**path, options));
+        let options = self.options_of_harness(config, first).map_err(InputError::Invalid)?;
+        sources.extend(self.harnesses.iter().map(|path| (path.clone(), options.clone())));
+        Ok(sources)
+    }
+
+    /// Sentences for the report, about a program that is compiled with these options.
+    pub fn assumptions(&self, config: &Config, options: &Options) -> Vec<String> {
+        let mut sentences = Vec::new();
+        if options.target != Target::default() {
+            let library = if headers::are_borrowed(options) {
+                ", with the headers of this machine's C library"
+            } else {
+                ""
+            };
+            sentences.push(format!("The target is {}{library}.", options.target));
+        }
+        let other_languages = &self.database.other_languages;
+        if !other_languages.is_empty() {
+            let names = other_languages.iter().map(|file| file.name.display().to_string());
+            sentences.push(format!(
+                "The program has only C files. These were left out: {}.",
+                listed(names.collect(), MOST_NAMED)
+            ));
+        }
+        sentences.extend(
+            config
+                .harmless_options
+                .iter()
+                .map(|option| format!("{option} does not change what the code means.")),
+        );
+        sentences
+    }
+
+    /// The files that are not C.
+    pub fn into_left_out(self) -> Vec<LeftOut> {
+        self.database.other_languages
     }
 }
 
-const CHOOSE: &str = "choose among the database's commands with --only-commands TEXT";
+/// Such as `a.c, b.c, and 3 more`.
+pub fn listed(mut names: Vec<String>, most: usize) -> String {
+    if names.len() > most {
+        let more = format!("and {} more", names.len() - most);
+        names.splice(most.., [more]);
+    }
+    names.join(", ")
+}
 
 fn identity(path: &Path) -> PathBuf {
     path.canonicalize().unwrap_or_else(|_| path.to_owned())
@@ -142,6 +181,7 @@ fn options_of(
     words.extend(config.defines.iter().flat_map(|definition| ["-D".into(), definition.clone()]));
     words.extend(config.undefines.iter().flat_map(|name| ["-U".into(), name.clone()]));
     command.read(Path::new(""), &words)?;
+    command.options.is_cbmc = config.cbmc.is_some();
     let mut options = command
         .finish(&compiler)
         .map_err(|cause| entry.map_or(cause.clone(), |entry| entry.blame(&cause)))?;
@@ -150,37 +190,4 @@ fn options_of(
         options.target_macros.apply("__FLT_EVAL_METHOD__=2 __FLT_EVAL_METHOD_TS_18661_3__=2");
     }
     Ok(options)
-}
-
-fn assumptions(config: &Config, options: &Options, other_languages: &[LeftOut]) -> Vec<String> {
-    let mut sentences = Vec::new();
-    if options.target != Target::default() {
-        let library = if headers::are_borrowed(options) {
-            ", with the headers of this machine's C library"
-        } else {
-            ""
-        };
-        sentences.push(format!("The target is {}{library}.", options.target));
-    }
-    if !other_languages.is_empty() {
-        let mut names: Vec<_> = other_languages
-            .iter()
-            .take(MOST_NAMED)
-            .map(|file| file.name.display().to_string())
-            .collect();
-        if other_languages.len() > MOST_NAMED {
-            names.push(format!("and {} more", other_languages.len() - MOST_NAMED));
-        }
-        sentences.push(format!(
-            "The program is the database's C files. These were left out: {}.",
-            names.join(", ")
-        ));
-    }
-    sentences.extend(
-        config
-            .harmless_options
-            .iter()
-            .map(|option| format!("{option} does not change what the code means.")),
-    );
-    sentences
 }

@@ -1,7 +1,13 @@
 //! The compiler's options for one file, as far as they bear on what it means.
 
 use super::{Architecture, Excess, Floats, Target, macros::Macros, processor::Unsettled};
-use std::{ffi::OsString, path::PathBuf};
+use std::{
+    ffi::OsString,
+    path::{Path, PathBuf},
+};
+
+/// How to settle what a database leaves open.
+pub const CHOOSE: &str = "choose among the database's commands with --only-commands TEXT";
 
 /// The default is for the built-in library, whose `char` is signed on every target.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -114,14 +120,23 @@ impl Options {
         self.standard.iter().map(|standard| format!("-std={standard}")).chain(switches).collect()
     }
 
-    pub(super) fn has_semantics_of(&self, other: &Options) -> bool {
+    pub(crate) fn has_semantics_of(&self, other: &Options) -> bool {
         self.target == other.target
             && self.floats == other.floats
             && self.semantic_words() == other.semantic_words()
     }
 
-    /// The words that only one of the two has, for a message.
-    pub(super) fn difference(&self, other: &Options) -> String {
+    /// The error for a file that a database compiles with both.
+    pub(crate) fn compiled_twice(&self, path: &Path, other: &Options) -> String {
+        let (path, difference) = (path.display(), self.difference(other));
+        format!(
+            "{path} is compiled twice, into different code ({difference}): give the option that \
+             you mean, or {CHOOSE}"
+        )
+    }
+
+    /// The words that only one of the two has.
+    fn difference(&self, other: &Options) -> String {
         let words = |options: &Options| {
             [options.gcc_words(), vec![format!("--target={}", options.target).into()]].concat()
         };

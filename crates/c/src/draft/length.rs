@@ -37,7 +37,6 @@ impl Draft<'_> {
 
     /// An input that is true if there is one more of `name`, which is a plural such as
     /// `earlier calls`.
-    #[allow(dead_code)]
     pub fn goes_on(&mut self, name: &str, source: InputSource) -> Expr {
         let counted = self.native(Native::OneMore(Measure::count(name)), Vec::new(), Repr::Void);
         let asks = self.input(&format!("more {name}"), Repr::TRUTH, source);

@@ -42,6 +42,8 @@ pub enum Native {
     Limit(Bound),
     /// Makes all that the arguments of a stub lead to an input.
     Overwrite(Arc<StubCall>),
+    /// Whether the path has written a global of the program or of the library.
+    HasWrittenGlobals,
     /// Whether two ranges of one size do not overlap.
     AreApart,
     /// Faults unless a range can be read.

@@ -1,14 +1,14 @@
 //! The units of a program, and which definition each external name stands for.
 
-use super::{Loops, Trace, contracts::Contracts, learned::Learned};
+use super::{Loops, Selected, Selection, Trace, contracts::Contracts, learned::Learned};
 use crate::{
     annotations::is_x_file,
-    build::{Build, LeftOut, Options, Target},
+    build::{LeftOut, Options, Target},
     checks::{Check, Policy},
     config::Config,
     ids::{Callable, Class, Definition, Global, Linked, Native},
-    library, reading,
-    syntax::{Area, Strength, Survey, TypeRef, Unit, UnitId, Uses, reads_alike},
+    library,
+    syntax::{Area, Strength, Survey, TypeRef, Unit, UnitId, Uses},
     tree::{Repr, Signature},
 };
 use allpaths_frontend::InputError;
@@ -40,6 +40,9 @@ pub struct Linker {
     /// out.
     pub build_assumptions: Vec<String>,
     left_out: Vec<LeftOut>,
+    /// The one that the user has named, or else `main` or a fuzz target.
+    pub entry_name: String,
+    subjects: Vec<UnitId>,
     harmless: Vec<String>,
     pub(super) removed_bodies: Vec<String>,
     /// The functions that stubs replace, and what runs in their place.
@@ -82,6 +85,8 @@ impl Linker {
             evaluates_arguments_forwards: !target.is_x86(),
             build_assumptions: Vec::new(),
             left_out: Vec::new(),
+            entry_name: String::new(),
+            subjects: Vec::new(),
             harmless: config.harmless.clone(),
             removed_bodies: Vec::new(),
             replacements: FxHashMap::default(),
@@ -111,18 +116,20 @@ impl Linker {
     /// Reads and links the user's files, and their annotations too if the functions are to be
     /// verified in turn.
     pub fn read(config: &Config, is_by_function: bool) -> Result<Linker, InputError> {
-        let build = Build::new(config)?;
-        build.check_configurations(reads_alike)?;
-        let Build { target, sources, assumptions: build_assumptions, left_out, .. } = build;
-        let mut linker = Linker { build_assumptions, left_out, ..Linker::new(config, target) };
+        let Selection { target, files, entry, assumptions: build_assumptions, left_out, .. } =
+            Selection::new(config, is_by_function)?;
+        let mut linker = Linker {
+            build_assumptions,
+            left_out,
+            entry_name: entry,
+            ..Linker::new(config, target)
+        };
         linker.evaluates_arguments_forwards |=
-            sources.iter().any(|(_, it)| it.target_macros.defines("__clang__"));
-        linker.policy.allocation_may_fail &= !sources.iter().any(|(path, _)| is_x_file(path));
-        let is_cbmc = config.cbmc.is_some();
-        let paths: Vec<_> = sources.iter().map(|(path, _)| path.clone()).collect();
-        for (path, options) in sources {
-            let add = || linker.add(&path, &Options { is_by_function, is_cbmc, ..options });
-            config.supervision.reading.during(path.clone(), || reading::during(&path, add))?;
+            files.iter().any(|file| file.options.target_macros.defines("__clang__"));
+        linker.policy.allocation_may_fail &= !files.iter().any(|file| is_x_file(&file.path));
+        let paths: Vec<_> = files.iter().map(|file| file.path.clone()).collect();
+        for file in files {
+            linker.add(file)?;
         }
         if let Some(cbmc) = &config.cbmc {
             linker.link_as_cbmc(cbmc, &paths);
@@ -135,11 +142,12 @@ impl Linker {
         Ok(linker)
     }
 
-    fn add(&mut self, path: &Path, options: &Options) -> Result<(), InputError> {
-        let unit = UnitId(self.user_units.len());
-        let parsed = Unit::parse(unit, path, options).map_err(InputError::Invalid)?;
+    fn add(&mut self, file: Selected) -> Result<(), InputError> {
+        let (unit, parsed) = (file.unit.id, file.unit);
         // CBMC's rules settle the names once all the files are read.
-        let exports: Vec<_> = parsed.exports().filter(|_| !options.is_cbmc).collect();
+        let exports = parsed.exports().filter(|_| !self.policy.is_cbmc);
+        let exports: Vec<_> = exports.filter(|it| !file.overridden.contains(&it.0)).collect();
+        self.subjects.extend(file.is_subject.then_some(unit));
         self.user_units.push(parsed);
         for (name, decl, strength) in exports {
             let definition = Definition { unit, decl };
@@ -161,6 +169,16 @@ impl Linker {
             }
         }
         Ok(())
+    }
+
+    /// Whether `--all-functions` verifies this public function.
+    pub fn is_subject(&self, function: Definition) -> bool {
+        self.subjects.contains(&function.unit) && !self.is_overridden(function)
+    }
+
+    pub fn is_overridden(&self, function: Definition) -> bool {
+        let symbol = self.unit(function.unit).symbol(function.decl.0);
+        self.externals.get(&symbol).is_some_and(|(winner, _)| *winner != function)
     }
 
     pub fn defers_arguments(&self) -> bool {

@@ -13,6 +13,7 @@ mod locations;
 mod names;
 mod null_tests;
 mod numbering;
+mod selection;
 mod stubs;
 mod usage;
 
@@ -21,3 +22,6 @@ pub use graph::Graph;
 pub use image::Image;
 pub use learned::{Bound, Trace};
 pub use linker::Linker;
+pub use selection::{Selected, Selection};
+pub use usage::FUZZ_INITIALISER;
+pub use usage::FUZZ_TARGET;

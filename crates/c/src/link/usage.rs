@@ -4,10 +4,16 @@ use super::Linker;
 use crate::{
     ids::{Definition, Global, Linked, List, Word},
     syntax::{DeclRef, Feature, Unit},
+    tree::Repr,
 };
 use rucc_sema::{Conversion, DeclKind, ExprId, ExprKind, StorageDuration};
 use rucc_types::Qualifiers;
 use rustc_hash::FxHashSet;
+
+/// The function that libFuzzer, AFL++ and Honggfuzz call with each input.
+pub const FUZZ_TARGET: &str = "LLVMFuzzerTestOneInput";
+/// They call this one first, if the program has it.
+pub const FUZZ_INITIALISER: &str = "LLVMFuzzerInitialize";
 
 impl Linker {
     pub fn uses(&self, feature: Feature) -> bool {
@@ -59,7 +65,17 @@ impl Linker {
         let Some(entry) = self.verified else { return true };
         let unit = self.unit(entry.unit);
         self.current_contract().is_none()
-            && (&*unit.name(entry.decl) == "main" || unit.is_harness())
+            && (&*unit.name(entry.decl) == "main"
+                || unit.is_harness()
+                || self.is_fuzz_target(entry))
+    }
+
+    pub fn is_fuzz_target(&self, function: Definition) -> bool {
+        &*self.unit(function.unit).name(function.decl) == FUZZ_TARGET
+            && matches!(
+                self.signature_of(function).parameters[..],
+                [Repr::Pointer(_), Repr::Int { .. }]
+            )
     }
 
     /// Whether the program may get strings that are inputs, under the rules that allow a summary of

@@ -76,6 +76,9 @@ impl Native {
             (Native::Overwrite(call), _) => {
                 stub::overwrite(linker, machine, call, arguments).map(|()| None)?
             }
+            (Native::HasWrittenGlobals, []) => {
+                Some(Value::bool(machine.state.roots().globals.next().is_some()))
+            }
             (Native::AreApart, &[first, second, size]) => {
                 Some(are_apart(machine, first, second, size)?)
             }

@@ -39,7 +39,7 @@ impl Draft<'_> {
     }
 
     /// A vector with the name `program`, and two null pointers.
-    fn name_alone(&mut self, code: &mut Vec<Expr>) -> Expr {
+    pub(super) fn name_alone(&mut self, code: &mut Vec<Expr>) -> Expr {
         let size = 3 * self.pointer().size();
         let vector = self.temporary(Repr::Aggregate(size));
         let vector = self.address_of(vector);

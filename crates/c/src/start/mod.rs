@@ -2,6 +2,9 @@
 
 mod bounds;
 mod command_line;
+mod fuzz_target;
+
+pub use fuzz_target::FUZZ_INPUT;
 
 use crate::{
     draft::{Draft, Moment, Pointers},
@@ -12,6 +15,9 @@ use crate::{
 use allpaths_ir::Shape;
 
 pub fn body(linker: &Linker, entry: Definition) -> Body {
+    if linker.is_fuzz_target(entry) {
+        return fuzz_target::body(linker, entry);
+    }
     let at = linker.location_of(entry);
     let mut draft = Draft::new(linker, "<start>".into(), at, true);
     let (mut code, mut making) = (draft.hooks(Moment::Start), Vec::new());

@@ -60,14 +60,11 @@ impl Machine<'_> {
         self.remarks.has_growing_input = true;
         let Some(stage) = &mut self.mode.stage else { return Ok(()) };
         let (scale, most) = stage.scale_of(measure);
-        let mut counts = self.state.counts.as_deref().unwrap_or_default().to_vec();
-        counts.resize(counts.len().max(scale + 1), 0);
-        if counts[scale] == most {
+        if self.state.counts.get(scale) == most {
             stage.note_excess(measure);
             return Err(Stop::Infeasible.into());
         }
-        counts[scale] += 1;
-        self.state.counts = Some(counts.into());
+        self.state.counts.add_one(scale);
         Ok(())
     }
 

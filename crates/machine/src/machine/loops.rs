@@ -1,7 +1,7 @@
 //! Names a loop that hangs, or may.
 
 use super::context::Machine;
-use crate::{ActiveLoop, Gap, Reason, Violation, ViolationKind};
+use crate::{ActiveLoop, Gap, Position, Reason, Violation, ViolationKind};
 use allpaths_ir::Location;
 
 impl ActiveLoop {
@@ -14,7 +14,11 @@ impl ActiveLoop {
 
     /// For a loop that was shown neither to end nor to hang.
     pub fn doubt(self, machine: &Machine) -> Gap {
-        Gap { reason: Reason::MayHang, position: Some(machine.position(self.location(machine))) }
+        Gap { reason: Reason::MayHang, position: Some(self.position(machine)) }
+    }
+
+    pub fn position(self, machine: &Machine) -> Position {
+        machine.position(self.location(machine))
     }
 
     /// A loop with no condition has no code on its first line, but the jump back to its head may

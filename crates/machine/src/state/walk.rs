@@ -68,11 +68,6 @@ impl Walk {
         self.order.drain(..).for_each(|id| self.numbers[id.index()] = 0);
         self.words.clear();
         self.leakable = 0;
-        // A path that has used less of its bounds can go further. No depth is as large as the mark.
-        if let Some(counts) = &state.counts {
-            self.words.extend([END, counts.len() as u64]);
-            self.words.extend(counts.iter());
-        }
         // Frames are sized generously enough that 64 KB more or less of variable-length blocks
         // makes no difference.
         self.words

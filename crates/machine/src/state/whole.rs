@@ -6,21 +6,21 @@ use super::{
     stack::{Frame, Stack},
 };
 use crate::{
-    Leaks, Object,
+    Counts, Leaks, Object,
     local_program::LocalProgram,
     memory::{Heap, Reach},
 };
 use allpaths_ir::{ObjectId, Value};
 use allpaths_smt::Constraints;
-use std::rc::Rc;
 
 #[derive(Default)]
 pub struct State {
     pub stack: Stack,
     pub heap: Heap,
     pub constraints: Constraints,
-    /// In a stage: how often the path has asked for one more, by the numbers of the stage's scales.
-    pub(crate) counts: Option<Rc<[u64]>>,
+    /// The program cannot read these, so the walk leaves them out. Whoever closes or merges the
+    /// paths of a stage must compare them.
+    pub counts: Counts,
     pub history: History,
     pub decisions: Decisions,
 }

@@ -41,7 +41,7 @@ pub struct Trap {
 
 impl Traps {
     pub fn add(&mut self, state: Fingerprint) {
-        self.undecided.insert(state, Node::default());
+        self.undecided.entry(state).or_default();
     }
 
     pub fn is_empty(&self) -> bool {

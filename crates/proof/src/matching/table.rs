@@ -3,7 +3,8 @@
 use super::{cycle::CycleWatch, settle::describe_settled};
 use crate::{Closer, Exits, hangs::Traps, limits::TABLE_PARTS};
 use allpaths_machine::{
-    ActiveLoop, Fingerprint, Fingerprinter, Machine, Path, Running, Site, Step, Stop, Stretch, Work,
+    ActiveLoop, Counts, Fingerprint, Fingerprinter, Machine, Path, Running, Site, Step, Stop,
+    Stretch, Work,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
@@ -39,6 +40,8 @@ pub enum Lookup {
 pub struct Table {
     fingerprinter: Fingerprinter,
     seen: [FxHashSet<Fingerprint>; TABLE_PARTS],
+    /// Those of the paths that recorded the states, where they are not all 0.
+    counts: FxHashMap<Fingerprint, Counts>,
     /// Stays empty unless hangs are reported.
     pub(crate) traps: Traps,
     /// Whether each loop has no way out, by the places of its frame and of the callers whose
@@ -51,6 +54,7 @@ impl Default for Table {
         Table {
             fingerprinter: Fingerprinter::default(),
             seen: std::array::from_fn(|_| FxHashSet::default()),
+            counts: FxHashMap::default(),
             traps: Traps::default(),
             is_event_loop: FxHashMap::default(),
         }
@@ -98,8 +102,16 @@ impl Table {
         // and theirs not.
         let is_certain = machine.state.constraints.is_certain();
         let seen = self.part_for(fingerprint);
-        let is_new =
+        let mut is_new =
             if is_certain { seen.insert(fingerprint) } else { !seen.contains(&fingerprint) };
+        let counts = &machine.state.counts;
+        if !self.counts.is_empty() || !counts.listed().is_empty() {
+            // A path that has used less of a stage's bounds can go further from the same state.
+            is_new |= self.counts.get(&fingerprint).is_some_and(|known| !known.is_within(counts));
+            if is_new && is_certain {
+                self.counts.insert(fingerprint, counts.clone());
+            }
+        }
         if !is_new && self.fingerprinter.met_a_patch() {
             machine.check_for_lost_block()?;
         }

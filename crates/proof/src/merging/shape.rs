@@ -93,6 +93,7 @@ impl Shaper {
             }
         }
         machine.own_work += Work::fingerprint(4 * self.walk.words.len());
+        self.walk.words.extend(machine.state.counts.listed());
         shape.hash = xxh3_128(bytemuck::cast_slice(&self.walk.words));
         shape
     }

@@ -23,7 +23,8 @@ struct Scale {
     most: u64,
     /// By how much it grows.
     step: u64,
-    charge: f64,
+    /// The logarithm of the factors, in halves of a bit.
+    charge: u64,
 }
 
 impl Ladder {
@@ -37,7 +38,7 @@ impl Ladder {
         let factor = self.factor(cost);
         self.cost = cost;
         if let Some(scale) = self.growing.map(|index| &mut self.scales[index]) {
-            scale.charge *= factor.max(tuning::LEAST_STAGE_FACTOR);
+            scale.charge += u64::from(((factor * factor) as u64).max(1).ilog2());
             if factor > tuning::STEEP_STAGE_FACTOR {
                 scale.step = scale.step.div_ceil(2);
             } else if factor < tuning::FLAT_STAGE_FACTOR {
@@ -48,18 +49,23 @@ impl Ladder {
         for bound in exceeded {
             candidates.push(self.index_of(bound.measure.scale()));
         }
-        let charge = |index: &usize| self.scales[*index].charge;
-        self.growing = candidates.into_iter().min_by(|a, b| charge(a).total_cmp(&charge(b)));
+        self.growing = candidates.into_iter().min_by_key(|index| {
+            let Scale { charge, most, .. } = self.scales[*index];
+            most.saturating_mul(tuning::CHARGE_FOR_A_UNIT).saturating_add(charge)
+        });
         if let Some(scale) = self.growing.map(|index| &mut self.scales[index]) {
             scale.most = scale.most.saturating_add(scale.step);
         }
     }
 
-    /// Takes most of a long step back if the stage has cost too much already. Tells whether it did.
-    pub fn retreat(&mut self, spent: Work) -> bool {
-        let is_too_costly = self.factor(spent) > tuning::MOST_STAGE_FACTOR;
+    pub fn is_too_costly(&self, spent: Work) -> bool {
+        self.factor(spent) > tuning::MOST_STAGE_FACTOR
+    }
+
+    /// Takes most of the last step back, if that was a long one. Tells whether it did.
+    pub fn retreat(&mut self) -> bool {
         let Some(scale) = self.growing.map(|index| &mut self.scales[index]) else { return false };
-        if !is_too_costly || scale.step == 1 {
+        if scale.step == 1 {
             return false;
         }
         let shorter = scale.step.div_ceil(4);
@@ -74,7 +80,7 @@ impl Ladder {
 
     fn index_of(&mut self, name: &Arc<str>) -> usize {
         self.scales.iter().position(|scale| scale.name == *name).unwrap_or_else(|| {
-            self.scales.push(Scale { name: name.clone(), most: 0, step: 1, charge: 1.0 });
+            self.scales.push(Scale { name: name.clone(), most: 0, step: 1, charge: 0 });
             self.scales.len() - 1
         })
     }

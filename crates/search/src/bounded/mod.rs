@@ -53,7 +53,8 @@ impl Search for Bounded<'_> {
         let is_merging = self.merger.is_some() && own < other;
         let progress =
             if is_merging { self.merge(worker, until) } else { self.explore(worker, until) };
-        if self.ladder.retreat(self.explorer_spent.max(self.merger_spent)) {
+        let spent = self.explorer_spent.max(self.merger_spent);
+        if self.ladder.is_too_costly(spent) && self.ladder.retreat() {
             self.start_stage(&worker.machine);
         }
         progress
@@ -115,6 +116,11 @@ impl<'o> Bounded<'o> {
             && let Some(more) = conflicts.checked_mul(tuning::CONFLICT_GROWTH)
         {
             self.start_explorer(machine, approximates, more);
+            return Progress::Open;
+        }
+        // The last bound before the first gap is the one to report.
+        if self.gaps.is_empty() && !explorer.gaps.is_empty() && self.ladder.retreat() {
+            self.start_stage(machine);
             return Progress::Open;
         }
         let finished = Finished {

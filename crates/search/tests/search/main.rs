@@ -1,6 +1,7 @@
 //! Tests of the searches, through the toy language. Work is counted, so they go the same way
 //! anywhere.
 
+mod bounds;
 mod generated;
 mod hangs;
 mod survey;

@@ -2,6 +2,7 @@
 
 mod checker;
 mod entry;
+mod fuzz_target;
 mod rows;
 mod runtime;
 mod stubs;
@@ -11,6 +12,7 @@ use super::{
     shell::{self, Line},
 };
 use crate::{load, outcome::Test};
+use allpaths_c::{FUZZ_TARGET, Selected, Selection};
 use allpaths_ir::InputSource;
 use allpaths_machine::{Given, NamedInput};
 use anyhow::Result;
@@ -31,12 +33,12 @@ struct Unit {
 }
 
 pub(super) fn write(case: &Case) -> Result<Test> {
-    let allpaths_c::Build { target, sources, .. } = load::c_build(case.inputs)?;
-    let unit = |(path, options): &(PathBuf, allpaths_c::Options)| Unit {
-        path: shell::operand(path),
-        options: options.gcc_words(),
+    let Selection { target, files, has_duplicates, entry, .. } = load::c_files(case.inputs)?;
+    let unit = |file: &Selected| Unit {
+        path: shell::operand(&file.path),
+        options: file.options.gcc_words(),
     };
-    let mut units: Vec<_> = sources.iter().map(unit).collect();
+    let mut units: Vec<_> = files.iter().map(unit).collect();
     let mut runtime = runtime::runtime(case, units.iter().map(|unit| &*unit.path));
     if !case.inputs.stub.is_empty() {
         runtime += &stubs::definitions(case)?;
@@ -47,7 +49,13 @@ pub(super) fn write(case: &Case) -> Result<Test> {
     }
     let mut wrapped = wrapped(case, &runtime)?;
     case.write("allpaths.h", include_str!("allpaths.h"))?;
-    if let Some(entry) = entry::entry(case)? {
+    let mut for_fuzzer = Vec::new();
+    if entry == FUZZ_TARGET {
+        let replay = fuzz_target::write(case)?;
+        units.push(Unit { path: replay.driver, options: Vec::new() });
+        for_fuzzer = replay.notes;
+        wrapped.insert("main");
+    } else if let Some(entry) = entry::entry(case)? {
         let path = case.write("allpaths-entry.c", &entry.code)?;
         // A function in a header is reached through a file that includes it.
         let index =
@@ -76,6 +84,7 @@ pub(super) fn write(case: &Case) -> Result<Test> {
     let mut lines = build(case, gcc.with("-I").with(case.folder), &units);
     let wraps = wrapped.iter().map(|name| format!(",--wrap={name}")).collect::<String>();
     let link = lines.pop().unwrap_or_default().with("-o").with(&program).with_all(LINKING);
+    let link = link.with_all(has_duplicates.then_some("-Wl,--allow-multiple-definition"));
     lines.push(link.with_all((!wraps.is_empty()).then(|| format!("-Wl{wraps}"))));
     lines.push(checker.runner.with(&program));
 
@@ -93,6 +102,7 @@ pub(super) fn write(case: &Case) -> Result<Test> {
         .into_iter()
         .chain(unforced)
         .chain((!target.is_x86()).then_some(foreign))
+        .chain(for_fuzzer)
         .collect();
     Ok(Test { folder: case.folder.to_owned(), command: shell::in_turn(&lines), notes })
 }

@@ -21,6 +21,8 @@ pub fn trials() -> Vec<Trial> {
     let mut trials = trials![
         options_and_awkward_paths_reach_gcc,
         each_file_of_a_database_keeps_its_options,
+        a_harness_replaces_a_function_of_a_database,
+        a_fuzz_targets_inputs_are_written_as_files,
         the_programs_own_rand_is_kept,
         the_verdict_stays_the_last_line,
         each_violation_has_its_own_test,
@@ -82,6 +84,32 @@ fn each_file_of_a_database_keeps_its_options() -> Checked {
         ("src/b.c", "int b(void) { return N; }"),
     ]);
     Replay::emit(project.verify(&["compile_commands.json"]))?.fails_as_reported()
+}
+
+fn a_harness_replaces_a_function_of_a_database() -> Checked {
+    let database = r#"[{"directory": ".", "file": "a.c", "command": "cc -c a.c"},
+                       {"directory": ".", "file": "tool.c", "command": "cc -c tool.c"}]"#;
+    let project = Project::new(&[
+        ("compile_commands.json", database),
+        ("a.c", "int inner(void) { return 1; }\nint outer(void) { return 7 / inner(); }"),
+        ("tool.c", "int main(void) { return 0; }"),
+        ("h.c", "int inner(void) { return 0; }\nint outer(void);\nint main(void) { outer(); }"),
+    ]);
+    Replay::emit(project.verify(&["compile_commands.json", "h.c"]))?.fails_as_reported()
+}
+
+fn a_fuzz_targets_inputs_are_written_as_files() -> Checked {
+    let target = "int LLVMFuzzerTestOneInput(const unsigned char *data, unsigned long size) {
+        static int is_armed;
+        if (is_armed && size == 1) return 7 / (data[0] - 'k');
+        is_armed = size == 3 && data[0] == 'o' && data[1] == 0 && data[2] == 0xff;
+        return 0;
+    }";
+    let project = Project::new(&[("a.c", target)]);
+    let replay = Replay::emit(project.verify(&["a.c"]))?;
+    assert_eq!(fs::read(replay.folder.path().join("allpaths-input-1"))?, b"o\0\xff");
+    assert_eq!(fs::read(replay.folder.path().join("allpaths-input-2"))?, b"k");
+    replay.fails_as_reported()
 }
 
 fn the_programs_own_rand_is_kept() -> Checked {
