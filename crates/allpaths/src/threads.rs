@@ -5,6 +5,7 @@
 //! first verdict wins.
 
 use crate::{
+    inputs::Inputs,
     limits::{self, Limit, Limits},
     load,
     request::Request,
@@ -59,6 +60,12 @@ pub fn with_large_stack<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'st
     load::spawn_with_large_stack(work)?
         .join()
         .map_err(|_| anyhow!("internal error: a thread panicked"))
+}
+
+/// Reads the C files again, to learn which of them make up the program.
+pub fn c_files(inputs: &Inputs) -> Result<allpaths_c::Selection> {
+    let inputs = inputs.clone();
+    Ok(with_large_stack(move || load::c_files(&inputs))??)
 }
 
 /// A thread that works for the lead. Without it, the lead does all the work.

@@ -10,6 +10,11 @@ use std::{
     sync::Arc,
 };
 
+/// The function that libFuzzer, AFL++ and Honggfuzz call with each input.
+pub const FUZZ_TARGET: &str = "LLVMFuzzerTestOneInput";
+/// They call this one first, if the program has it.
+pub const FUZZ_INITIALISER: &str = "LLVMFuzzerInitialize";
+
 #[derive(Clone, Debug, Default)]
 pub struct Config {
     /// Sources, and `compile_commands.json` files.

@@ -41,9 +41,9 @@ mod translate;
 mod tree;
 
 pub use build::{Options, Target, is_compiler_option};
-pub use config::{Cbmc, Config, Stub};
+pub use config::{Cbmc, Config, FUZZ_TARGET, Stub};
 pub use functions::{Function, Functions};
-pub use link::{FUZZ_TARGET, Loops, Selected, Selection};
+pub use link::{Loops, Selected, Selection};
 pub use program::Program;
 pub use reading::{source_past_its_memory, stack_size};
 pub use start::FUZZ_INPUT;

@@ -28,12 +28,10 @@ pub fn c_config(inputs: &Inputs, files: Vec<PathBuf>, optimise: Optimise) -> all
     }
 }
 
-/// The C files of the program, with their options, their target and their entry.
-pub fn c_files(inputs: &Inputs) -> anyhow::Result<allpaths_c::Selection> {
-    let config = c_config(inputs, identify(inputs)?.1, Optimise::No);
-    let reading =
-        super::spawn_with_large_stack(move || allpaths_c::Selection::new(&config, false))?;
-    Ok(reading.join().map_err(|_| anyhow::anyhow!("internal error: a thread panicked"))??)
+/// The C files of the program, with their options, their target and their entry. Needs a large
+/// stack.
+pub fn c_files(inputs: &Inputs) -> Result<allpaths_c::Selection, InputError> {
+    allpaths_c::Selection::new(&c_config(inputs, identify(inputs)?.1, Optimise::No), false)
 }
 
 /// Needs a large stack.

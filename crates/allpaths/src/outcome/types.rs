@@ -21,7 +21,7 @@ pub struct Outcome {
     /// Not empty exactly if the verdict is unknown. The first is the one to name.
     pub reasons: Vec<Reason>,
     /// If the verdict is unknown: no run within all of these has a violation.
-    #[serde(default)]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub bounds: Vec<Bound>,
     pub assumptions: Vec<String>,
     #[serde(default)]

@@ -48,7 +48,7 @@ impl Task {
             files: files.into_iter().map(read).collect::<Result<_>>()?,
             specification: property::specification(inputs.property.unwrap_or_default()),
             is_32_bit: language == SourceLanguage::C
-                && load::c_files(inputs)?.target.pointer_bits() == 32,
+                && crate::threads::c_files(inputs)?.target.pointer_bits() == 32,
             time: humantime::format_rfc3339_seconds(SystemTime::now()).to_string(),
         })
     }

@@ -50,7 +50,7 @@ fn a_bound_stops_short_of_what_cannot_be_followed() {
         .is(3, "UNKNOWN: no violation with up to 2 bytes of data")
         .is(3, "a.c:17: `missing` has no body");
     run(COUNTS_TWICE, &["-DSTOPS_AT=1"]).is(3, "UNKNOWN: `missing` has no body");
-    assert_eq!(report(&run(COUNTS_TWICE, &["-DSTOPS_AT=0", "--json"]))["bounds"], json!([]));
+    assert_eq!(report(&run(COUNTS_TWICE, &["-DSTOPS_AT=0", "--json"]))["bounds"], Value::Null);
 }
 
 #[test]

@@ -138,3 +138,34 @@ fn all_functions_takes_the_library_or_the_files_that_are_named() {
     project(&[TEST, TOOL], &all).is(0, "2 of 2");
     project(&[TEST, TOOL], &[&all[..], &["lib/ratio.c"]].concat()).is(0, "1 of 1");
 }
+
+#[test]
+fn each_program_of_cmake_keeps_its_own_helpers() {
+    let main = "int level(void);\nint main(void) { return 1 / level(); }";
+    let files = [
+        ("a/main.c", main),
+        ("a/util.c", "int level(void) { return 1; }"),
+        ("b/main.c", main),
+        ("b/util.c", "int level(void) { return 0; }"),
+        ("b/hook.c", "int *p; __attribute__((destructor)) void end(void) { *p = 0; }"),
+        ("lib.c", "int twice(short x) { return 2 * x; }"),
+    ];
+    let commands = files.map(|(file, _)| {
+        let product = file.split(['/', '.']).next().unwrap();
+        format!("cc -o CMakeFiles/{product}.dir/{file}.o -c {file}")
+    });
+    let run = |arguments| build(&commands.each_ref().map(String::as_str), &files, arguments);
+    run(&["a/main.c"]).is(0, "SAFE");
+    run(&["b/main.c"]).is(1, "division-by-zero");
+    run(&["--entry=twice"]).is(0, "The program is lib.c,");
+    run(&["--all-functions", "--no-cache"]).is(0, "1 of 1");
+}
+
+#[test]
+fn the_only_program_overrides_what_is_weak_in_its_library() {
+    let files = [
+        ("lib.c", "__attribute__((weak)) int hook() { return 1; }\nint f() { return 1 / hook(); }"),
+        ("app.c", "int hook(void) { return 0; }\nint main(void) {}"),
+    ];
+    build(&["cc lib.c", "cc app.c"], &files, &["--entry=f"]).is(1, "division-by-zero");
+}

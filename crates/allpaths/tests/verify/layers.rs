@@ -62,7 +62,7 @@ fn each_crate_uses_only_those_below_it() {
 fn the_architecture_page_sends_newcomers_to_files_that_exist() {
     let crates = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
     let page = std::fs::read_to_string(crates.join("../docs/internals/architecture.md")).unwrap();
-    let table = page.split_once("| What | Where |").unwrap().1;
+    let table = page.split_once("| What | Where |\n").unwrap().1;
     let paths: Vec<_> =
         table.split('`').skip(1).step_by(2).filter(|code| code.contains('/')).collect();
     assert!(!paths.is_empty());

@@ -40,6 +40,14 @@ enum Language {
 }
 
 impl Entry {
+    /// The library or the program that the file is compiled for. CMake and Meson give each a folder
+    /// for its objects, such as `CMakeFiles/zlib.dir` or `libz.so.p`.
+    pub fn product(&self) -> Option<PathBuf> {
+        let output = Path::new(self.words.iter().skip_while(|word| *word != "-o").nth(1)?);
+        let is_own = |folder: &&Path| folder.extension().is_some_and(|it| it == "dir" || it == "p");
+        Some(self.directory.join(output.ancestors().find(is_own)?))
+    }
+
     pub fn blame(&self, cause: &str) -> String {
         format!("{}, {cause}", self.origin)
     }

@@ -47,6 +47,7 @@ pub struct Listed {
     pub path: PathBuf,
     /// An error matters only if the program needs the file.
     pub options: Result<Options, String>,
+    pub product: Option<PathBuf>,
     /// Whether the user names it too.
     pub is_named: bool,
 }
@@ -70,6 +71,7 @@ impl Build {
             listed.push(Listed {
                 path: spellings.entry(file).or_insert(&entry.file).to_path_buf(),
                 options: options.map(|options| Options { is_by_function, ..options }),
+                product: entry.product(),
                 is_named,
             });
         }

@@ -23,5 +23,3 @@ pub use image::Image;
 pub use learned::{Bound, Trace};
 pub use linker::Linker;
 pub use selection::{Selected, Selection};
-pub use usage::FUZZ_INITIALISER;
-pub use usage::FUZZ_TARGET;

@@ -2,6 +2,7 @@
 
 use super::Linker;
 use crate::{
+    config::FUZZ_TARGET,
     ids::{Definition, Global, Linked, List, Word},
     syntax::{DeclRef, Feature, Unit},
     tree::Repr,
@@ -9,11 +10,6 @@ use crate::{
 use rucc_sema::{Conversion, DeclKind, ExprId, ExprKind, StorageDuration};
 use rucc_types::Qualifiers;
 use rustc_hash::FxHashSet;
-
-/// The function that libFuzzer, AFL++ and Honggfuzz call with each input.
-pub const FUZZ_TARGET: &str = "LLVMFuzzerTestOneInput";
-/// They call this one first, if the program has it.
-pub const FUZZ_INITIALISER: &str = "LLVMFuzzerInitialize";
 
 impl Linker {
     pub fn uses(&self, feature: Feature) -> bool {

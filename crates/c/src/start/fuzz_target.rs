@@ -5,9 +5,10 @@
 //! earlier inputs have left in globals.
 
 use crate::{
+    config::FUZZ_INITIALISER,
     draft::{Draft, Moment},
     ids::{Class, Definition, Linked, Native},
-    link::{FUZZ_INITIALISER, Linker},
+    link::Linker,
     tree::{Body, Expr, Node, Place, Repr},
 };
 use allpaths_ir::{InputSource, Location};

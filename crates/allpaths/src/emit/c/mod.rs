@@ -11,7 +11,7 @@ use super::{
     case::Case,
     shell::{self, Line},
 };
-use crate::{load, outcome::Test};
+use crate::{outcome::Test, threads};
 use allpaths_c::{FUZZ_TARGET, Selected, Selection};
 use allpaths_ir::InputSource;
 use allpaths_machine::{Given, NamedInput};
@@ -33,7 +33,7 @@ struct Unit {
 }
 
 pub(super) fn write(case: &Case) -> Result<Test> {
-    let Selection { target, files, has_duplicates, entry, .. } = load::c_files(case.inputs)?;
+    let Selection { target, files, has_duplicates, entry, .. } = threads::c_files(case.inputs)?;
     let unit = |file: &Selected| Unit {
         path: shell::operand(&file.path),
         options: file.options.gcc_words(),

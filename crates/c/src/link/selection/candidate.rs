@@ -2,8 +2,7 @@
 
 use crate::{
     build::Options,
-    config::Config,
-    link::usage::FUZZ_TARGET,
+    config::{Config, FUZZ_TARGET},
     reading,
     syntax::{Mentions, Strength, Unit, UnitId},
 };
@@ -30,6 +29,8 @@ pub struct Candidate {
     pub path: PathBuf,
     pub options: Options,
     pub origin: Origin,
+    /// For each of its commands, the library or the program that it is compiled for, if known.
+    pub products: Vec<Option<PathBuf>>,
     /// With the place of each.
     pub exports: FxHashMap<Arc<str>, (Strength, String)>,
     pub mentions: Mentions,
@@ -54,6 +55,7 @@ impl Candidate {
             path: path.to_owned(),
             options,
             origin,
+            products: Vec::new(),
             exports: unit.exports().map(export).collect(),
             mentions: if config.has_database() { unit.mentions() } else { Mentions::default() },
             has_hooks: unit.hooks().count() > 0,
@@ -67,8 +69,12 @@ impl Candidate {
         self.origin != Origin::Listed
     }
 
-    pub fn is_program(&self) -> bool {
+    pub fn has_start(&self) -> bool {
         STARTS.iter().any(|start| self.exports.contains_key(*start))
+    }
+
+    pub fn shares_product_with(&self, other: &Candidate) -> bool {
+        self.products.iter().any(|product| product.is_some() && other.products.contains(product))
     }
 }
 
@@ -104,7 +110,7 @@ impl Unreadable {
         self.text.as_ref().is_none_or(|text| has_word(text, name))
     }
 
-    pub fn is_program(&self) -> bool {
+    pub fn has_start(&self) -> bool {
         STARTS.iter().any(|start| self.seems_to_define(start))
     }
 

@@ -2,18 +2,17 @@
 //! them.
 //!
 //! Of two definitions the stronger wins, as for a linker, and then that of a file which the user
-//! names or which has the entry. A file with a `main` of its own belongs to another program, and
-//! serves only for a name that no other file defines.
+//! names or which has the entry. The files of another program, such as a test, serve only for a
+//! name that no other file defines.
 
 use super::candidate::{Candidate, Origin, Unreadable};
 use crate::{
     build::CHOOSE,
-    config::Config,
-    link::usage::{FUZZ_INITIALISER, FUZZ_TARGET},
+    config::{Config, FUZZ_INITIALISER, FUZZ_TARGET},
     syntax::{Mention, Strength},
 };
 use rustc_hash::{FxHashMap, FxHashSet};
-use std::{collections::BTreeSet, sync::Arc};
+use std::{collections::BTreeSet, path::PathBuf, sync::Arc};
 
 /// An error names this many of a name's definitions.
 const MOST_PLACES: usize = 4;
@@ -24,6 +23,9 @@ pub struct Choice<'a> {
     candidates: &'a [Candidate],
     unreadable: &'a [Unreadable],
     definers: FxHashMap<&'a str, Vec<usize>>,
+    /// The files that have a `main` or a fuzz target, or are compiled only along with one.
+    in_programs: BTreeSet<usize>,
+    has_several_programs: bool,
     /// The files whose definitions win.
     pub roots: BTreeSet<usize>,
     pub linked: BTreeSet<usize>,
@@ -43,9 +45,25 @@ impl<'a> Choice<'a> {
                 definers.entry(&**symbol).or_default().push(index);
             }
         }
-        let (roots, linked, subjects) = Default::default();
-        let mut choice =
-            Choice { config, candidates, unreadable, definers, roots, linked, subjects };
+        let starts = Vec::from_iter(candidates.iter().filter(|it| it.has_start()));
+        let has_several_programs = starts.len() > 1;
+        let (in_programs, roots, linked, subjects) = Default::default();
+        let mut choice = Choice {
+            config,
+            candidates,
+            unreadable,
+            definers,
+            in_programs,
+            has_several_programs,
+            roots,
+            linked,
+            subjects,
+        };
+        let is_program = |product: &Option<PathBuf>| {
+            product.is_some() && starts.iter().any(|start| start.products.contains(product))
+        };
+        choice.in_programs =
+            choice.those(|it| it.has_start() || it.products.iter().all(is_program));
         choice.roots = choice.those(Candidate::is_named);
         choice.linked = choice.roots.clone();
         choice.link()?;
@@ -56,6 +74,19 @@ impl<'a> Choice<'a> {
         (0..self.candidates.len()).filter(|index| is_wanted(&self.candidates[*index])).collect()
     }
 
+    fn is_in_other_program(&self, file: usize) -> bool {
+        let candidate = &self.candidates[file];
+        let is_beside = |linked: &usize| self.candidates[*linked].shares_product_with(candidate);
+        self.in_programs.contains(&file)
+            && !self.linked.contains(&file)
+            && (candidate.has_start() || !self.linked.iter().any(is_beside))
+    }
+
+    /// A database with only one program lists nothing that is not a part of it.
+    fn is_foreign(&self, file: usize) -> bool {
+        self.has_several_programs && self.is_in_other_program(file)
+    }
+
     fn link(&mut self) -> Result<(), String> {
         let entry = self.entry_name();
         let mut wanted = Vec::new();
@@ -63,19 +94,17 @@ impl<'a> Choice<'a> {
             self.choose_subjects();
         } else {
             for file in self.files_with_entry(entry)? {
-                if self.candidates[file].is_program() {
+                if self.candidates[file].has_start() {
                     self.roots.insert(file);
                 }
                 self.linked.insert(file);
                 wanted.push((file, Arc::from(entry)));
             }
         }
-        if let Some(file) =
-            self.unreadable.iter().find(|it| it.may_have_hooks() && !it.is_program())
+        if let Some(file) = self.unreadable.iter().find(|it| it.may_have_hooks() && !it.has_start())
         {
             return Err(file.error.clone());
         }
-        self.linked.extend(self.those(|it| (it.has_hooks || it.has_contracts) && !it.is_program()));
         let starts_program = ["main", FUZZ_TARGET].contains(&entry)
             || wanted.iter().any(|(file, _)| self.candidates[*file].is_harness);
         // A file that is linked for one name can change which definition another stands for.
@@ -112,7 +141,7 @@ impl<'a> Choice<'a> {
         if let Some(file) = self.resolve(&mention)? {
             return Ok([file].into());
         }
-        let in_library = self.those(|it| !it.is_program() && has_it(it));
+        let in_library = self.those(|it| !it.has_start() && has_it(it));
         let found = if in_library.is_empty() { self.those(has_it) } else { in_library };
         match self.unreadable.first() {
             Some(file) if found.is_empty() => Err(file.error.clone()),
@@ -124,8 +153,8 @@ impl<'a> Choice<'a> {
     fn choose_subjects(&mut self) {
         self.subjects = self.roots.clone();
         if self.those(|it| it.origin == Origin::Named).is_empty() {
-            let has_one_program = self.those(Candidate::is_program).len() == 1;
-            self.subjects.extend(self.those(|it| has_one_program || !it.is_program()));
+            let own = (0..self.candidates.len()).filter(|file| !self.is_foreign(*file));
+            self.subjects.extend(Vec::from_iter(own));
         }
         self.linked.extend(&self.subjects);
     }
@@ -133,6 +162,9 @@ impl<'a> Choice<'a> {
     /// Links what the wanted functions lead to. Tells whether that was any new file.
     fn follow(&mut self, wanted: &[(usize, Arc<str>)], entry: &str) -> Result<bool, String> {
         let (candidates, before) = (self.candidates, self.linked.len());
+        let mut uncalled = self.those(|it| it.has_hooks || it.has_contracts);
+        uncalled.retain(|file| !self.is_foreign(*file));
+        self.linked.extend(uncalled);
         let (mut functions, mut mentions) = (wanted.to_vec(), Vec::new());
         let unmentioned = self.unmentioned(entry);
         for &file in &self.linked {
@@ -182,8 +214,15 @@ impl<'a> Choice<'a> {
         let is_compiled_once = |it: &Candidate| {
             self.candidates.iter().filter(|other| other.path == it.path).count() == 1
         };
+        let is_beside = |it: &Candidate| {
+            it.products.contains(&None)
+                || self.linked.iter().any(|file| self.candidates[*file].shares_product_with(it))
+        };
         let library = self.those(|it| {
-            !it.is_program() && it.options.target == first.options.target && is_compiled_once(it)
+            !it.has_start()
+                && is_beside(it)
+                && it.options.target == first.options.target
+                && is_compiled_once(it)
         });
         self.linked.extend(library);
     }
@@ -202,10 +241,10 @@ impl<'a> Choice<'a> {
         }
         let is_rival = |file: &&Unreadable| match winner {
             Some(winner) if is_strong(winner) => {
-                let is_outranked = file.is_program() && !self.candidates[winner].is_program();
+                let is_outranked = file.has_start() && !self.candidates[winner].has_start();
                 !is_outranked && file.seems_to_define(symbol)
             }
-            _ if mention.is_optional => !file.is_program() && file.seems_to_define(symbol),
+            _ if mention.is_optional => !file.has_start() && file.seems_to_define(symbol),
             _ => file.may_define(symbol),
         };
         self.unreadable.iter().find(is_rival).map_or(Ok(winner), |file| Err(file.error.clone()))
@@ -221,13 +260,11 @@ impl<'a> Choice<'a> {
     /// The definitions that no other outranks, those in linked files first.
     fn best_definers(&self, symbol: &str, takes_other_programs: bool) -> Vec<usize> {
         let mut files = self.definers.get(symbol).cloned().unwrap_or_default();
-        files.retain(|file| {
-            takes_other_programs
-                || self.linked.contains(file)
-                || !self.candidates[*file].is_program()
-        });
-        let rank =
-            |file: &usize| (self.candidates[*file].exports[symbol].0, self.roots.contains(file));
+        files.retain(|file| takes_other_programs || !self.is_foreign(*file));
+        let rank = |file: &usize| {
+            let strength = self.candidates[*file].exports[symbol].0;
+            (strength, self.roots.contains(file), !self.is_in_other_program(*file))
+        };
         let highest = files.iter().map(rank).max();
         files.retain(|file| Some(rank(file)) == highest);
         files.sort_by_key(|file| !self.linked.contains(file));

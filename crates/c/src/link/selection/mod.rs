@@ -5,7 +5,7 @@ mod candidate;
 mod choice;
 
 use crate::{
-    build::{Build, CHOOSE, LeftOut, Options, Target, listed},
+    build::{Build, CHOOSE, LeftOut, Listed, Options, Target, listed},
     config::Config,
     syntax::{Strength, Unit, UnitId, reads_alike},
 };
@@ -63,27 +63,34 @@ fn read_listed(
 ) -> Result<(Vec<Candidate>, Vec<Unreadable>), String> {
     let (mut candidates, mut unreadable) = (Vec::<Candidate>::new(), Vec::new());
     for listed in &build.listed {
-        let (path, origin) =
-            (&listed.path, if listed.is_named { Origin::Named } else { Origin::Listed });
-        let read = listed.options.clone().and_then(|options| {
-            for earlier in candidates.iter().filter(|earlier| earlier.path == *path) {
-                if gives_same_code(config, path, &earlier.options, &options)? {
-                    return Ok(None);
-                }
-            }
-            Candidate::read(config, path, options, origin).map(Some)
-        });
-        match read {
-            Ok(Some(mut candidate)) => {
-                candidate.unit.take_if(|_| candidates.len() >= MOST_KEPT);
-                candidates.push(candidate);
-            }
-            Ok(None) => {}
+        match add_listed(config, listed, &mut candidates) {
+            Ok(index) => candidates[index].products.push(listed.product.clone()),
             Err(error) if listed.is_named => return Err(error),
-            Err(error) => unreadable.push(Unreadable::new(path, error)),
+            Err(error) => unreadable.push(Unreadable::new(&listed.path, error)),
         }
     }
     Ok((candidates, unreadable))
+}
+
+/// Gives the index of the file's candidate.
+fn add_listed(
+    config: &Config,
+    listed: &Listed,
+    candidates: &mut Vec<Candidate>,
+) -> Result<usize, String> {
+    let (path, options) = (&listed.path, listed.options.clone()?);
+    for (index, earlier) in candidates.iter().enumerate() {
+        if earlier.path == *path && gives_same_code(config, path, &earlier.options, &options)? {
+            return Ok(index);
+        }
+    }
+    let origin = if listed.is_named { Origin::Named } else { Origin::Listed };
+    let mut candidate = Candidate::read(config, path, options, origin)?;
+    if candidates.len() >= MOST_KEPT {
+        candidate.unit = None;
+    }
+    candidates.push(candidate);
+    Ok(candidates.len() - 1)
 }
 
 fn gives_same_code(
@@ -111,7 +118,7 @@ fn select(
     };
     // A harness is compiled as the first file is that it needs. Until that is known, as a
     // library's.
-    let first = candidates.iter().min_by_key(|candidate| candidate.is_program());
+    let first = candidates.iter().min_by_key(|candidate| candidate.has_start());
     let guessed = build.options_of_harness(config, first.map(|it| (&*it.path, &it.options)))?;
     candidates.extend(read_harnesses(&guessed)?);
     let linked = Choice::new(config, &candidates, unreadable)?.linked;
