@@ -13,6 +13,7 @@ _Bool __CPROVER_DYNAMIC_OBJECT(const volatile void *);
 __SIZE_TYPE__ __CPROVER_POINTER_OBJECT(const volatile void *), __CPROVER_POINTER_OFFSET(const volatile void *);
 __SIZE_TYPE__ __CPROVER_OBJECT_SIZE(const volatile void *);
 void __allpaths_unsupported(const char *), __allpaths_any_index(void);
+_Bool __allpaths_is_known(unsigned);
 
 /* The size may be left out. */
 #define __allpaths_sized(test, pointer, size, ...) test(pointer, size)

@@ -12,21 +12,25 @@ use rucc_lex::{PpToken, PpTokenKind, Punct, TokenFlags};
 
 const WITNESS: &str = "({ DECLARATION; (_Bool)(BODY); })";
 
-/// `SOUGHT` is the value of the body that settles the quantifier.
+/// `SOUGHT` is the value of the body that settles the quantifier. The loop does not fork on the
+/// body's value. The range is checked on a path of its own, which then ends.
 const LOOP: &str = r#"({
     DECLARATION = (START);
     __typeof__(VARIABLE) __first = VARIABLE;
     _Bool __is_found = 0, __is_last = 0;
     while (UPPER) {
-        if ((_Bool)(BODY) == SOUGHT) { __is_found = 1; break; }
+        if (GUARD) __is_found |= (_Bool)(CLAIM) == SOUGHT;
+        if (__allpaths_is_known(__is_found) && __is_found) break;
         if (__builtin_add_overflow_p(VARIABLE, 1, VARIABLE)) { __is_last = 1; break; }
         VARIABLE++;
     }
-    if (!__is_found) {
+    if (!(__allpaths_is_known(__is_found) && __is_found)
+        && ((_Bool (*)(void))__allpaths_any_index)()) {
         __typeof__(VARIABLE) __end = VARIABLE;
         VARIABLE = ((__typeof__(VARIABLE) (*)(void))__allpaths_any_index)();
         if (((VARIABLE < __first) | ((VARIABLE >= __end) & !__is_last)) && (LOWER) && (UPPER))
             __allpaths_unsupported("a quantifier whose range is no interval");
+        __CPROVER_assume(0);
     }
     (_Bool)(__is_found == SOUGHT);
 })"#;
@@ -138,13 +142,12 @@ impl<'a> Quantifier<'a> {
         needs_one_value: bool,
         names: &mut Interner,
     ) -> Result<Vec<PpToken>, Diagnostic> {
-        let body = rewrite(self.body, names)?;
-        let mut parts = vec![("DECLARATION", self.declaration), ("BODY", &body)];
         if needs_one_value {
+            let parts = [("DECLARATION", self.declaration), ("BODY", &rewrite(self.body, names)?)];
             return Ok(fill(WITNESS, self.span, &parts, names));
         }
-        let (mut lower, mut upper) = (None, None);
-        for condition in conjuncts(self.guard()) {
+        let ((guard, claim), mut lower, mut upper) = (self.guard_and_claim(), None, None);
+        for condition in conjuncts(guard) {
             match self.bound_in(condition) {
                 Some(Bound::Lower(start)) => lower = lower.or(Some((condition, start))),
                 Some(Bound::Upper) => upper = upper.or(Some(condition)),
@@ -154,38 +157,36 @@ impl<'a> Quantifier<'a> {
         let Some(upper) = upper else { return Ok(fill(UNBOUNDED, self.span, &[], names)) };
         let [zero, one] = ["0", "1"].map(|number| fill(number, self.span, &[], names));
         let (lower, start) = lower.unwrap_or((&one, &zero));
-        parts.extend([
+        let parts = [
+            ("DECLARATION", self.declaration),
             ("VARIABLE", std::slice::from_ref(&self.variable)),
             ("START", start),
             ("LOWER", lower),
             ("UPPER", upper),
+            ("GUARD", guard),
+            ("CLAIM", if claim.is_empty() { &one } else { claim }),
             ("SOUGHT", if self.is_universal { &zero } else { &one }),
-        ]);
-        Ok(fill(LOOP, self.span, &parts, names))
+        ];
+        rewrite(&fill(LOOP, self.span, &parts, names), names)
     }
 
-    /// A condition outside which the body does not count: the `G` of `G ==> P` or `!(G) || P`, or
-    /// all the body of "there is".
-    fn guard(&self) -> &'a [PpToken] {
+    /// The `G` and the `P` of `G ==> P` or `!(G) || P`, and for "there is" the body with no claim.
+    /// The guard is empty if the body has another form.
+    fn guard_and_claim(&self) -> (&'a [PpToken], &'a [PpToken]) {
         let body = without_brackets(self.body);
         if [Punct::Question, Punct::Comma].iter().any(|it| outermost(body, *it).is_some()) {
-            return &[];
+            return (&[], body);
         }
-        match (self.is_universal, outermost_implication(body)) {
-            (true, Some(arrow)) => &body[..arrow],
-            (true, None) => {
-                let first = &body[..outermost(body, Punct::PipePipe).unwrap_or(0)];
-                match first.split_first() {
-                    Some((not, rest))
-                        if not.punct() == Some(Punct::Bang)
-                            && without_brackets(rest).len() < rest.len() =>
-                    {
-                        rest
-                    }
-                    _ => &[],
-                }
+        match (self.is_universal, outermost_implication(body), outermost(body, Punct::PipePipe)) {
+            (true, Some(arrow), _) => (&body[..arrow], &body[arrow + 2..]),
+            (true, None, Some(or @ 1..))
+                if body[0].punct() == Some(Punct::Bang)
+                    && without_brackets(&body[1..or]).len() < or - 1 =>
+            {
+                (&body[1..or], &body[or + 1..])
             }
-            (false, _) => body,
+            (false, None, None) => (body, &[]),
+            _ => (&[], body),
         }
     }
 
