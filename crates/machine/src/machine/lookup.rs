@@ -15,6 +15,12 @@ use std::rc::Rc;
 /// Items, each with its condition.
 type Cases<Item> = Vec<(Term, Item)>;
 
+/// The first and the last offset at which a read gives this item.
+type Run<Item> = (u64, u64, Item);
+
+/// Fewer bytes that count upwards are no slower as cases of their own.
+const SHORTEST_RAMP: usize = 8;
+
 /// The offsets that a term can have: from `first` to `last`, multiples of `stride`.
 #[derive(Clone, Copy)]
 pub(super) struct Places {
@@ -36,6 +42,11 @@ pub trait Reading {
 
     /// A value that is stored whole, with the read's width.
     fn whole(&mut self, machine: &mut Machine, value: Value) -> Self::Item;
+
+    /// The number that an item is, if it is a known one.
+    fn number(&self, _: Self::Item) -> Option<u64> {
+        None
+    }
 
     /// Stored bytes, the lowest first.
     fn assembled(&mut self, machine: &mut Machine, parts: &[Byte]) -> Step<Self::Item>;
@@ -67,6 +78,10 @@ impl Reading for Values {
 
     fn whole(&mut self, _: &mut Machine, value: Value) -> Value {
         value
+    }
+
+    fn number(&self, item: Value) -> Option<u64> {
+        item.as_number()
     }
 
     fn assembled(&mut self, machine: &mut Machine, parts: &[Byte]) -> Step<Value> {
@@ -246,7 +261,7 @@ impl<R: Reading> CaseList<'_, '_, R> {
     fn add_pages(&mut self, layer: &Bytes, read: Read) -> Result<(), Unlisted> {
         let (size, blank, places) = (u64::from(self.width.bytes()), layer.blank(), read.places);
         // Neighbours with one value make one case, so a table costs what its distinct entries do.
-        let mut runs = Vec::<(u64, u64, R::Item)>::new();
+        let mut runs = Vec::<Run<R::Item>>::new();
         let mut next = places.first;
         for (start, _) in layer.pages() {
             let near_page = Places {
@@ -274,11 +289,42 @@ impl<R: Reading> CaseList<'_, '_, R> {
                 }
             }
         }
-        for (first, last, item) in runs {
+        for (first, last, item) in self.with_ramps(read, runs) {
             let is_within = self.is_within(read, first, last);
             self.cases.push((self.machine.terms.and(read.guard, is_within), item));
         }
         Ok(())
+    }
+
+    /// Neighbouring bytes that count upwards make one case too, as most of a table for `tolower` does.
+    fn with_ramps(&mut self, read: Read, runs: Vec<Run<R::Item>>) -> Vec<Run<R::Item>> {
+        if self.width != Width::W8 || runs.len() < SHORTEST_RAMP {
+            return runs;
+        }
+        let step = |&(first, last, item): &Run<R::Item>| {
+            self.reading.number(item).filter(|_| first == last).map(|it| it.wrapping_sub(first))
+        };
+        let steps: Vec<_> = runs.iter().map(|run| (*run, step(run))).collect();
+        let goes_on = |one: &(Run<R::Item>, Option<u64>), next: &(Run<R::Item>, Option<u64>)| {
+            one.1.is_some() && one.1 == next.1 && one.0.1 + 1 == next.0.0
+        };
+        let mut merged = Vec::new();
+        for chunk in steps.chunk_by(goes_on) {
+            let ((first, ..), Some(step), SHORTEST_RAMP..) = (chunk[0].0, chunk[0].1, chunk.len())
+            else {
+                merged.extend(chunk.iter().map(|(run, _)| *run));
+                continue;
+            };
+            let low = self.machine.terms.extract(read.offset, 0, Width::W8);
+            let byte = self.machine.terms.binary_with(BinaryOp::Add, low, (step & 0xff).into());
+            let byte = self.machine.value(byte);
+            merged.push((
+                first,
+                first + chunk.len() as u64 - 1,
+                self.reading.whole(self.machine, byte),
+            ));
+        }
+        merged
     }
 
     fn is_within(&mut self, read: Read, first: u64, last: u64) -> Term {
