@@ -111,6 +111,7 @@ impl Definitions for Program {
             reports_hangs: checks_all || is_cbmc,
             usual_stack_size: (!has_own_rules).then_some(STACK_SIZE),
             allows_vacuous_proofs: has_own_rules && !is_cbmc,
+            has_bounded_loops: is_cbmc,
         }
     }
 

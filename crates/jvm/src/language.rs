@@ -57,6 +57,7 @@ impl Definitions for Program {
             reports_hangs: is_default,
             usual_stack_size: is_default.then_some(STACK_SIZE),
             allows_vacuous_proofs: !is_default,
+            has_bounded_loops: false,
         }
     }
 

@@ -35,6 +35,10 @@ pub(crate) struct Attempt {
 }
 
 impl Search for Attempt {
+    fn generalises(&self) -> bool {
+        true
+    }
+
     fn name(&self) -> &'static str {
         self.name
     }

@@ -306,6 +306,7 @@ impl<'o> Schedule<'o> {
     fn guess(&mut self, worker: &mut Worker) {
         // It proves nothing, and never gives up.
         let (_, spent) = self.guesser.advance(worker);
+        let spent = spent * penalty_beside_unrolling(&worker.machine);
         self.guesser.charge += if self.guesser.search.has_nothing_to_guess {
             spent * tuning::NO_INPUT_PENALTY
         } else if self.guesser.search.is_making_progress() {
@@ -318,7 +319,10 @@ impl<'o> Schedule<'o> {
     fn attempt(&mut self, worker: &mut Worker, index: usize) {
         let is_one_path = self.is_one_path();
         let lane = &mut self.attempts[index];
-        let (progress, spent) = lane.advance(worker);
+        let (progress, mut spent) = lane.advance(worker);
+        if lane.search.generalises() {
+            spent = spent * penalty_beside_unrolling(&worker.machine);
+        }
         lane.charge += if is_one_path {
             spent * tuning::ONE_PATH_PENALTY
         } else if index < tuning::FAVOURED_ATTEMPTS || lane.spent < tuning::FIRST_TRY {
@@ -333,6 +337,10 @@ impl<'o> Schedule<'o> {
             Progress::Failed(_) => self.attempts.remove(index).trace_time(),
         }
     }
+}
+
+fn penalty_beside_unrolling(machine: &Machine) -> u64 {
+    if machine.rules.has_bounded_loops { tuning::BOUNDED_LOOPS_PENALTY } else { 1 }
 }
 
 fn is_over(worker: &Worker) -> bool {

@@ -15,6 +15,11 @@ pub(crate) trait Search {
     /// What `--trace` calls it.
     fn name(&self) -> &'static str;
 
+    /// Whether it looks for invariants.
+    fn generalises(&self) -> bool {
+        false
+    }
+
     /// Works until the machine has done `until` in all, or there is nothing more to do. Violations
     /// go to the worker's findings.
     fn advance(&mut self, worker: &mut Worker, until: Work) -> Progress;

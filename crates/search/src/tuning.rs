@@ -35,6 +35,9 @@ pub const LATE_ATTEMPT_SPACING: Work = Work(6_000_000);
 pub const ONE_PATH_PENALTY: u64 = 8;
 /// The same for guessing on a program that reads no input, whose one run is already being made.
 pub const NO_INPUT_PENALTY: u64 = 64;
+/// The same for guessing and generalising where the loops are meant to be unrolled. The exact
+/// searches then come to an end.
+pub const BOUNDED_LOOPS_PENALTY: u64 = 16;
 /// How long guessing goes on alone, once a possible violation is all that is left.
 pub const GUESSING_ALONE: Work = Work(6_000_000_000);
 /// How long the exact searches go on after a proof that shows only that the inputs have a say in a

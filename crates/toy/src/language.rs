@@ -36,6 +36,7 @@ impl Toy {
             reports_hangs: false,
             usual_stack_size: None,
             allows_vacuous_proofs: true,
+            has_bounded_loops: false,
         };
         Toy {
             rules,
