@@ -16,7 +16,7 @@ use crate::{
     outcome::Test,
 };
 use allpaths_machine::Counterexample;
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use case::Case;
 use std::path::Path;
 
@@ -30,6 +30,10 @@ pub fn write_tests(
     if violations.is_empty() {
         return Ok(Vec::new());
     }
+    ensure!(
+        !inputs.cbmc.is_on,
+        "--emit-test cannot replay a harness for CBMC: gcc does not read it"
+    );
     let (language, files) = load::identify(inputs)?;
     let write = |(found, number): (_, u32)| {
         let folder =

@@ -2,6 +2,7 @@
 //! it.
 
 mod bounds;
+mod cbmc;
 mod databases;
 mod errors;
 mod floats;

@@ -45,8 +45,9 @@ const SIGNS: &[(&str, &[&str])] = &[
 pub fn trials(programs: &[Program]) -> Vec<Trial> {
     let mut trials = usage::trials();
     if cfg!(feature = "replay-tests") {
-        // `--emit-test` refuses a program with contracts.
-        let whole = programs.iter().filter(|program| !program.name.starts_with("contracts/"));
+        // `--emit-test` refuses a program with contracts, and one for CBMC.
+        let is_refused = |name: &str| name.starts_with("contracts/") || name.starts_with("c/cbmc/");
+        let whole = programs.iter().filter(|program| !is_refused(&program.name));
         for program in whole.filter(|program| program.expected.starts_with("violation")).cloned() {
             let trial = Trial::test(format!("replay/{}", program.name), move || check(&program));
             trials.push(trial);

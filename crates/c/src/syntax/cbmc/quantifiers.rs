@@ -13,7 +13,7 @@ use rucc_lex::{PpToken, PpTokenKind, Punct, TokenFlags};
 const WITNESS: &str = "({ DECLARATION; (_Bool)(BODY); })";
 
 /// `SOUGHT` is the value of the body that settles the quantifier. The loop does not fork on the
-/// body's value. The range is checked on a path of its own, which then ends.
+/// body's value. The range is checked on a path of its own.
 const LOOP: &str = r#"({
     DECLARATION = (START);
     __typeof__(VARIABLE) __first = VARIABLE;
@@ -28,9 +28,9 @@ const LOOP: &str = r#"({
         && ((_Bool (*)(void))__allpaths_any_index)()) {
         __typeof__(VARIABLE) __end = VARIABLE;
         VARIABLE = ((__typeof__(VARIABLE) (*)(void))__allpaths_any_index)();
-        if (((VARIABLE < __first) | ((VARIABLE >= __end) & !__is_last)) && (LOWER) && (UPPER))
-            __allpaths_unsupported("a quantifier whose range is no interval");
-        __CPROVER_assume(0);
+        __CPROVER_assume((VARIABLE < __first) | ((VARIABLE >= __end) & !__is_last));
+        __CPROVER_assume((LOWER) && (UPPER));
+        __allpaths_unsupported("a quantifier whose range is no interval");
     }
     (_Bool)(__is_found == SOUGHT);
 })"#;
