@@ -3,6 +3,17 @@
 
 use std::process::Command;
 
+/// Whether gcc builds the same program that allpaths verifies, and it reads no input.
+fn is_whole(source: &str) -> bool {
+    // Any other option may change the program, as `--stub` does, or its dialect.
+    let neutral = ["--check", "--no-check", "--without", "--malloc-never-fails"];
+    let flags = source.lines().find_map(|line| line.strip_prefix("// flags:")).unwrap_or_default();
+    let mut options = flags.split([' ', '=']).filter(|word| word.starts_with('-'));
+    let inputs = ["__VERIFIER_", "allpaths.h", "LLVMFuzzer"];
+    options.all(|option| neutral.contains(&option))
+        && !inputs.iter().any(|word| source.contains(word))
+}
+
 #[test]
 fn safe_programs_without_inputs_run_natively() {
     let folder = tempfile::tempdir().unwrap();
@@ -10,10 +21,8 @@ fn safe_programs_without_inputs_run_natively() {
     for entry in walkdir::WalkDir::new(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/programs/c")) {
         let path = entry.unwrap().into_path();
         let source = std::fs::read_to_string(&path).unwrap_or_default();
-        let reads_input = ["__VERIFIER_", "allpaths.h", "--property", "--entry", "LLVMFuzzer"]
-            .iter()
-            .any(|word| source.contains(word));
-        if source.starts_with("// expect: safe") && source.contains("assert(") && !reads_input {
+        if source.starts_with("// expect: safe") && source.contains("assert(") && is_whole(&source)
+        {
             let mut gcc = Command::new("gcc");
             gcc.args(["-std=gnu17", "-fpermissive", "-w", "-o"]).arg(&binary).arg(&path).arg("-lm");
             assert!(gcc.output().unwrap().status.success(), "gcc rejects {}", path.display());
