@@ -6,7 +6,6 @@ use crate::{
     request::Request,
     threads,
 };
-use allpaths_machine::Reason;
 use anyhow::{Result, bail};
 
 /// Fails if the program cannot be read, or if an option does not fit it.
@@ -31,7 +30,7 @@ fn verify_whole(request: &Request, sources: load::Sources) -> Result<Outcome> {
     let (answer, limit) = threads::first_answer(&answers, request)?;
     let mut outcome = match (answer, limit) {
         (Some(Ok(report)), _) => Outcome::from(report),
-        (Some(Err(_)) | None, Some(_)) => Outcome::unknown(Reason::Interrupted),
+        (Some(Err(_)) | None, Some(_)) => Outcome::from(request.control.interim_report()),
         (Some(Err(error)), None) => return Err(error.into()),
         (None, None) => Outcome::panicked(),
     };

@@ -1,10 +1,10 @@
 //! How a caller steers a verification, and watches it.
 
-use crate::{Board, Technique};
-use allpaths_machine::Checks;
+use crate::{Board, Report, Technique};
+use allpaths_machine::{Checks, Reason};
 use allpaths_smt::ExternalSolver;
 use std::sync::{
-    Arc,
+    Arc, Mutex, PoisonError,
     atomic::{AtomicBool, AtomicU64},
 };
 
@@ -52,4 +52,18 @@ pub struct Control {
     pub paths: AtomicU64,
     pub open_paths: AtomicU64,
     pub states: AtomicU64,
+    /// Read it with [`Control::interim_report`].
+    pub bounded_result: Mutex<Option<Report>>,
+}
+
+impl Control {
+    /// The best result so far, for a caller that cannot wait until the search has stopped.
+    pub fn interim_report(&self) -> Report {
+        let latest = self.bounded_result.lock().unwrap_or_else(PoisonError::into_inner).clone();
+        latest.unwrap_or_else(|| Report::unknown(Reason::Interrupted))
+    }
+
+    pub(crate) fn set_interim_report(&self, report: Report) {
+        *self.bounded_result.lock().unwrap_or_else(PoisonError::into_inner) = Some(report);
+    }
 }

@@ -81,7 +81,7 @@ impl<'o> Schedule<'o> {
             match next.map(|(_, choice)| choice) {
                 Some(Choice::Explorer) => self.explore(worker, control),
                 Some(Choice::Guesser) => self.guess(worker),
-                Some(Choice::Bounded) => self.search_bounded(worker),
+                Some(Choice::Bounded) => self.search_bounded(worker, control),
                 Some(Choice::Attempt(index)) => self.attempt(worker, index),
                 None => {}
             }
@@ -187,14 +187,22 @@ impl<'o> Schedule<'o> {
         (is_of_use && !self.share.is_helping()).then_some(lane)
     }
 
-    fn search_bounded(&mut self, worker: &mut Worker) {
+    fn search_bounded(&mut self, worker: &mut Worker, control: &Control) {
+        let may_yet_be_proved =
+            !self.recipes.is_empty() || self.attempts.iter().any(|it| it.search.generalises());
         let Some(lane) = &mut self.bounded else { return };
+        let proved = lane.search.proved.clone();
         let (progress, spent) = lane.advance(worker);
-        lane.charge += if lane.spent > tuning::EARLY_STAGES && lane.search.gaps.is_empty() {
-            spent / tuning::BOUNDED_WEIGHT
-        } else {
+        let is_early = may_yet_be_proved && lane.spent < tuning::EARLY_STAGES;
+        lane.charge += if is_early || !lane.search.gaps.is_empty() {
             spent / tuning::EARLY_BOUNDED_WEIGHT
+        } else {
+            spent / tuning::BOUNDED_WEIGHT
         };
+        if lane.search.proved != proved {
+            let statistics = self.explorer.search.statistics();
+            control.set_interim_report(lane.search.report(&worker.machine, statistics));
+        }
         if let Progress::Finished(finished) = progress {
             self.finished = Some(finished);
         }

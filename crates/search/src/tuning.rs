@@ -104,13 +104,13 @@ pub const MOST_UNCALLED: usize = 200;
 
 // The bounded search
 
-/// Its weight at first, when a proof is still likely to come.
-pub const EARLY_BOUNDED_WEIGHT: u64 = 8;
-/// Its weight once it has had [`EARLY_STAGES`], and its stages have no gaps. A bound is then the
-/// likeliest result.
-pub const BOUNDED_WEIGHT: u64 = 32;
-/// About as much as the attempts have had together when each has had its first try.
-pub const EARLY_STAGES: Work = Work(120_000_000);
+/// Its weight while a proof is still likely to come. Twice the work seldom gives one more byte.
+pub const EARLY_BOUNDED_WEIGHT: u64 = 6;
+/// Its weight once the attempts have failed or it has had [`EARLY_STAGES`], if its stages have no
+/// gaps. A bound is then the likeliest result.
+pub const BOUNDED_WEIGHT: u64 = 24;
+/// By then the attempts have had a few seconds, and few proofs take longer.
+pub const EARLY_STAGES: Work = Work(700_000_000);
 /// How long it goes on once the plain search has ended with gaps, which no larger bound gets past.
 pub const BOUNDED_ALONE: Work = Work(50_000_000);
 /// Of the plain search and merging, the one that finished the last stage first has this weight.

@@ -7,7 +7,7 @@
 mod ladder;
 
 use crate::{
-    Options, Technique,
+    Options, Report, Statistics, Technique, Undecided, Verdict,
     explore::Explorer,
     merge::Merger,
     search::{Finished, Progress, Search, Worker},
@@ -79,6 +79,14 @@ impl<'o> Bounded<'o> {
             gaps: Vec::new(),
             is_exhausted: false,
         }
+    }
+
+    /// What there would be to report if all searches stopped now.
+    pub fn report(&self, machine: &Machine, statistics: Statistics) -> Report {
+        let reasons = [Reason::Bounded(self.proved.clone()), Reason::Interrupted];
+        let gaps = reasons.map(|reason| Gap { reason, position: None }).into();
+        let verdict = Verdict::Unknown(Undecided { gaps, ..Undecided::default() });
+        Report::of(machine, verdict, statistics, Vec::new())
     }
 
     fn start_stage(&mut self, machine: &Machine) {

@@ -2,7 +2,7 @@
 
 use crate::report;
 use allpaths_machine::Reason;
-use allpaths_search::{Options, Technique, Verdict};
+use allpaths_search::{Control, Options, Technique, Verdict, verify};
 use allpaths_toy::Toy;
 
 fn verdict(source: &str, without: &[Technique]) -> Verdict {
@@ -67,4 +67,12 @@ fn a_limit_turns_every_kind_of_proof_into_a_bound() {
         assert_eq!(bounds(&verdict), ["1 handle"]);
     }
     assert!(matches!(verdict("fn main() { if 0 == 1 { limit(1); } }", &[]), Verdict::Safe(_)));
+}
+
+#[test]
+fn the_bound_can_be_had_without_waiting_for_the_report() {
+    let toy = Toy::new(&format!("fn main() {{ if length(0) == 4 {{ {GAP} }} }}"));
+    let control = Control::default();
+    verify(&toy, &Options::default(), &control, drop);
+    assert_eq!(bounds(&control.interim_report().verdict), ["3 words of input"]);
 }
