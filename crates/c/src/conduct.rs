@@ -19,14 +19,21 @@ const FRAME_SLACK: u32 = 48;
 const INPUT_OUTPUT: &[&str] = &[
     "__begin_reading",
     "__begin_writing",
+    "__read_descriptor",
+    "__write_descriptor",
+    "accept4",
+    "clock_nanosleep",
     "fflush",
-    "nanosleep",
-    "pause",
     "perror",
-    "read",
+    "poll",
+    "readdir",
+    "recv",
+    "report",
+    "select",
     "sleep",
+    "to_descriptor",
     "usleep",
-    "write",
+    "vsyslog",
 ];
 
 impl Program {

@@ -6,7 +6,7 @@ use crate::{
     program::Program,
     syntax::{DeclRef, SUFFIX, Unit},
 };
-use allpaths_frontend::{Defined, Dialect, ListedLine, Outline, Phase, StaticVariable};
+use allpaths_frontend::{Defined, Dialect, ListedLine, Outline, Phase, StandIns, StaticVariable};
 use allpaths_ir::{FunctionId, ObjectId, TypeId};
 use allpaths_machine::Definitions;
 
@@ -35,6 +35,10 @@ impl Program {
 impl Outline for Program {
     fn dialect(&self) -> Dialect {
         Dialect::C
+    }
+
+    fn stand_ins(&self) -> Option<StandIns> {
+        self.linker.native_models()
     }
 
     fn is_entry(&self, function: FunctionId) -> bool {

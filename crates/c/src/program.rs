@@ -6,7 +6,7 @@
 use crate::{
     checks::{self, Policy},
     ids::{Callable, Class, Definition, Global, Linked},
-    library::STACK_SIZE,
+    library::{PAGE_SIZE, STACK_SIZE},
     link::{Image, Linker, Loops},
     lower::lower,
     models::{answer_fault, may_coincide},
@@ -267,7 +267,8 @@ impl Definitions for Program {
                 .into_iter()
                 .find(|&size| bytes.len() % size == 0 && bytes.ends_with(&[0; 4][..size]))
                 .unwrap_or(1) as u64,
-            Class::Global(_) | Class::Library(_) | Class::Snapshot => 1,
+            Class::Global(_) | Class::Library(_) | Class::Snapshot | Class::Descriptor => 1,
+            Class::Mapping => PAGE_SIZE,
             Class::Clump if !self.linker.has_x_file() => 1,
             Class::Clump => {
                 let sentence = "Where their addresses are used as numbers, blocks from `.clump` \
@@ -320,11 +321,13 @@ impl Definitions for Program {
             | Class::Library(name)
             | Class::Argument(name, _) => name.clone(),
             Class::Global(Global::Literal(_)) => return "a string literal".into(),
+            Class::Mapping => return "the mapping".into(),
             Class::Clump => return "the block from `.clump`".into(),
             Class::Global(
                 Global::Word(_) | Global::Resolved(_) | Global::Calls | Global::Placeholder(_),
             )
             | Class::Snapshot
+            | Class::Descriptor
             | Class::Local { variable: None, .. } => {
                 return "a temporary".into();
             }

@@ -9,6 +9,8 @@ mod property;
 mod supervision;
 
 pub use input_error::InputError;
-pub use outline::{Defined, Dialect, FrontEnd, ListedLine, Outline, Phase, StaticVariable};
+pub use outline::{
+    Defined, Dialect, FrontEnd, ListedLine, Outline, Phase, StandIns, StaticVariable,
+};
 pub use property::Property;
 pub use supervision::Supervision;

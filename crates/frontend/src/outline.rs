@@ -62,6 +62,11 @@ pub trait Outline {
     /// placeholder.
     fn maker(&self, placeholder: ObjectId) -> Option<FunctionId>;
 
+    /// `None` if a native run needs none, since the program asks nothing of the system.
+    fn stand_ins(&self) -> Option<StandIns> {
+        None
+    }
+
     fn user_functions(&self) -> Vec<Defined>;
 
     fn phase(&self, _function: FunctionId) -> Phase {
@@ -90,6 +95,13 @@ pub trait Outline {
     fn constant_named(&self, _function: FunctionId, _name: &str) -> Option<(i128, TypeId)> {
         None
     }
+}
+
+/// The models that a native replay runs in place of the system's library.
+pub struct StandIns {
+    pub code: String,
+    /// The symbols of the program that they replace.
+    pub names: Vec<String>,
 }
 
 /// A loaded program, which can be both run and shown.

@@ -43,6 +43,10 @@ impl Builder {
         self.function.is_library = true;
     }
 
+    pub fn mark_short_loops(&mut self) {
+        self.function.has_short_loops = true;
+    }
+
     /// A new register. Calls and forks copy all of a frame's registers, so reuse temporaries.
     pub fn reg(&mut self) -> Reg {
         self.function.registers += 1;

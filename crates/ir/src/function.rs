@@ -83,6 +83,9 @@ pub struct Function {
     pub name: Arc<str>,
     /// Part of a library or a model: reports point to its caller.
     pub is_library: bool,
+    /// Whether its loops end after a few rounds in any state. They get no heads then, so a search
+    /// follows them to their ends and needs no invariant for them.
+    pub has_short_loops: bool,
     /// The arguments arrive in this many first registers. The others start indeterminate.
     pub parameters: usize,
     pub registers: usize,

@@ -132,6 +132,8 @@ pub struct Violation {
 /// another way.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Detail {
+    /// It is about a descriptor, and not a block.
+    Descriptor,
     /// An index is outside its array, wherever the access then lands.
     IndexOutsideArray,
     /// The access leaves an inner array, and stays within the block.

@@ -38,3 +38,22 @@ fn safe_programs_without_inputs_run_natively() {
     }
     assert!(count >= 10, "only {count} programs were run");
 }
+
+/// `allpaths run` runs a program once, with every input 0, so nothing in its environment fails.
+#[test]
+fn closed_programs_print_what_they_do_with_glibc() {
+    for entry in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/c/closed")).unwrap()
+    {
+        let (path, folder) = (entry.unwrap().path(), tempfile::tempdir().unwrap());
+        let binary = folder.path().join("program");
+        let mut gcc = Command::new("gcc");
+        gcc.args(["-w", "-fno-builtin", "-o"]).arg(&binary).arg(&path);
+        assert!(gcc.status().unwrap().success(), "gcc rejects {}", path.display());
+        let native = Command::new(&binary).current_dir(&folder).output().unwrap();
+        let modelled = Command::new(env!("CARGO_BIN_EXE_allpaths")).arg("run").arg(&path).output();
+        let [native, modelled] =
+            [native, modelled.unwrap()].map(|run| String::from_utf8(run.stdout).unwrap());
+        assert!(native.lines().count() > 5, "{} prints too little", path.display());
+        assert_eq!(modelled, native, "{}", path.display());
+    }
+}

@@ -67,7 +67,7 @@ impl Target {
 
     /// The definition of a macro for `time_t`, which the library's model and the borrowed headers
     /// share.
-    pub(super) fn time_type(self) -> &'static str {
+    pub(crate) fn time_type(self) -> &'static str {
         let is_wide = self.architecture == Architecture::Riscv32
             || (self.architecture == Architecture::Arm && self.is_bare);
         if is_wide { "__ALLPATHS_TIME_TYPE__=long long" } else { "__ALLPATHS_TIME_TYPE__=long" }

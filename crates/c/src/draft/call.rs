@@ -7,7 +7,7 @@
 use super::Draft;
 use crate::{
     checks::Check,
-    ids::{Callable, Definition, Linked, Native},
+    ids::{Callable, Definition, Global, Linked, Native},
     library,
     link::Linker,
     tree::{Body, Expr, Node, Place, Repr, Signature},
@@ -27,6 +27,11 @@ impl Draft<'_> {
             }
             Linked::Defined(definition)
                 if let Some(variant) = self.unobserved_variant(*definition, result) =>
+            {
+                self.call_library(variant, arguments, result)
+            }
+            Linked::Defined(definition)
+                if let Some(variant) = self.literal_variant(*definition, &arguments) =>
             {
                 self.call_library(variant, arguments, result)
             }
@@ -75,6 +80,20 @@ impl Draft<'_> {
         let unit = self.linker.unit(function.unit);
         (result == Repr::Void && unit.is_library)
             .then(|| library::uncounted(&unit.name(function.decl)))?
+    }
+
+    /// A literal bounds the loop of a function such as `strcmp`, which then needs no invariant.
+    fn literal_variant(&self, function: Definition, arguments: &[Expr]) -> Option<&'static str> {
+        let unit = self.linker.unit(function.unit);
+        if !unit.is_library || !self.linker.policy.checks_all {
+            return None;
+        }
+        let is_literal = |argument: &Expr| {
+            matches!(argument.node, Node::Global(object, _)
+                if matches!(self.linker.globals[object.index()], Global::Literal(_)))
+        };
+        let variant = library::bounded_by_literal(&unit.name(function.decl))?;
+        arguments.iter().any(is_literal).then_some(variant)
     }
 
     /// Calls a function of the C library.

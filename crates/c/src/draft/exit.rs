@@ -2,7 +2,7 @@
 
 use super::Draft;
 use crate::{
-    ids::{Definition, Linked, Native, Word},
+    ids::{Definition, Descriptor, Linked, Native, Word},
     tree::{Expr, Repr},
 };
 
@@ -40,7 +40,23 @@ impl Draft<'_> {
         if self.linker.policy.checks_all {
             steps.push(self.call_hook(Word::FlushHook));
         }
+        steps.push(self.look_for_lost_descriptors(Descriptor::FindLost));
         self.native(Native::Exit, kept, Repr::Void).after(steps)
+    }
+
+    /// What comes before each `return`.
+    pub fn before_return(&mut self) -> Expr {
+        if &*self.body.name != "main" {
+            return Expr::NOTHING;
+        }
+        self.look_for_lost_descriptors(Descriptor::LeaveMain)
+    }
+
+    fn look_for_lost_descriptors(&mut self, how: Descriptor) -> Expr {
+        if !self.linker.follows_descriptors() {
+            return Expr::NOTHING;
+        }
+        self.native(Native::Descriptor(how), Vec::new(), Repr::Void)
     }
 
     fn call_hook(&mut self, word: Word) -> Expr {

@@ -3,7 +3,7 @@
 
 use super::{Draft, intrinsic::Arguments};
 use crate::{
-    ids::{Class, Native, OPENER},
+    ids::{Class, FOLDER_OPENER, Native, OPENER},
     tree::{Expr, Repr},
 };
 use allpaths_ir::{BinaryOp, ClassId, CompareOp, InputSource, OverflowOp};
@@ -25,6 +25,9 @@ impl Draft<'_> {
             }
             "__allpaths_allocate_stream" => {
                 self.allocate(OPENER, Native::Allocate, vec![given.take(0, size)])
+            }
+            "__allpaths_allocate_folder" => {
+                self.allocate(FOLDER_OPENER, Native::Allocate, vec![given.take(0, size)])
             }
             "calloc" => {
                 let [count, each] = self.arguments(given, steps, [size, size]);

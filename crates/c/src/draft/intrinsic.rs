@@ -6,7 +6,6 @@ use crate::{
     checks::Check,
     ids::{Callable, Class, Definition, Global, Native, Word},
     library::LENGTH_BITS,
-    syntax::Feature,
     tree::{Expr, Node, Repr},
 };
 use allpaths_frontend::Property;
@@ -85,6 +84,9 @@ impl Draft<'_> {
         if let Some(suffix) = name.strip_prefix("__VERIFIER_nondet_") {
             let repr = self.nondet_type(suffix).unwrap_or(result);
             return Some(self.input(&format!("{name}()"), repr, InputSource::Requested));
+        }
+        if let Some(answer) = self.linker.answer(name) {
+            return Some(Expr::truth(answer));
         }
         Some(match name {
             "__VERIFIER_assume" | "__CPROVER_assume" | "__allpaths_assume" => {
@@ -196,12 +198,17 @@ impl Draft<'_> {
                 self.native(Native::Doubt(self.literal(given, 0)?.into()), Vec::new(), Repr::Void)
             }
             "__allpaths_note_failure" => self.note_failure(given.take(0, Repr::TRUTH)),
-            "__allpaths_guess" => self.raise_word(Word::HasGuessed, given.take(0, Repr::TRUTH)),
-            "__allpaths_follows_positions" => Expr::truth(self.linker.follows_positions()),
-            // A call through a contract could close one unseen.
-            "__allpaths_follows_descriptors" => {
-                Expr::truth(policy.checks_all && self.linker.contracts.is_empty())
+            "__allpaths_note" => self.note(self.literal(given, 0)?),
+            "__allpaths_deadlock" => self.native(
+                Native::Deadlock(self.literal(given, 0)?.into()),
+                Vec::new(),
+                Repr::Void,
+            ),
+            "__allpaths_lend" => {
+                let class = Class::Library(self.literal(given, 1)?.into());
+                self.lend(steps, class, given.take(0, size))
             }
+            "__allpaths_map" => self.lend(steps, Class::Mapping, given.take(0, size)),
             "__allpaths_environment_string" => {
                 let name = self.literal(given, 0)?;
                 self.any_string(
@@ -212,28 +219,13 @@ impl Draft<'_> {
                     InputSource::Environment,
                 )
             }
-            "__allpaths_lend" => {
-                let class = self.linker.class(Class::Snapshot);
-                self.native(Native::Lend(class), vec![given.take(0, size)], pointer)
-            }
             "__allpaths_invalid_format" => self.fail(Check::Format, Repr::Void),
             "__allpaths_unknown" => {
                 self.native(Native::Unknown(result.width()?), Vec::new(), result)
             }
             // A summary counts on the check for indeterminate values.
             "__allpaths_summarises" if !policy.checks_all => Expr::truth(false),
-            "__allpaths_reads_errno" => Expr::truth(self.linker.reads_errno()),
-            "__allpaths_checks_all" => Expr::truth(policy.checks_all),
             "__allpaths_next_pointee" => self.next_pointee(given.take(0, pointer)),
-            "__allpaths_reading_may_fail" => Expr::truth(
-                policy.checks_all
-                    && (self.linker.uses(Feature::StreamStatus) || self.linker.reads_errno()),
-            ),
-            "__allpaths_writing_may_fail" => {
-                Expr::truth(policy.checks_all && self.linker.uses(Feature::WriteResults))
-            }
-            "__allpaths_has_input_strings" => Expr::truth(self.linker.has_input_strings()),
-            "__allpaths_starts_program" => Expr::truth(self.linker.starts_program()),
             "__allpaths_has_handler" => self.address_of_word(Word::HasHandler),
             "__allpaths_has_closed_stream" => self.address_of_word(Word::HasClosedStream),
             "__allpaths_flush_hook" => self.address_of_word(Word::FlushHook),

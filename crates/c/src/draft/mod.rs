@@ -45,6 +45,7 @@ impl<'a> Draft<'a> {
             scopes: vec![Scope { parent: None, locals: Vec::new() }],
             labels: Vec::new(),
             has_gotos: false,
+            has_short_loops: false,
             calls_setjmp: false,
             code: Expr::NOTHING,
         };
@@ -88,6 +89,7 @@ impl<'a> Draft<'a> {
             is_doubtful: false,
             is_constant: false,
             may_be_clobbered: false,
+            may_hold_descriptor: false,
             cleanup: None,
         });
         let local = LocalId(self.body.locals.len() - 1);

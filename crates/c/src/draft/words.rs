@@ -17,12 +17,7 @@ impl Draft<'_> {
         if !self.linker.reports_aborts() {
             return has_failed.convert(Repr::Void);
         }
-        self.raise_word(Word::HasFailed, has_failed)
-    }
-
-    /// Sets the word to 1 if the condition holds, without a fork.
-    pub(super) fn raise_word(&mut self, word: Word, condition: Expr) -> Expr {
-        let (word, size) = (self.address_of_word(word), self.size());
-        word.clone().store(condition.convert(size).binary(BinaryOp::Or, word.load(size)))
+        let (word, size) = (self.address_of_word(Word::HasFailed), self.size());
+        word.clone().store(has_failed.convert(size).binary(BinaryOp::Or, word.load(size)))
     }
 }

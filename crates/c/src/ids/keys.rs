@@ -76,8 +76,6 @@ pub enum Word {
     FlushHook,
     /// Whether the environment has failed, as when `malloc` gave null. That excuses `abort`.
     HasFailed,
-    /// Whether a file has given an answer that may contradict its earlier ones.
-    HasGuessed,
     /// Whether a standard stream has been closed.
     HasClosedStream,
     /// Whether a handler for a signal has been installed.
@@ -116,11 +114,16 @@ pub enum Class {
     Argument(Arc<str>, Option<TypeId>),
     /// A string that the library has made, and that the program may not free.
     Library(Arc<str>),
+    /// Made by `mmap`.
+    Mapping,
+    /// It lives as long as a descriptor is open, and holds its number.
+    Descriptor,
     /// Memory of the caller's, as a setup describes it.
     Clump,
     /// What is remembered in order to check a contract.
     Snapshot,
 }
 
-/// What a `FILE` is from.
+/// What a `FILE` is from, and a `DIR`.
 pub const OPENER: &str = "fopen";
+pub const FOLDER_OPENER: &str = "opendir";

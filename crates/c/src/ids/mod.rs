@@ -5,9 +5,10 @@ mod keys;
 mod native;
 
 pub use keys::{
-    Callable, Class, ContractId, Definition, Global, Linked, List, OPENER, Placeholder, Word,
+    Callable, Class, ContractId, Definition, FOLDER_OPENER, Global, Linked, List, OPENER,
+    Placeholder, Word,
 };
 pub use native::{
-    Cycle, EXCESS, FUSED, Guard, Marks, Native, Operation, Passed, Purpose, Query, Rounding,
-    StubCall,
+    Cycle, Descriptor, EXCESS, FUSED, Guard, Marks, Native, Operation, Passed, Purpose, Query,
+    Rounding, StubCall,
 };

@@ -28,6 +28,12 @@ pub enum Native {
     AllocateAligned,
     /// Allocates a block that does not count as a leak.
     Lend(ClassId),
+    /// Ends such a block.
+    TakeBack,
+    /// Allocates a cleared block that is no leak either, with the type of the variable that it is given.
+    LendLike,
+    /// Makes a mapping read-only, or writable.
+    Protect,
     Reallocate(ClassId),
     Free,
     FreeStream,
@@ -52,6 +58,10 @@ pub enum Native {
     CheckWritten,
     /// Whether a value is no symbol.
     IsKnown,
+    /// Whether a condition holds in every execution of the path.
+    IsCertain,
+    /// Whether a string is a word of the command line, or an argument of the entry.
+    IsInputString,
     IsSurelyString,
     /// Whether a string's first character is a symbol.
     IsSymbolic,
@@ -63,6 +73,10 @@ pub enum Native {
     /// A result of `rand` after a seed that is an input.
     UnknownRandom,
     OpenList(List),
+    /// How many words of a part of `argv` have strings, or -1 if `getopt` has no summary for it.
+    ArgumentsMade,
+    /// Any word of the command line, or the end of one.
+    AnyArgument,
     SummarisedLength,
     UnknownLine,
     ResizeInPlace,
@@ -82,7 +96,9 @@ pub enum Native {
     Doubt(Arc<str>),
     Exit,
     Abort,
-    Deadlock,
+    /// With the message.
+    Deadlock(Arc<str>),
+    Descriptor(Descriptor),
     Contract(Operation),
     Guard(Guard),
     Query(Query),
@@ -97,7 +113,17 @@ impl Native {
             "check_stream" => Native::CheckStream,
             "check_writable" => Native::CheckWritable,
             "check_written" => Native::CheckWritten,
-            "deadlock" => Native::Deadlock,
+            "any_argument" => Native::AnyArgument,
+            "arguments_made" => Native::ArgumentsMade,
+            "open_descriptor" => Native::Descriptor(Descriptor::Open),
+            "use_descriptor" => Native::Descriptor(Descriptor::Use),
+            "close_descriptor" => Native::Descriptor(Descriptor::Close),
+            "find_lost_descriptor" => Native::Descriptor(Descriptor::FindLost),
+            "is_certain" => Native::IsCertain,
+            "is_input_string" => Native::IsInputString,
+            "lend_like" => Native::LendLike,
+            "protect" => Native::Protect,
+            "take_back" => Native::TakeBack,
             "free_stream" => Native::FreeStream,
             "is_known" => Native::IsKnown,
             "is_surely_string" => Native::IsSurelyString,
@@ -148,6 +174,16 @@ pub struct Passed {
     pub ty: Option<(UnitId, TypeRef)>,
     /// The size of the member that it is the address of.
     pub size: Option<u64>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Descriptor {
+    Open,
+    Use,
+    Close,
+    FindLost,
+    /// The same as `main` returns.
+    LeaveMain,
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]

@@ -8,9 +8,13 @@
 
 mod limits;
 mod math;
+mod names;
 
-pub use limits::{LENGTH_BITS, STACK_SIZE, START_UP};
+pub use limits::{LENGTH_BITS, PAGE_SIZE, STACK_SIZE, START_UP};
 pub use math::FUNCTIONS;
+pub use names::{
+    ALLOCATORS, OPENERS, bounded_by_literal, needs_wide_long, plain_name, spellings, uncounted,
+};
 
 use crate::checks::Policy;
 use allpaths_frontend::Property;
@@ -23,26 +27,6 @@ pub const DIRECTORY: &str = "<allpaths>";
 /// The part of it that programs can include.
 pub const INCLUDE_DIRECTORY: &str = "<allpaths>/include";
 
-/// The functions that give the program a block to free.
-pub const ALLOCATORS: &[&str] = &[
-    "aligned_alloc",
-    "asprintf",
-    "calloc",
-    "fdopen",
-    "fopen",
-    "getdelim",
-    "getline",
-    "malloc",
-    "memalign",
-    "posix_memalign",
-    "realloc",
-    "reallocarray",
-    "strdup",
-    "strndup",
-    "tmpfile",
-    "vasprintf",
-];
-
 macro_rules! files {
     ($($name:literal),*) => {
         &[$((concat!("<allpaths>/", $name), include_str!(concat!("c/", $name)))),*]
@@ -54,26 +38,67 @@ pub const FILES: &[(&str, &str)] = files![
     "include/allpaths.h",
     "library.h",
     "bits.c",
+    "calendar.c",
     "complex.c",
     "ctype.c",
     "errno.c",
+    "error.c",
+    "getopt.c",
+    "inet.c",
     "math.c",
     "mutex.c",
     "numbers.c",
-    "position.c",
-    "posix.c",
     "printf.c",
     "random.c",
-    "scanf.c",
-    "signal.c",
-    "stdio.c",
     "stdlib.c",
     "string.c",
     "uninterpreted.c",
-    "wchar.c"
+    "wchar.c",
+    "system/system.h",
+    "system/clock.c",
+    "system/conversion.c",
+    "system/descriptor.c",
+    "system/file.c",
+    "system/folder.c",
+    "system/input.c",
+    "system/mapping.c",
+    "system/memory_stream.c",
+    "system/output.c",
+    "system/path.c",
+    "system/poll.c",
+    "system/process.c",
+    "system/scanf.c",
+    "system/signal.c",
+    "system/socket.c",
+    "system/stream.c"
 ];
 
+/// The models in this folder read inputs, so a native replay runs them too. It leaves the others to
+/// glibc.
+const SYSTEM_DIRECTORY: &str = "<allpaths>/system/";
+
+/// The text of the system's models as one file.
+pub fn system_sources() -> impl Iterator<Item = &'static str> {
+    let is_needed = |path: &str| path.starts_with(SYSTEM_DIRECTORY) || path.ends_with("/library.h");
+    let texts = FILES.iter().filter(move |(path, _)| is_needed(path)).map(|(_, text)| text);
+    texts.flat_map(|text| text.split_inclusive('\n')).filter(|line| !line.starts_with("#include"))
+}
+
+/// The names that the system's models define.
+pub fn system_names() -> impl Iterator<Item = &'static str> {
+    let is_model = |path: &str| path.starts_with(SYSTEM_DIRECTORY) && path.ends_with(".c");
+    let texts = FILES.iter().filter(move |(path, _)| is_model(path)).map(|(_, text)| text);
+    texts.flat_map(|text| text.lines().filter_map(defined_on))
+}
+
+fn is_system_function(name: &str) -> bool {
+    file_defining(name).is_some_and(|file| FILES[file].0.starts_with(SYSTEM_DIRECTORY))
+}
+
 pub fn source(path: &Path) -> Option<&'static str> {
+    let path = path
+        .strip_prefix(format!("{SYSTEM_DIRECTORY}.."))
+        .map_or(path.into(), |name| Path::new(DIRECTORY).join(name));
     FILES.iter().find(|(name, _)| Path::new(name) == path).map(|(_, text)| *text)
 }
 
@@ -92,21 +117,17 @@ pub fn file_defining(name: &str) -> Option<usize> {
 
 /// In the library's files, a line that starts with a type defines an external name.
 fn defined_on(line: &str) -> Option<&str> {
-    let is_private = ["static ", "typedef ", "extern ", "struct ", "union ", "enum "]
-        .iter()
-        .any(|start| line.starts_with(start));
+    let is_private = ["static ", "typedef ", "extern "].iter().any(|start| line.starts_with(start));
     if is_private || !line.starts_with(|first: char| first.is_ascii_alphabetic() || first == '_') {
         return None;
     }
-    line[..line.find(['(', '=', ';'])?].trim_end().rsplit_once([' ', '*']).map(|(_, name)| name)
-}
-
-/// The standard's name for a function that glibc's headers have renamed.
-pub fn plain_name(name: &str) -> &str {
-    // A fortified copy has one more argument, at the end.
-    let fortified = name.strip_prefix("__").and_then(|name| name.strip_suffix("_chk"));
-    let fortified = fortified.filter(|name| name.starts_with("mem") || name.starts_with("st"));
-    fortified.or(name.strip_prefix("__isoc99_")).or(name.strip_prefix("__isoc23_")).unwrap_or(name)
+    let end = line.find(['(', '=', ';', '{'])?;
+    // It may only define a type, or declare what another file defines.
+    let is_prototype = line[end..].starts_with('(') && line.ends_with(';');
+    if line[end..].starts_with('{') || is_prototype {
+        return None;
+    }
+    line[..end].trim_end().rsplit_once([' ', '*']).map(|(_, name)| name)
 }
 
 /// Whether a call means the same whatever body the program gives the function.
@@ -138,19 +159,6 @@ pub fn nondet_declaration(name: &str) -> Option<String> {
     Some(format!("{ty} {name}(void);\n"))
 }
 
-/// The variant of a printing function that returns no count.
-pub fn uncounted(name: &str) -> Option<&'static str> {
-    [
-        "__uncounted_printf",
-        "__uncounted_fprintf",
-        "__uncounted_puts",
-        "__uncounted_vprintf",
-        "__uncounted_vfprintf",
-    ]
-    .into_iter()
-    .find(|variant| variant.strip_prefix("__uncounted_") == Some(name))
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -170,6 +178,9 @@ mod tests {
         );
         assert_eq!(defined_on("FILE *stdin = &standard[0];"), Some("stdin"));
         assert_eq!(defined_on("static int number;"), None);
+        assert_eq!(defined_on("struct tm *gmtime(const time_t *when)"), Some("gmtime"));
+        assert_eq!(defined_on("struct pair { int one; };"), None);
+        assert_eq!(defined_on("int declared(void);"), None);
         assert_eq!(defined_on("    int local = 0;"), None);
     }
 

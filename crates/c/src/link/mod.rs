@@ -13,6 +13,7 @@ mod locations;
 mod names;
 mod null_tests;
 mod numbering;
+mod questions;
 mod selection;
 mod stubs;
 mod usage;

@@ -43,6 +43,13 @@ impl Unit {
         }
         let symbol = if decl.asm_label.is_some() { self.symbol(id) } else { name.into() };
         match linker.external(&symbol, name) {
+            Linked::Defined(model)
+                if linker.unit(model.unit).is_library
+                    && linker.pointer_width < Width::W64
+                    && library::needs_wide_long(&symbol) =>
+            {
+                Linked::Bodiless(symbol)
+            }
             // An inline definition serves where no unit has an external one.
             Linked::Bodiless(_) if decl.body.is_some() => own(id),
             linked => linked,

@@ -33,7 +33,10 @@ impl Linker {
             "stdin"
             | "stdout"
             | "stderr"
-            | "has_buffers"
+            | "__has_buffers"
+            | "error_one_per_line"
+            | "error_print_progname"
+            | "last_times"
             | "has_low_descriptors"
             | "ended_descriptor"
             | "last_clock" => None,
@@ -46,9 +49,14 @@ impl Linker {
         self.policy.checks_all && self.uses(Feature::Aborting)
     }
 
-    /// A call through a contract could move a stream unseen.
-    pub fn follows_positions(&self) -> bool {
-        self.policy.checks_all && self.contracts.is_empty() && self.uses(Feature::Seeking)
+    /// A call through a contract could close one unseen.
+    pub fn follows_descriptors(&self) -> bool {
+        self.policy.checks_all && self.contracts.is_empty() && self.uses(Feature::Descriptors)
+    }
+
+    /// Whether the contents of files may have to be kept.
+    pub fn follows_files(&self) -> bool {
+        self.policy.checks_all && self.contracts.is_empty() && self.uses(Feature::Revisiting)
     }
 
     pub fn reads_errno(&self) -> bool {

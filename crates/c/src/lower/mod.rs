@@ -53,6 +53,9 @@ pub fn lower(linker: &Linker, body: &Body) -> Function {
     if body.is_library {
         builder.mark_library();
     }
+    if body.has_short_loops {
+        builder.mark_short_loops();
+    }
     let mut lowering = Lowering {
         body,
         pointer_width: linker.pointer_width,

@@ -121,7 +121,8 @@ impl<'a> Lowering<'a> {
         self.in_view.push(declared);
         let declared = self.builder.variable_mut(declared);
         declared.is_parameter = id.0 < self.body.parameters;
-        declared.is_pinned = may_hold_pointer && !self.body.is_library && self.linker.can_leak();
+        declared.is_pinned = local.may_hold_descriptor
+            || (may_hold_pointer && !self.body.is_library && self.linker.can_leak());
     }
 
     pub(super) fn in_scope<T>(&mut self, scope: ScopeId, inside: impl FnOnce(&mut Self) -> T) -> T {

@@ -32,6 +32,8 @@ const FIRST_FEW: u64 = 2;
 const SHORT_LIST: u64 = 16;
 /// A search gives no more than these many a block.
 const MOST_MADE: u64 = 1024;
+/// The name of the summary's text.
+const LATER_ARGUMENT: &str = "a later argument";
 
 impl List {
     fn name(self) -> &'static str {
@@ -76,7 +78,7 @@ impl List {
             // terminator.
             let size = Value::int(width, 1 << TEXT_BITS);
             let text = machine.allocate(Object::block(
-                class("a later argument"),
+                class(LATER_ARGUMENT),
                 Storage::Managed,
                 size,
                 Blank::Zero,
@@ -191,6 +193,37 @@ impl List {
         }
         Ok(())
     }
+}
+
+/// Any word of the command line, or the end of one, in the summary.
+pub(super) fn any_argument(linker: &Linker, machine: &mut Machine) -> Step<Value> {
+    let text = Word::Text(List::Arguments).get(linker, machine)?;
+    let start = machine.unknown(Width::new(TEXT_BITS));
+    let start = machine.resize(start, text.width(), false)?;
+    machine.binary(BinaryOp::Add, text, start)
+}
+
+/// How many elements of `argv` have strings, from `words` on. It is -1 for any other vector, and
+/// once the program has looked at a word in the summary, which `getopt` could not move.
+pub(super) fn arguments_made(linker: &Linker, machine: &mut Machine, words: Value) -> Step<Value> {
+    let (width, (id, offset)) = (words.width(), machine.resolve(words)?);
+    // A search with bounds can follow the exact model to its end.
+    let is_unsummarised = machine.mode.stage.is_none()
+        && List::held_by(linker, machine, id)? == Some(List::Arguments)
+        && Word::IsSummarised(List::Arguments).get(linker, machine)?.is_null();
+    let Some(offset) = offset.as_number().filter(|_| is_unsummarised) else {
+        return Ok(Value::int(width, u64::MAX));
+    };
+    let made = machine.object(id)?.length().bits().saturating_sub(offset);
+    Ok(Value::int(width, made / u64::from(width.bytes())))
+}
+
+pub(super) fn is_input_string(linker: &Linker, machine: &mut Machine, text: Value) -> Step<bool> {
+    let id = machine.referent(text)?;
+    Ok(match linker.class_of(machine.object(id)?.class) {
+        Class::Library(name) => name.starts_with("argv[") || &**name == LATER_ARGUMENT,
+        class => matches!(class, Class::Argument(_, None)),
+    })
 }
 
 fn library_class(linker: &Linker, name: &str) -> allpaths_ir::ClassId {

@@ -5,7 +5,7 @@ use crate::{
     link::Linker,
 };
 use allpaths_ir::{Shape, TypeId};
-use allpaths_machine::{Access, Effect, Fault, Machine, Step, Stop, Violation, ViolationKind};
+use allpaths_machine::{Access, Effect, Fault, Machine, Step, Stop, Violation};
 
 /// Deals with a fault that comes from how the entry's arguments were made, and not from the
 /// program.
@@ -47,8 +47,7 @@ fn doubt_fault(linker: &Linker, machine: &mut Machine, fault: &Fault) -> Step<()
     doubt_violation(linker, machine, &violation)
 }
 
-/// Turns a violation into a suspicion, if the path is beyond the bounds or the library has
-/// guessed an answer.
+/// Turns a violation into a suspicion, if the path is beyond the bounds.
 pub(super) fn doubt_violation(
     linker: &Linker,
     machine: &mut Machine,
@@ -60,20 +59,12 @@ pub(super) fn doubt_violation(
     if Word::IsBeyondBounds.is_raised(linker, machine)? {
         return Err(linker.learned.lock().bounds.suspicion(violation.kind));
     }
-    if Word::HasGuessed.is_raised(linker, machine)? {
-        let ViolationKind(kind) = violation.kind;
-        return Err(Stop::unsupported(format!(
-            "a violation ({kind}) is suspected if a file's position, or text that is read \
-                 again, disagrees with what came before: read the file once, or verify the code \
-                 on text in memory"
-        )));
-    }
     Ok(())
 }
 
 impl Linker {
     fn may_doubt(&self) -> bool {
-        !self.learned.lock().bounds.chosen.is_empty() || self.follows_positions()
+        !self.learned.lock().bounds.chosen.is_empty()
     }
 
     /// Whether the type is a struct that ends in an array which is not meant to be allocated

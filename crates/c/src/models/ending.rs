@@ -18,10 +18,6 @@ pub(super) fn abort(linker: &Linker, machine: &mut Machine) -> Step<Stop> {
     Ok(Stop::Violation(violation))
 }
 
-pub(super) fn deadlock() -> Box<Stop> {
-    Violation::new(
-        ViolationKind::HANG,
-        "the thread waits for ever for a mutex that it holds itself",
-    )
-    .into()
+pub(super) fn deadlock(message: &str) -> Box<Stop> {
+    Violation::new(ViolationKind::HANG, message).into()
 }

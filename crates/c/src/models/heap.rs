@@ -1,7 +1,7 @@
 //! `malloc` and its kin (C17 7.22.3). Where the standard leaves a choice, they do what glibc does.
 
 use crate::{
-    ids::{Class, OPENER},
+    ids::{Class, FOLDER_OPENER, OPENER},
     link::Linker,
 };
 use allpaths_ir::{ClassId, CompareOp, ObjectId, Value, Width};
@@ -56,11 +56,13 @@ pub(super) fn freeable(
     pointer: Value,
 ) -> Step<Option<ObjectId>> {
     let block = live_block(linker, machine, pointer)?;
-    if let Some(id) = block
-        && linker.policy.checks_all
-        && *linker.class_of(machine.object(id)?.class) == Class::From(OPENER)
-    {
-        return Err(invalid_free(linker, "a `FILE` is freed, and not closed with `fclose`".into()));
+    if let Some(id) = block.filter(|_| linker.policy.checks_all) {
+        let message = match linker.class_of(machine.object(id)?.class) {
+            Class::From(OPENER) => "a `FILE` is freed, and not closed with `fclose`",
+            Class::From(FOLDER_OPENER) => "a `DIR` is freed, and not closed with `closedir`",
+            _ => return Ok(block),
+        };
+        return Err(invalid_free(linker, message.into()));
     }
     Ok(block)
 }
@@ -87,7 +89,7 @@ pub(super) fn live_block(
             let block = machine.object(id)?;
             let is_foreign = matches!(block.storage, Storage::Static | Storage::Stack { .. })
                 || (block.storage == Storage::Managed
-                    && matches!(linker.class_of(block.class), Class::Library(_)));
+                    && matches!(linker.class_of(block.class), Class::Library(_) | Class::Mapping));
             match block.ended_at() {
                 _ if is_foreign => {
                     format!("{} is freed, but is not from `malloc`", machine.describe_block(id))

@@ -4,6 +4,7 @@
 
 mod command_line;
 mod contract;
+mod descriptors;
 mod doubts;
 mod ending;
 mod guard;

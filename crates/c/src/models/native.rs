@@ -1,7 +1,7 @@
 //! Runs each native, or passes it on to its family.
 
 use super::{
-    ending, heap, math, number_text,
+    command_line, ending, heap, math, number_text,
     output::{self, known_bytes},
     strings, stub, summary,
 };
@@ -52,6 +52,22 @@ impl Native {
                     .for_each(|block| machine.free(block));
                 None
             }
+            (Native::LendLike, &[variable, size]) => {
+                let id = machine.referent(variable)?;
+                let class = machine.object(id)?.class;
+                Some(heap::allocate(machine, class, Storage::Static, size, Blank::Zero)?)
+            }
+            (Native::TakeBack, &[block]) => {
+                let id = machine.referent(block)?;
+                machine.free(id);
+                None
+            }
+            (Native::Protect, &[block, _, is_read_only]) => {
+                let (id, is_read_only) =
+                    (machine.referent(block)?, machine.concretise(is_read_only)?);
+                machine.object_mut(id)?.is_read_only = is_read_only != 0;
+                None
+            }
             (Native::FreeStream, &[stream]) => {
                 heap::live_block(linker, machine, stream)?
                     .into_iter()
@@ -92,6 +108,17 @@ impl Native {
                 output::check_written(machine, pointer, size).map(|()| None)?
             }
             (Native::IsKnown, &[value]) => Some(Value::bool(value.is_number())),
+            (Native::IsCertain, &[condition]) => {
+                let fails = machine.compare_with(CompareOp::Eq, condition, 0)?;
+                Some(Value::bool(!machine.is_possible(fails)?))
+            }
+            (Native::IsInputString, &[text]) => {
+                Some(Value::bool(command_line::is_input_string(linker, machine, text)?))
+            }
+            (Native::ArgumentsMade, &[words]) => {
+                Some(command_line::arguments_made(linker, machine, words)?)
+            }
+            (Native::AnyArgument, []) => Some(command_line::any_argument(linker, machine)?),
             (Native::IsSurelyString, &[text]) => {
                 Some(Value::bool(strings::is_surely_string(linker, machine, text)?))
             }
@@ -153,7 +180,8 @@ impl Native {
                 None
             }
             (Native::Abort, []) => return Err(ending::abort(linker, machine)?.into()),
-            (Native::Deadlock, []) => return Err(ending::deadlock()),
+            (Native::Deadlock(message), []) => return Err(ending::deadlock(message)),
+            (Native::Descriptor(operation), _) => operation.run(linker, machine, arguments)?,
             (Native::Exit, _) => return Err(Stop::Exit.into()),
             _ => {
                 return Err(Stop::unsupported(

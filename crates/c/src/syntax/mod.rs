@@ -10,6 +10,7 @@ mod diagnostics;
 mod digest;
 mod element_counts;
 mod features;
+mod files;
 mod indirect;
 mod inner_array;
 mod leniency;

@@ -1,8 +1,9 @@
 //! What the library's models and the start-up code ask about a unit.
 
 use super::{DeclRef, Unit};
+use crate::library::plain_name;
 use allpaths_ir::Scalar;
-use rucc_ast::UnaryOp;
+use rucc_ast::{BinaryOp, UnaryOp};
 use rucc_sema::{Conversion, ExprId, ExprKind, Stmt, StmtId};
 use rucc_types::{TypeId, TypeKind};
 use rustc_hash::FxHashSet;
@@ -49,7 +50,7 @@ impl Unit {
 
     /// Whether one of these functions is mentioned other than in a call whose result is dropped.
     pub fn uses_result_of(&self, functions: &[&str]) -> bool {
-        if !self.mentions_any(functions) {
+        if !self.mentions_function(functions) {
             return false;
         }
         let mut dropped = FxHashSet::default();
@@ -82,7 +83,38 @@ impl Unit {
             };
             let ExprKind::Decl(decl) = self.tast[operand].kind else { return false };
             let name = self.name(DeclRef(decl));
-            !dropped.contains(&id) && functions.contains(&name.trim_start_matches("__builtin_"))
+            let name = plain_name(name.trim_start_matches("__builtin_"));
+            !dropped.contains(&id) && functions.contains(&name)
+        })
+    }
+
+    /// Whether a loop calls one of these functions, and has a `++`, a `--` or a `+=`.
+    pub fn counts_in_loops_that_call(&self, functions: &[&str]) -> bool {
+        if !self.mentions_any(functions) {
+            return false;
+        }
+        let (mut calls, mut counts) = (Vec::new(), Vec::new());
+        for (id, kind) in self.expressions() {
+            use UnaryOp::{PostDec, PostInc, PreDec, PreInc};
+            match kind {
+                ExprKind::Call { callee, .. }
+                    if self.callee_name(callee).is_some_and(|name| functions.contains(&name)) =>
+                {
+                    calls.push(self.tast.expr_span(id).lo)
+                }
+                ExprKind::Unary { op: PreInc | PostInc | PreDec | PostDec, .. }
+                | ExprKind::Assign { op: Some(BinaryOp::Add), .. } => {
+                    counts.push(self.tast.expr_span(id).lo)
+                }
+                _ => {}
+            }
+        }
+        (0..self.tast.counts().stmts).map(StmtId::from_usize).any(|id| {
+            let span = self.tast.stmt_span(id);
+            let is_inside = |place| (span.lo..span.hi).contains(place);
+            matches!(self.tast[id], Stmt::While { .. } | Stmt::DoWhile { .. } | Stmt::For { .. })
+                && calls.iter().any(is_inside)
+                && counts.iter().any(is_inside)
         })
     }
 

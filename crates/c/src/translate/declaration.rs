@@ -59,12 +59,17 @@ impl Translator<'_> {
         let (unit, decl) = (self.unit, &self.unit.tast[id]);
         let ty = self.draft.linker.type_id(unit.id, unit.type_of(DeclRef(id)));
         let (qualifiers, is_checked) = (unit.types.object_quals(decl.ty), self.checks_language());
+        let may_hold_descriptor = !unit.is_library
+            && self.draft.linker.follows_descriptors()
+            && unit.repr(decl.ty) == Repr::INT
+            && unit.may_hold_descriptor(id);
         let named = &mut self.draft.body.locals[local.0];
         named.variable = Some(Variable {
             name: unit.name(DeclRef(id)),
             ty,
             size: unit.size(decl.ty).unwrap_or(0),
         });
+        named.may_hold_descriptor = may_hold_descriptor;
         named.alignment = unit.alignment_of(DeclRef(id));
         named.is_constant = is_checked && qualifiers.has(Qualifiers::CONST);
         named.may_be_clobbered = is_checked && !qualifiers.has(Qualifiers::VOLATILE);

@@ -49,6 +49,8 @@ impl Unit {
         let at = self.location_of(linker, function);
         let mut draft = Draft::new(linker, self.name(function), at, self.is_library);
         draft.uses_contracts = !self.is_library;
+        draft.body.has_short_loops =
+            self.is_library && self.tast[function.0].flags.contains(DeclFlags::HOT);
         Translator {
             unit: self,
             may_not_return: draft.linker.policy.checks_all

@@ -17,6 +17,7 @@ impl Translator<'_> {
         let end = self.location(Span::empty_at(span.hi.saturating_sub(1)));
         code.push(Node::Statement.effect().located(end));
         self.trace_return(code, end);
+        code.push(self.draft.before_return().located(end));
         code.push(self.return_nothing().located(end));
         if let Some((address, dispatch)) = self.jumps.dispatch {
             code.push(self.dispatch(address, dispatch));
@@ -168,6 +169,7 @@ impl Translator<'_> {
                 let at = self.begin(code, span);
                 if let Stmt::Return(_) = simple {
                     self.trace_return(code, at);
+                    code.push(self.draft.before_return().located(at));
                 }
                 code.push(self.full(|this| this.simple(simple)).located(at));
             }

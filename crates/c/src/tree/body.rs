@@ -16,6 +16,7 @@ pub struct Body {
     /// The scope that each label stands in.
     pub labels: Vec<ScopeId>,
     pub has_gotos: bool,
+    pub has_short_loops: bool,
     pub calls_setjmp: bool,
     pub code: Expr,
 }
@@ -37,6 +38,8 @@ pub struct Local {
     pub is_constant: bool,
     /// Whether `longjmp` may undo a change to it.
     pub may_be_clobbered: bool,
+    /// Whether it has to stay live, so that a descriptor in it does not seem lost.
+    pub may_hold_descriptor: bool,
     /// Runs on every way out of its scope: GNU's `cleanup` attribute.
     pub cleanup: Option<Expr>,
 }

@@ -14,7 +14,7 @@ pub(super) fn lay_out(function: &mut Function, optimise: Optimise) {
     for (pc, (&instr, &location)) in old_code.iter().zip(&old_locations).enumerate() {
         let here = Pc::at(function.code.len());
         new_pcs.push(here);
-        if let Some(end) = loop_ends[pc] {
+        if let Some(end) = loop_ends[pc].filter(|_| !function.has_short_loops) {
             function.code.push(Instr::LoopHead { id: LoopId::at(function.loops.len()) });
             function.locations.push(location);
             let mut later = old_code.iter().zip(&reachable).skip(end.index() + 1);

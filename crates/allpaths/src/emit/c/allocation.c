@@ -50,6 +50,7 @@ void *__wrap_reallocarray(void *block, size_t count, size_t each)
 }
 
 int __real_posix_memalign(void **, size_t, size_t), __real_vasprintf(char **, const char *, va_list);
+wchar_t *__real_wcsdup(const wchar_t *);
 char *__real_strdup(const char *), *__real_strndup(const char *, size_t);
 
 int __wrap_posix_memalign(void **result, size_t alignment, size_t size)
@@ -58,6 +59,7 @@ int __wrap_posix_memalign(void **result, size_t alignment, size_t size)
 }
 
 char *__wrap_strdup(const char *text) { return fails() ? NULL : __real_strdup(text); }
+wchar_t *__wrap_wcsdup(const wchar_t *text) { return fails() ? NULL : __real_wcsdup(text); }
 char *__wrap_strndup(const char *text, size_t most) { return fails() ? NULL : __real_strndup(text, most); }
 
 int __wrap_vasprintf(char **result, const char *format, va_list arguments)
@@ -73,30 +75,3 @@ int __wrap_asprintf(char **result, const char *format, ...)
     va_end(arguments);
     return length;
 }
-
-static _Bool resize_line(char **line, size_t *capacity, size_t size)
-{
-    char *moved = __wrap_realloc(*line, size);
-    if (moved != NULL)
-        *line = moved, *capacity = size;
-    return moved != NULL;
-}
-
-/* Grows the line when allpaths's model does, so that the same allocation fails. */
-ssize_t __wrap_getdelim(char **line, size_t *capacity, int delimiter, FILE *stream)
-{
-    /* glibc drops a block that is said to have no room. */
-    if (*capacity == 0)
-        *line = NULL;
-    if (*line == NULL && !resize_line(line, capacity, 120))
-        return -1;
-    size_t length = 0;
-    for (int c = EOF; c != (unsigned char)delimiter && (c = fgetc(stream)) != EOF; (*line)[length] = '\0') {
-        if (length + 2 > *capacity && !resize_line(line, capacity, 2 * length + 120))
-            return -1;
-        (*line)[length++] = c;
-    }
-    return length > 0 ? (ssize_t)length : -1;
-}
-
-ssize_t __wrap_getline(char **line, size_t *size, FILE *stream) { return __wrap_getdelim(line, size, '\n', stream); }

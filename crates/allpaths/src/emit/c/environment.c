@@ -1,247 +1,203 @@
 
-/* What streams, files, clocks and chance answer. Each function below reads this as allpaths's model of it does, and
- * none touches a real file. The linker's --wrap sends the program's calls here. */
-#include <signal.h>
-#include <stdio_ext.h>
-#include <sys/syscall.h>
-#include <unistd.h>
+/* What the environment answers, and what the models in allpaths-library.c need of a machine. */
+#include <sanitizer/asan_interface.h>
+#include <sys/mman.h>
 
 static struct run *environment = (struct run[]){
 @ENVIRONMENT@};
 
 #define ANY(type) NEXT(environment, type)
-#define SAME_AS(name) __attribute__((alias(#name)))
-
-/* The stream whose end `scanf` may have seen. */
-static FILE *looked_ahead;
-
-static _Bool request_fails(void)
-{
-    int number = ANY(unsigned char);
-    return number != 0 && (errno = number);
-}
-
-/* A stream's cookie is this block's address. Both pointers are inverted, so that an open stream shows as a leak. */
-struct cookie {
-    size_t stream;
-};
-
-#define INVERTED(type, pointer) ((type)~(size_t)(pointer))
-
-/* What the model knows of a stream, in bits of `_flags2` that glibc does not use. */
-enum { IS_BROKEN = 1 << 27, SEEKS = 1 << 28, IS_PIPE = 1 << 29 };
-
-static _Bool reading_fails(FILE *stream)
-{
-    if (@READING_MAY_FAIL@ && request_fails())
-        stream->_flags2 |= IS_BROKEN;
-    return stream->_flags2 & IS_BROKEN;
-}
-
-void __wrap_clearerr(FILE *stream) { clearerr_unlocked(stream), stream->_flags2 &= ~IS_BROKEN; }
-
-static ssize_t read_stream(void *cookie, char *buffer, size_t size)
-{
-    FILE *stream = INVERTED(FILE *, INVERTED(struct cookie *, cookie)->stream);
-    looked_ahead = NULL;
-    if (stream->_flags2 & IS_BROKEN)
-        return -1;
-    return ANY(_Bool) ? *buffer = ANY(char), 1 : -reading_fails(stream);
-}
-
-/* Valgrind looks at the bytes of a call to the system, even of one that fails. */
-static ssize_t write_stream(void *cookie, const char *buffer, size_t size)
-{
-    int before = errno;
-    syscall(SYS_write, -1, buffer, size);
-    return errno = before, size;
-}
-
-static int seek_stream(void *cookie, off64_t *offset, int origin) { return looked_ahead = NULL, *offset = 0; }
-static int close_stream(void *cookie) { return free(INVERTED(void *, cookie)), 0; }
-
-static FILE *new_stream(struct cookie *cookie, const char *mode)
-{
-    cookie_io_functions_t functions = { read_stream, write_stream, seek_stream, close_stream };
-    FILE *stream = fopencookie(INVERTED(void *, cookie), strchr(mode, '+') ? "r+" : mode, functions);
-    cookie->stream = INVERTED(size_t, stream);
-    setvbuf(stream, NULL, _IONBF, 0);
-    return stream;
-}
-
-__attribute__((constructor(101))) static void feed_standard_input(void)
-{
-    static struct cookie *cookie;
-    stdin = new_stream(cookie = valloc(sizeof *cookie), "r");
-}
-
-FILE *__wrap_fdopen(int descriptor, const char *mode)
-{
-    if (*mode != 'r' && *mode != 'w' && *mode != 'a')
-        return errno = EINVAL, NULL;
-    void *block = request_fails() ? NULL : malloc(sizeof(struct cookie));
-    return block ? new_stream(block, mode) : NULL;
-}
-
-FILE *__wrap_tmpfile(void) { return __wrap_fdopen(3, "w+"); }
-FILE *__wrap_fopen(const char *path, const char *mode) { return strlen(path), __wrap_fdopen(3, mode); }
-FILE *__wrap_fopen64(const char *, const char *) SAME_AS(__wrap_fopen);
-
-static _Bool can_seek(FILE *stream)
-{
-    if (@MAY_BE_PIPE@ && !(stream->_flags2 & (SEEKS | IS_PIPE)))
-        stream->_flags2 |= ANY(_Bool) ? IS_PIPE : SEEKS;
-    return !(stream->_flags2 & IS_PIPE && (errno = ESPIPE));
-}
-
-int __real_fseek(FILE *, long, int);
-
-int __wrap_fseek(FILE *stream, long offset, int origin)
-{
-    if (origin < SEEK_SET || origin > SEEK_END || (origin == SEEK_SET && offset < 0))
-        return errno = EINVAL, -1;
-    return can_seek(stream) ? __real_fseek(stream, offset, origin) : -1;
-}
-
-void __wrap_rewind(FILE *stream) { __wrap_fseek(stream, 0, SEEK_SET), clearerr(stream); }
-
-long __wrap_ftell(FILE *stream)
-{
-    return can_seek(stream) ? ANY(unsigned long long) & (-1ull >> 2) & __LONG_MAX__ : -1;
-}
-
-static size_t read_some(void *buffer, size_t size)
-{
-    size_t any = ANY(size_t), count = any < size ? any : size;
-    next_bytes(&environment, buffer, count);
-    return count;
-}
-
-static _Bool is_bad(int descriptor) { return descriptor < 0 && (errno = EBADF); }
-
-static int ended_descriptor = -1;
-
-ssize_t __wrap_read(int descriptor, void *buffer, size_t size)
-{
-    if (is_bad(descriptor) || request_fails())
-        return -1;
-    size_t count = descriptor == ended_descriptor ? 0 : read_some(buffer, size);
-    if (@CHECKS_ALL@ && count == 0 && size > 0)
-        ended_descriptor = descriptor;
-    return count;
-}
-
-static _Bool has_ended(FILE *stream) { return feof_unlocked(stream) || stream->_flags2 & IS_BROKEN; }
-static _Bool has_pushed_back(FILE *stream) { return stream->_IO_read_ptr < stream->_IO_read_end; }
-
-/* The failed read sets the stream's error. */
-static _Bool refuses_reading(FILE *stream) { return !__freadable(stream) && fgetc(stream) == EOF; }
-
-static void settle_look_ahead(FILE *stream)
-{
-    if (stream == looked_ahead && !has_pushed_back(stream))
-        ungetc(fgetc(stream), stream);
-}
-
-int __wrap_feof(FILE *stream) { return settle_look_ahead(stream), feof_unlocked(stream); }
-int __wrap_ferror(FILE *stream) { return settle_look_ahead(stream), ferror_unlocked(stream); }
-
-size_t __wrap_fread(char *buffer, size_t each, size_t count, FILE *stream)
-{
-    size_t size = each * count, done = 0;
-    if (size == 0 || refuses_reading(stream))
-        return 0;
-    looked_ahead = NULL;
-    if (has_pushed_back(stream))
-        buffer[done++] = fgetc(stream);
-    if (!has_ended(stream))
-        done += read_some(buffer + done, size - done);
-    if (done < size && !has_ended(stream))
-        stream->_flags |= reading_fails(stream) ? _IO_ERR_SEEN : _IO_EOF_SEEN;
-    return done / each;
-}
 
 static _Bool is_seeded;
 void __real_srandom(unsigned);
 long __real_random(void);
 
-void __wrap_srandom(unsigned seed) { __real_srandom(seed), is_seeded = @CHECKS_ALL@ && !@IS_SEEDED_BY_CLOCK@; }
+void __wrap_srandom(unsigned seed)
+{
+    __real_srandom(seed), is_seeded = @CHECKS_ALL@ && !@IS_SEEDED_BY_CLOCK@;
+}
+
 void __wrap_srand(unsigned seed) { __wrap_srandom(seed); }
 long __wrap_random(void) { return is_seeded ? __real_random() : ANY(unsigned) & __INT_MAX__; }
 int __wrap_rand(void) { return __wrap_random(); }
-long __wrap_clock(void) { return ANY(unsigned long long) & -1ull >> 11; }
 
-long __wrap_time(long *result)
+void *__allpaths_next_input(void *value, size_t size)
 {
-    unsigned long long any = ANY(unsigned long long) & ((1ull << 34) - 1), most = (-1ull >> 1) / 1000000000;
-    long now = (any < most ? any : most) & __LONG_MAX__;
-    return result ? *result = now : now;
+    return memcpy(value, next(&environment), size);
 }
 
-__typeof__(signal) __real_signal;
+/* A block of this size is mostly untouched pages. */
+enum { HUGE = 1 << 26 };
 
-sighandler_t __wrap_signal(int number, sighandler_t handler)
+void __allpaths_environment_bytes(char *buffer, size_t size, const char *name)
 {
-    static _Bool is_set[NSIG];
-    sighandler_t previous = __real_signal(number, handler);
-    if (!@INHERITS_SIGNALS@ || previous == SIG_ERR || is_set[number])
-        return previous;
-    return is_set[number] = 1, ANY(_Bool) ? SIG_IGN : SIG_DFL;
-}
-
-char *__wrap_getenv(const char *name)
-{
-    static struct { char name[64], *value; } variables[16], *end = variables;
-    for (__auto_type known = variables; known != end; known++)
-        if (strcmp(known->name, name) == 0)
-            return known->value;
-    strcpy(end->name, name);
-    if (ANY(_Bool)) {
-        size_t length = ANY(unsigned);
-        end->value = next_bytes(&environment, allpaths_block(length + 1), length);
+    for (size_t done = 0; done < size;) {
+        size_t run = environment->times < size - done ? environment->times : size - done;
+        if (run > HUGE && environment->bits[0] == 0)
+            environment->times -= run - 1, done += run - 1;
+        buffer[done++] = *next(&environment);
     }
-    return end++->value;
 }
 
-static int may_fail(const char *path) { return strlen(path), request_fails() ? -1 : 0; }
-
-static _Bool has_low_descriptors;
-static int any_descriptor(void) { return (ANY(unsigned) & ((1 << 30) - 1)) + (has_low_descriptors ? 0 : 3); }
-
-/* `stream` is null for a descriptor. */
-static _Bool writing_fails(FILE *stream)
+/* It stays reachable, since the program need not free it. */
+static void *keep(void *block)
 {
-    _Bool fails = @WRITING_MAY_FAIL@ && request_fails();
-    if (fails && stream != NULL)
-        stream->_flags |= _IO_ERR_SEEN;
-    return fails;
+    static void **kept;
+    void **link = valloc(2 * sizeof *link);
+    link[0] = kept, link[1] = block, kept = link;
+    return block;
 }
 
-int __wrap_open(const char *path, int flags, ...)
+void *__allpaths_lend(size_t size, const char *name)
 {
-    return may_fail(path) ? -1 : (ended_descriptor = -1, any_descriptor());
+    if (size < HUGE)
+        return keep(memset(valloc(size), 0, size));
+    size_t most = sizeof size == 8 ? 1ull << 36 : HUGE;
+    int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE;
+#ifdef SYS_mmap2
+    return (void *)syscall(SYS_mmap2, 0, most, PROT_READ | PROT_WRITE, flags, -1, 0);
+#else
+    return (void *)syscall(SYS_mmap, 0, most, PROT_READ | PROT_WRITE, flags, -1, 0);
+#endif
 }
 
-int __wrap_open64(const char *, int, ...) SAME_AS(__wrap_open);
+void *__allpaths_lend_like(const void *variable, size_t size) { return __allpaths_lend(size, ""); }
 
-int __wrap_close(int descriptor)
+void *__allpaths_map(size_t size)
 {
-    return is_bad(descriptor) ? -1 : (has_low_descriptors |= descriptor < 3, -writing_fails(NULL));
+    char *block = size < HUGE ? __allpaths_lend(size, "") : keep(valloc(size));
+    if (size == 0)
+        ASAN_POISON_MEMORY_REGION(block, 1);
+    return block;
 }
 
-int __wrap_access(const char *path, int mode) { return may_fail(path); }
-int __wrap_remove(const char *path) { return may_fail(path); }
-int __wrap_unlink(const char *path) { return may_fail(path); }
-int __wrap_rename(const char *from, const char *to) { return strlen(to), may_fail(from); }
-int __wrap_isatty(int descriptor) { return ANY(_Bool); }
+void __allpaths_take_back(void *block) { free(block); }
 
-ssize_t __real_write(int, const void *, size_t);
-
-ssize_t __wrap_write(int descriptor, const void *start, size_t size)
+void __allpaths_protect(void *start, size_t size, _Bool is_read_only)
 {
-    if (is_bad(descriptor))
-        return -1;
-    __real_write(descriptor == 1 ? 1 : 2, start, size);
-    size_t any = @WRITING_MAY_FAIL@ ? ANY(size_t) : 0;
-    return writing_fails(NULL) ? -1 : any > 0 && any < size ? any : size;
+    syscall(SYS_mprotect, start, size, PROT_READ | (is_read_only ? 0 : PROT_WRITE));
+}
+
+char *__allpaths_environment_string(const char *name)
+{
+    size_t length = ANY(unsigned);
+    return next_bytes(&environment, __allpaths_lend(length + 1, name), length);
+}
+
+_Bool __allpaths_is_input_string(const char *text)
+{
+    for (size_t i = 0; i < argument_count; i++)
+        if ((size_t)text - ~arguments[i].start < arguments[i].size)
+            return 1;
+    return 0;
+}
+
+/* The sanitizer or Valgrind checks these accesses. Even no bytes need a live block. */
+void __allpaths_check_readable(const char *start, size_t size)
+{
+#ifdef __SANITIZE_ADDRESS__
+    const volatile char *bad = __asan_region_is_poisoned((void *)start, size);
+    if (size == 0 && __asan_address_is_poisoned(start) && __asan_address_is_poisoned(start - 1))
+        bad = start;
+    if (bad != NULL || start == NULL)
+        *bad;
+#endif
+}
+
+void __allpaths_check_writable(char *start, size_t size) { __allpaths_check_readable(start, size); }
+
+/* Valgrind looks at the bytes of a call to the system, even of one that fails. */
+void __allpaths_check_written(const char *start, size_t size)
+{
+    int before = errno;
+    __allpaths_check_readable(start, size);
+    syscall(SYS_write, -1, start, size);
+    errno = before;
+}
+
+void *__allpaths_allocate_stream(size_t size) { return malloc(size); }
+void *__allpaths_allocate_folder(size_t size) { return malloc(size); }
+void __allpaths_free_stream(void *stream) { free(stream); }
+
+void __allpaths_check_stream(void *stream)
+{
+#ifdef __SANITIZE_ADDRESS__
+    if (__asan_address_is_poisoned(stream))
+        free(stream);
+#endif
+}
+
+/* A descriptor's life is a block. To show a leak, nothing points to those that are open. */
+#define LIFE(pointer) ((void *)((size_t)(pointer) ^ -(size_t)@LEAKS_DESCRIPTOR@))
+
+void *__allpaths_open_descriptor(int number) { return LIFE(valloc(1)); }
+void __allpaths_use_descriptor(void *life) { *(volatile char *)LIFE(life); }
+void __allpaths_close_descriptor(void *life) { free(LIFE(life)); }
+void __allpaths_find_lost_descriptor(void) {}
+
+static int shown_descriptor;
+
+_Bool __allpaths_show(int descriptor)
+{
+    return shown_descriptor = descriptor, descriptor == 1 || descriptor == 2;
+}
+
+void __allpaths_print(const void *start, size_t size)
+{
+    int before = errno;
+    syscall(SYS_write, shown_descriptor, start, size);
+    errno = before;
+}
+
+/* glibc formats the text. The models' third target prints it. */
+int __format(int target, const char *format, va_list arguments)
+{
+    static char text[1 << 16];
+    int length = vsnprintf(text, sizeof text, format, arguments);
+    if (target == 2 && length > 0)
+        __allpaths_print(text, length < sizeof text ? length : sizeof text - 1);
+    return length;
+}
+
+void __allpaths_require(_Bool condition, const char *message)
+{
+    if (!condition)
+        say("Invalid argument: ", message), abort();
+}
+
+void __allpaths_deadlock(const char *message)
+{
+    for (;;)
+        syscall(SYS_ppoll, NULL, 0, NULL, NULL, 0);
+}
+
+void __allpaths_unsupported(const char *what) { leave("it has left the counterexample"); }
+void __allpaths_invalid_format(void) { leave("a format is invalid"); }
+
+/* A native run has no symbols, no summaries and no proof to give up. */
+_Bool __allpaths_is_known(unsigned value) { return 1; }
+_Bool __allpaths_is_certain(_Bool condition) { return condition; }
+_Bool __allpaths_is_printing(void) { return 1; }
+_Bool __allpaths_is_probing(void) { return 0; }
+_Bool __allpaths_is_surely_string(const char *text) { return 0; }
+_Bool __allpaths_is_symbolic(const char *text) { return 0; }
+_Bool __allpaths_share_object(const void *one, const void *other) { return one == other; }
+_Bool __allpaths_summarises(void) { return 0; }
+int __allpaths_next_pointee(va_list *arguments) { return 0; }
+void __allpaths_doubt(const char *reason) {}
+void __allpaths_note(const char *assumption) {}
+char *__short_strchr(const char *text, int c) { return strchr(text, c); }
+void __allpaths_note_failure(_Bool has_failed) {}
+
+static size_t has_handler, has_closed_stream;
+static void (*flush_hook)(void);
+
+size_t *__allpaths_has_handler(void) { return &has_handler; }
+size_t *__allpaths_has_closed_stream(void) { return &has_closed_stream; }
+void *__allpaths_flush_hook(void) { return &flush_hook; }
+
+__attribute__((destructor(101))) static void flush_at_exit(void)
+{
+    if (flush_hook != NULL)
+        flush_hook();
 }

@@ -10,5 +10,5 @@ static void on_abort(int number) { leave("the program aborts"); }
 
 __attribute__((constructor)) static void look_for_leaks_on_abort(void)
 {
-    sigaction(SIGABRT, &(struct sigaction){ .sa_handler = on_abort }, NULL);
+    sysv_signal(SIGABRT, on_abort);
 }

@@ -39,7 +39,14 @@ pub(super) fn write(case: &Case) -> Result<Test> {
         options: file.options.gcc_words(),
     };
     let mut units: Vec<_> = files.iter().map(unit).collect();
-    let mut runtime = runtime::runtime(case, units.iter().map(|unit| &*unit.path));
+    let (stand_ins, defined) = case.ask(|language| {
+        let functions =
+            language.defined_functions().into_iter().filter_map(|id| language.function(id).ok());
+        let defined: Vec<_> = functions.map(|function| function.name.to_string()).collect();
+        Some((language.stand_ins(), defined))
+    })?;
+    let mut runtime =
+        runtime::runtime(case, units.iter().map(|unit| &*unit.path), stand_ins.is_some());
     if !case.inputs.stub.is_empty() {
         runtime += &stubs::definitions(case)?;
         let header = case.write("allpaths-stubs.h", &stubs::header(&case.inputs.stub))?;
@@ -47,7 +54,11 @@ pub(super) fn write(case: &Case) -> Result<Test> {
             unit.options.extend(["-include".into(), header.clone().into()]);
         }
     }
-    let mut wrapped = wrapped(case, &runtime)?;
+    let mut wrapped: BTreeSet<_> = runtime::suffixes(&runtime, "__wrap_").collect();
+    wrapped.extend(stand_ins.iter().flat_map(|it| &it.names).map(String::as_str));
+    // The program may have a function of its own by such a name.
+    wrapped.retain(|name| !defined.iter().chain(&case.inputs.harmless).any(|own| own == name));
+    wrapped.retain(|name| case.inputs.stub.iter().all(|stub| stub.name != *name));
     case.write("allpaths.h", include_str!("allpaths.h"))?;
     let mut for_fuzzer = Vec::new();
     if entry == FUZZ_TARGET {
@@ -65,6 +76,10 @@ pub(super) fn write(case: &Case) -> Result<Test> {
         wrapped.insert("main");
     }
     units.push(Unit { path: case.write("allpaths-replay.c", &runtime)?, options: Vec::new() });
+    if let Some(stand_ins) = &stand_ins {
+        let code = format!("{}{}", include_str!("library.c"), stand_ins.code);
+        units.push(Unit { path: case.write("allpaths-library.c", &code)?, options: Vec::new() });
+    }
 
     let checker = Checker::new(case.found, case.inputs.property.unwrap_or_default());
     let mut gcc = Line::default().with("gcc").with_all(COMPILING).with_all(checker.gcc_options);
@@ -105,24 +120,6 @@ pub(super) fn write(case: &Case) -> Result<Test> {
         .chain(for_fuzzer)
         .collect();
     Ok(Test { folder: case.folder.to_owned(), command: shell::in_turn(&lines), notes })
-}
-
-/// The library's functions that `runtime` stands in for. The program may have one of its own by
-/// such a name.
-fn wrapped<'a>(case: &Case, runtime: &'a str) -> Result<BTreeSet<&'a str>> {
-    let mut wrapped: BTreeSet<_> = runtime::suffixes(runtime, "__wrap_").collect();
-    if !wrapped.is_empty() {
-        let defined: Vec<_> = case.ask(|language| {
-            let functions = language
-                .defined_functions()
-                .into_iter()
-                .filter_map(|id| language.function(id).ok());
-            Some(functions.map(|function| function.name.to_string()).collect())
-        })?;
-        wrapped.retain(|name| !defined.iter().chain(&case.inputs.harmless).any(|own| own == name));
-        wrapped.retain(|name| case.inputs.stub.iter().all(|stub| stub.name != *name));
-    }
-    Ok(wrapped)
 }
 
 /// The last line compiles the units that have the first one's options, and links them with the

@@ -5,6 +5,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 /* The program's own definition wins. */
 #define DEFAULT __attribute__((weak))
@@ -24,10 +26,18 @@ DEFAULT const char *__asan_default_options(void)
 
 DEFAULT const char *__ubsan_default_options(void) { return "print_stacktrace=1"; }
 
+/* The library's own ways to write may have stand-ins. */
+static void say(const char *start, const char *rest)
+{
+    char line[256];
+    char *end = stpcpy(stpcpy(stpcpy(line, start), rest), ".\n");
+    syscall(SYS_write, 2, line, end - line);
+}
+
 /* Exits normally, so that a leak is still reported. */
 static void leave(const char *why)
 {
-    dprintf(2, "The replay ends: %s.\n", why);
+    say("The replay ends: ", why);
     exit(0);
 }
 
@@ -56,8 +66,18 @@ static void *next_bytes(struct run **tape, void *buffer, size_t size)
 void *__allpaths_replay_scalar(void *value, size_t size) { return memcpy(value, next(&requested), size); }
 void *__allpaths_replay_bytes(void *buffer, size_t size) { return next_bytes(&requested, buffer, size); }
 
+/* Where the first arguments of the entry lie. The addresses are inverted, so they hide no leak. */
+static struct { size_t start, size; } arguments[1024];
+static size_t argument_count;
+
 /* `valloc` is the allocator that is never made to fail. */
-char *allpaths_block(size_t size) { return memset(valloc(size), 0, size); }
+char *allpaths_block(size_t size)
+{
+    char *block = memset(valloc(size), 0, size);
+    if (argument_count < sizeof arguments / sizeof *arguments)
+        arguments[argument_count].start = ~(size_t)block, arguments[argument_count++].size = size;
+    return block;
+}
 
 void allpaths_store(char *start, unsigned first_bit, unsigned bits, unsigned long long value)
 {
@@ -87,7 +107,7 @@ DEFAULT void __allpaths_assume(_Bool condition) { __VERIFIER_assume(condition); 
 
 static void fail(const char *what)
 {
-    dprintf(2, "Assertion failed: %s.\n", what);
+    say("Assertion failed: ", what);
     abort();
 }
 

@@ -30,18 +30,11 @@ const NONDET_TYPES: [(&str, &str); 14] = [
     ("double", "double"),
 ];
 
-/// The inputs that a model reads only in some programs, and where the replay learns whether this is
-/// one.
-const OPTIONAL_INPUTS: [(&str, &str); 6] = [
-    ("@READING_MAY_FAIL@", "reading fails"),
-    ("@WRITING_MAY_FAIL@", "writing fails"),
-    ("@MAY_BE_PIPE@", "the stream is a pipe"),
-    ("@MAY_BE_OUT_OF_RANGE@", "the number is out of range"),
-    ("@INHERITS_SIGNALS@", "the signal was ignored"),
-    ("@IS_SEEDED_BY_CLOCK@", "rand(), seeded by the clock"),
-];
-
-pub fn runtime<'a>(case: &Case, sources: impl Iterator<Item = &'a Path>) -> String {
+pub fn runtime<'a>(
+    case: &Case,
+    sources: impl Iterator<Item = &'a Path>,
+    has_stand_ins: bool,
+) -> String {
     let own = case.found.inputs.iter().filter(|it| deed_of(&case.inputs.stub, it).is_none());
     let of = |source| own.clone().filter(move |input| input.source == source);
     let [requested, allocations, environment] =
@@ -58,19 +51,15 @@ pub fn runtime<'a>(case: &Case, sources: impl Iterator<Item = &'a Path>) -> Stri
     if is_leak || allocations.runs.iter().any(|run| run.bits != 0) {
         template += include_str!("allocation.c");
     }
-    if !environment.runs.is_empty() {
-        template += concat!(include_str!("environment.c"), include_str!("scanning.c"));
-    }
-    let has_input = |name| of(InputSource::Environment).any(|input| input.name.starts_with(name));
-    if has_input("writing fails") {
-        template += include_str!("writing.c");
+    if has_stand_ins || !environment.runs.is_empty() {
+        template += include_str!("environment.c");
     }
     if case.found.kind == ViolationKind::OUT_OF_BOUNDS && case.inputs.property.is_none() {
         template += include_str!("capacity.c");
     }
-    for (flag, name) in OPTIONAL_INPUTS {
-        template = template.replace(flag, if has_input(name) { "1" } else { "0" });
-    }
+    let is_seeded_by_clock =
+        of(InputSource::Environment).any(|input| input.name.starts_with("rand(), seeded"));
+    let leaks_descriptor = is_leak && case.found.detail == Some(Detail::Descriptor);
     let options = if is_leak { "detect_leaks=1" } else { "detect_leaks=0" };
     // Memory that was never written is an input, and zero is its simplest value.
     let zeroing = of(InputSource::Indeterminate).next().map_or("", |_| ":malloc_fill_byte=0");
@@ -81,6 +70,8 @@ pub fn runtime<'a>(case: &Case, sources: impl Iterator<Item = &'a Path>) -> Stri
         ("ROOTS", roots),
         ("IS_HANG", if case.found.kind == ViolationKind::HANG { "1" } else { "0" }),
         ("CHECKS_ALL", if case.inputs.property.is_none() { "1" } else { "0" }),
+        ("IS_SEEDED_BY_CLOCK", if is_seeded_by_clock { "1" } else { "0" }),
+        ("LEAKS_DESCRIPTOR", if leaks_descriptor { "1" } else { "0" }),
         ("TITLE", &*case.title()),
         ("OPTIONS", &format!("{options}{zeroing}")),
         ("NONDETS", &nondets(sources)),

@@ -1,4 +1,4 @@
-/* ctype.h and locale.h, in the "C" locale. */
+/* ctype.h, wctype.h, locale.h and libintl.h, in the "C" locale. */
 #include "library.h"
 
 #define UPPER_CASE(c) IS_BETWEEN(c, 'A', 'Z')
@@ -6,7 +6,7 @@
 #define ALPHA(c) IS_BETWEEN((c) | 32, 'a', 'z')
 #define ALNUM(c) (ALPHA(c) | IS_DIGIT(c))
 #define XDIGIT(c) (IS_DIGIT(c) | IS_BETWEEN((c) | 32, 'a', 'f'))
-#define PRINT(c) IS_BETWEEN(c, ' ', '~')
+#define PRINTS(c) IS_BETWEEN(c, ' ', '~')
 #define GRAPH(c) IS_BETWEEN(c, '!', '~')
 #define BLANK(c) (((c) == ' ') | ((c) == '\t'))
 #define CNTRL(c) (IS_BETWEEN(c, 0, 31) | ((c) == 127))
@@ -24,7 +24,7 @@ int iscntrl(int c) { return CHECKED(CNTRL(c) << 1); }
 int isdigit(int c) { return CHECKED(IS_DIGIT(c) << 11); }
 int isgraph(int c) { return CHECKED(GRAPH(c) << 15); }
 int islower(int c) { return CHECKED(LOWER_CASE(c) << 9); }
-int isprint(int c) { return CHECKED(PRINT(c) << 14); }
+int isprint(int c) { return CHECKED(PRINTS(c) << 14); }
 int ispunct(int c) { return CHECKED(PUNCT(c) << 2); }
 int isspace(int c) { return CHECKED(IS_SPACE(c) << 13); }
 int isupper(int c) { return CHECKED(UPPER_CASE(c) << 8); }
@@ -34,6 +34,21 @@ int isascii(int c) { return IS_BETWEEN(c, 0, 127); }
 int toascii(int c) { return c & 127; }
 int tolower(int c) { return CHECKED(IS_BETWEEN(c, -128, -2) ? c & 255 : LOWER(c)); }
 int toupper(int c) { return CHECKED(IS_BETWEEN(c, -128, -2) ? c & 255 : LOWER_CASE(c) ? c ^ 32 : c); }
+
+int iswalnum(unsigned c) { return ALNUM(c) << 3; }
+int iswalpha(unsigned c) { return ALPHA(c) << 10; }
+int iswblank(unsigned c) { return BLANK(c); }
+int iswcntrl(unsigned c) { return CNTRL(c) << 1; }
+int iswdigit(unsigned c) { return IS_DIGIT(c) << 11; }
+int iswgraph(unsigned c) { return GRAPH(c) << 15; }
+int iswlower(unsigned c) { return LOWER_CASE(c) << 9; }
+int iswprint(unsigned c) { return PRINTS(c) << 14; }
+int iswpunct(unsigned c) { return PUNCT(c) << 2; }
+int iswspace(unsigned c) { return IS_SPACE(c) << 13; }
+int iswupper(unsigned c) { return UPPER_CASE(c) << 8; }
+int iswxdigit(unsigned c) { return XDIGIT(c) << 12; }
+unsigned towlower(unsigned c) { return LOWER(c); }
+unsigned towupper(unsigned c) { return LOWER_CASE(c) ? c ^ 32 : c; }
 
 /* Files that were preprocessed elsewhere index glibc's tables, from -128 to 255. */
 
@@ -73,7 +88,9 @@ const int **__ctype_toupper_loc(void) { return tabulate(&to_upper, toupper); }
 
 char *setlocale(int category, const char *name)
 {
-    if (name != NULL && !(name[0] == 'C' && name[1] == '\0'))
+    if (name != NULL && *name == '\0')
+        __allpaths_note("The environment selects the \"C\" locale.");
+    else if (name != NULL && strcmp(name, "C") != 0 && strcmp(name, "POSIX") != 0)
         __allpaths_unsupported("a locale other than \"C\"");
     return "C";
 }
@@ -87,3 +104,10 @@ void *localeconv(void)
 
     return (void *)&conventions;
 }
+
+char *gettext(const char *text) { return (char *)text; }
+char *dgettext(const char *domain, const char *text) { return (char *)text; }
+char *dcgettext(const char *domain, const char *text, int category) { return (char *)text; }
+char *ngettext(char *one, char *many, unsigned long count) { return count == 1 ? one : many; }
+char *textdomain(char *domain) { return domain ?: "messages"; }
+char *bindtextdomain(const char *domain, char *folder) { return folder ?: "/usr/share/locale"; }

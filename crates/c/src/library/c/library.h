@@ -8,11 +8,16 @@ typedef __WCHAR_TYPE__ wchar_t;
 typedef __builtin_va_list va_list;
 typedef _Bool bool;
 typedef unsigned long long u64;
+typedef __ALLPATHS_TIME_TYPE__ time_t;
 
 #define NULL ((void *)0)
 #define EOF (-1)
 #define SIZE_MAX ((size_t)-1)
 #define va_arg __builtin_va_arg
+
+/* Marks a function whose loops end after a few rounds in any state. A search follows them to their
+ * ends, and does not lose what it knows to an invariant. */
+#define SHORT_LOOPS __attribute__((hot))
 
 /* The body of a variadic function that passes its arguments on as `arguments`. */
 #define FORWARD(last, call)                  \
@@ -20,14 +25,24 @@ typedef unsigned long long u64;
     __builtin_va_start(arguments, last);     \
     return call
 
-enum { EPERM = 1, EBADF = 9, ENOMEM = 12, EBUSY = 16, EINVAL = 22, ESPIPE = 29, EDOM = 33, ERANGE = 34, EDEADLK };
+enum {
+    EPERM = 1, ENOENT, EBADF = 9, EAGAIN = 11, ENOMEM, EACCES, EBUSY = 16, EEXIST, EINVAL = 22,
+    ENOTTY = 25, EFBIG = 27, ENOSPC, ESPIPE, EPIPE = 32, EDOM, ERANGE, EDEADLK, ENAMETOOLONG,
+    EOVERFLOW = 75, EILSEQ = 84, ENOTSOCK = 88, EAFNOSUPPORT = 97,
+};
 #define SET_ERRNO(code) (__allpaths_reads_errno() ? (void)(*__errno_location() = (code)) : (void)0)
 
+/* A native replay has its own. */
+#ifndef ENVIRONMENT
 /* Any value of the type, as an input with this name. */
 #define ENVIRONMENT(type, name) (((type (*)(const char *))__allpaths_environment)(name))
 
 /* The same for an input that is 0 unless a request fails. Such an input is no way out of a loop that hangs. */
 #define FAILURE(type, name) (((type (*)(const char *))__allpaths_failure)(name))
+
+/* Whether someone sees what is written to this standard descriptor. */
+#define IS_SHOWN(descriptor) ((descriptor) == 1 && __allpaths_is_printing())
+#endif
 
 /* Any value, in a summary: a model that allows more than the function does, and has no loop over the text. It is no
  * input, since a violation is replayed with the exact model. */
@@ -60,61 +75,38 @@ enum { EPERM = 1, EBADF = 9, ENOMEM = 12, EBUSY = 16, EINVAL = 22, ESPIPE = 29, 
 #define IS_BETWEEN(c, low, high) ((unsigned)(c) - (low) <= (unsigned)(high) - (low))
 #define IS_DIGIT(c) IS_BETWEEN(c, '0', '9')
 #define IS_SPACE(c) (((c) == ' ') | IS_BETWEEN(c, '\t', '\r'))
+#define MIN(a, b) ({ __typeof__(a) one = (a), other = (b); one < other ? one : other; })
 #define LOWER(c) (IS_BETWEEN(c, 'A', 'Z') ? (c) | 32 : (c))
-
-/* What `scanf` knows of the next character of a stream, which it has looked at. It is read when it is needed. */
-enum look { NOT_SEEN, SEEN, NO_DIGIT, NO_SPACE };
-
-enum { SEEK_SET, SEEK_CUR, SEEK_END };
-
-/* A number of bytes that is not known, and may be as large as any. */
-#define UNCOUNTED SIZE_MAX
-
-/* Where a regular file would be. It is kept only in a program that seeks. */
-struct position {
-    /* `offset` holds in the first two. `AT_END` is the end of a file whose size has not been asked for. */
-    enum : signed char { AT_START = -1, COUNTED, AT_END, LOST } place;
-    bool has_size, may_read_again;
-    unsigned char reads;
-    /* `seen` is the end of the furthest part that the program has read or written. */
-    size_t offset, size, seen;
-};
-
-#define NOTE(call) (__allpaths_follows_positions() ? call : (void)0)
-
-typedef struct {
-    bool can_read, can_write, is_stdout, is_at_end, has_error;
-    /* Whether it holds what the program wrote, and whether it has ended because reading fails. */
-    bool is_written, is_broken;
-    enum : char { MAY_SEEK, SEEKS, IS_PIPE } seeking;
-    enum look ahead;
-    int pushed_back;
-    /* Negative until the program asks for it. */
-    int descriptor;
-    /* What `setvbuf` was given. It has to live as long as the stream is open. */
-    const char *buffer;
-    struct position position;
-} FILE;
 
 /* A length modifier of `printf` or `scanf`. */
 typedef enum { CHAR, SHORT, INT, LONG, LONG_LONG, LONG_DOUBLE } length_t;
+
+/* What becomes of formatted text. `CHECK` only validates the arguments, for a caller that uses
+ * neither the text nor its length. */
+enum target { CHECK, COUNT, PRINT, BUFFER };
+
+struct timespec { time_t seconds; long nanoseconds; };
+
+struct tm {
+    int second, minute, hour, day, month, year, weekday, day_of_year, is_summer;
+    long offset;
+    const char *zone;
+};
 
 void __allpaths_assume(bool condition);
 void __allpaths_require(bool condition, const char *message);
 void __allpaths_unsupported(const char *what);
 void __allpaths_doubt(const char *reason);
 void __allpaths_note_failure(bool has_failed);
-void __allpaths_guess(bool is_guess);
-bool __allpaths_follows_positions(void), __allpaths_follows_descriptors(void);
-void __allpaths_deadlock(void);
+void __allpaths_note(const char *assumption);
+void __allpaths_deadlock(const char *message);
+void *__allpaths_lend(size_t size, const char *name), __allpaths_take_back(void *block);
 char *__allpaths_environment_string(const char *name);
 void __allpaths_invalid_format(void);
 void __allpaths_environment(const char *name), __allpaths_failure(const char *name);
 void __allpaths_environment_bytes(void *buffer, size_t size, const char *name);
 void __allpaths_check_readable(const void *start, size_t size), __allpaths_check_writable(void *start, size_t size);
 void __allpaths_check_written(const void *start, size_t size);
-void *__allpaths_allocate_stream(size_t size), __allpaths_free_stream(FILE *stream);
-void __allpaths_check_stream(FILE *stream);
 int __allpaths_next_pointee(va_list *arguments);
 void __allpaths_unknown(void);
 unsigned __allpaths_unknown_random(void);
@@ -137,24 +129,22 @@ float __allpaths_parse_float(const char *digits, size_t length);
 double __allpaths_parse_double(const char *digits, size_t length);
 
 int *__errno_location(void);
-bool __fail_with(int number), __begin_reading(FILE *stream), __begin_writing(FILE *stream);
-bool __write_fails(FILE *stream), __has_ended(FILE *stream);
-void __note_reading(FILE *stream, size_t count), __note_writing(FILE *stream);
-void __note_seeking(FILE *stream, long offset, int origin);
-long __tell(FILE *stream, long any);
-int __any_descriptor(void);
-void __release_descriptor(int descriptor), abort(void);
-size_t __read_some(void *buffer, size_t size);
+bool __fail_with(int number);
+int __format(enum target target, const char *format, va_list arguments);
+void abort(void), exit(int);
 length_t __read_length(const char **format);
 void __store_integer(void *target, length_t length, u64 value);
 
 void *malloc(size_t), *realloc(void *, size_t), *aligned_alloc(size_t, size_t), free(void *);
 void *memcpy(void *, const void *, size_t), *memmove(void *, const void *, size_t), *memset(void *, int, size_t);
 size_t strlen(const char *), strnlen(const char *, size_t);
-char *strchr(const char *, int);
+char *strchr(const char *, int), *__short_strchr(const char *, int);
 int memcmp(const void *, const void *, size_t), strcmp(const char *, const char *);
 int strncasecmp(const char *, const char *, size_t);
-int feof(FILE *), fgetc(FILE *), ungetc(int, FILE *);
+int strncmp(const char *, const char *, size_t), vsnprintf(char *, size_t, const char *, va_list);
+int snprintf(char *, size_t, const char *, ...);
+char *strcpy(char *, const char *), *strdup(const char *), *strerror(int);
+size_t wcslen(const wchar_t *);
 long long strtoll(const char *, char **, int);
 u64 strtoull(const char *, char **, int);
 float strtof(const char *, char **);

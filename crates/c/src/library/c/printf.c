@@ -1,15 +1,12 @@
-/* The `printf` family (C17 7.21.6.1). `va_arg` checks each argument against the type that the format asks for. */
+/* The formats of `printf` (C17 7.21.6.1). `va_arg` checks each argument against the type that the format asks for. */
 #include "library.h"
-
-extern FILE *stdout;
-
-/* `CHECK` only validates the arguments, for a caller that uses neither the text nor its length. */
-enum target { CHECK, COUNT, PRINT, BUFFER };
 
 struct sink {
     enum target target;
     char *buffer;
     size_t capacity, length;
+    /* Whether it has met a wide character that the locale lacks. */
+    bool has_failed;
 };
 
 struct conversion {
@@ -112,7 +109,20 @@ static void put_float(struct sink *sink, struct conversion *how, long double num
     put_field(sink, how, prefix, 0, digits, length);
 }
 
-static int read_number(const char **format, va_list *arguments)
+size_t wcsnlen(const wchar_t *, size_t);
+
+static void put_wide(struct sink *sink, struct conversion *how, const wchar_t *wide, size_t length)
+{
+    if (sink->target == CHECK)
+        return;
+    char *text = __builtin_alloca(length);
+    for (size_t i = 0; i < length; i++)
+        text[i] = wide[i], sink->has_failed |= !IS_BETWEEN(wide[i], 0, 127);
+    if (!sink->has_failed)
+        put_field(sink, how, "", 0, text, length);
+}
+
+static SHORT_LOOPS int read_number(const char **format, va_list *arguments)
 {
     if (**format == '*')
         return ++*format, va_arg(*arguments, int);
@@ -123,7 +133,7 @@ static int read_number(const char **format, va_list *arguments)
 }
 
 /* Reads what follows a `%`, and gives the rest of the format. */
-static const char *read_conversion(const char *format, va_list *arguments, struct conversion *how)
+static SHORT_LOOPS const char *read_conversion(const char *format, va_list *arguments, struct conversion *how)
 {
     *how = (struct conversion){ .precision = -1 };
     for (;; format++) {
@@ -189,9 +199,13 @@ static void convert(struct sink *sink, struct conversion *how, va_list *argument
         return put_field(sink, how, "", 0, "(nil)", 5);
     }
     case 'c': case 's':
-        if (how->length == LONG)
-            __allpaths_unsupported("printing wide characters");
         how->is_zero_padded = 0;
+        if (how->length == LONG && how->letter == 'c')
+            return put_wide(sink, how, &(wchar_t){ va_arg(*arguments, int) }, 1);
+        if (how->length == LONG) {
+            const wchar_t *wide = va_arg(*arguments, const wchar_t *);
+            return put_wide(sink, how, wide, wcsnlen(wide, how->precision < 0 ? -1 : how->precision));
+        }
         if (how->letter == 'c')
             return put_field(sink, how, "", 0, &(char){ va_arg(*arguments, int) }, 1);
         const char *text = va_arg(*arguments, const char *);
@@ -208,14 +222,21 @@ static void convert(struct sink *sink, struct conversion *how, va_list *argument
         return __store_integer(va_arg(*arguments, void *), how->length, sink->length);
     case '%':
         return put(sink, "%", 1);
-    case '$': case 'm': case 'b': case 'B': case 'C': case 'I': case 'S': case 'Z':
+    case 'm':
+        if (sink->target == CHECK)
+            return;
+        if (!__allpaths_reads_errno())
+            __allpaths_unsupported("the text of `%m` in a program that never reads `errno`");
+        const char *message = strerror(*__errno_location());
+        return put_field(sink, how, "", 0, message, strnlen(message, how->precision));
+    case '$': case 'b': case 'B': case 'C': case 'I': case 'S': case 'Z':
         __allpaths_unsupported("an extension of `printf`'s formats");
     default:
         __allpaths_invalid_format();
     }
 }
 
-static int print(struct sink *sink, const char *format, va_list given)
+static SHORT_LOOPS int print(struct sink *sink, const char *format, va_list given)
 {
     struct conversion how;
     va_list arguments;
@@ -230,34 +251,23 @@ static int print(struct sink *sink, const char *format, va_list given)
             return sink->length;
         format = read_conversion(end + 1, &arguments, &how);
         convert(sink, &how, &arguments);
+        if (sink->has_failed)
+            return SET_ERRNO(EILSEQ), -1;
     }
 }
 
-static int to_stream(FILE *to, enum target otherwise, const char *format, va_list arguments)
+int __format(enum target target, const char *format, va_list arguments)
 {
-    if (!__begin_writing(to))
-        return -1;
-    struct sink sink = { to->is_stdout && __allpaths_is_printing() ? PRINT : otherwise };
-    int count = print(&sink, format, arguments);
-    return count | -__write_fails(to);
+    return print(&(struct sink){ target }, format, arguments);
 }
-
-int vprintf(const char *format, va_list list) { return to_stream(stdout, COUNT, format, list); }
-int vfprintf(FILE *to, const char *format, va_list list) { return to_stream(to, COUNT, format, list); }
-int printf(const char *format, ...) { FORWARD(format, to_stream(stdout, COUNT, format, arguments)); }
-int fprintf(FILE *to, const char *format, ...) { FORWARD(format, to_stream(to, COUNT, format, arguments)); }
-
-int __uncounted_vprintf(const char *format, va_list list) { return to_stream(stdout, CHECK, format, list); }
-int __uncounted_vfprintf(FILE *to, const char *format, va_list list) { return to_stream(to, CHECK, format, list); }
-int __uncounted_printf(const char *format, ...) { FORWARD(format, to_stream(stdout, CHECK, format, arguments)); }
-int __uncounted_fprintf(FILE *to, const char *format, ...) { FORWARD(format, to_stream(to, CHECK, format, arguments)); }
 
 static int to_buffer(char *buffer, size_t size, const char *format, va_list arguments)
 {
-    size_t length = print(&(struct sink){ BUFFER, buffer, size > 0 ? size - 1 : 0 }, format, arguments);
+    struct sink sink = { BUFFER, buffer, size > 0 ? size - 1 : 0 };
+    int result = print(&sink, format, arguments);
     if (size > 0)
-        buffer[length < size ? length : size - 1] = '\0';
-    return length;
+        buffer[sink.length < size ? sink.length : size - 1] = '\0';
+    return result;
 }
 
 int vsnprintf(char *buffer, size_t size, const char *format, va_list arguments)
@@ -279,32 +289,9 @@ int vasprintf(char **result, const char *format, va_list arguments)
 {
     va_list counted;
     __builtin_va_copy(counted, arguments);
-    char *buffer = malloc(vsnprintf(NULL, 0, format, counted) + 1);
+    int length = vsnprintf(NULL, 0, format, counted);
+    char *buffer = length < 0 ? NULL : malloc(length + 1u);
     return buffer ? vsprintf(*result = buffer, format, arguments) : -1;
 }
 
 int asprintf(char **result, const char *format, ...) { FORWARD(format, vasprintf(result, format, arguments)); }
-
-/* `scanf` has the same length modifiers. */
-length_t __read_length(const char **format)
-{
-    switch (*(*format)++) {
-    case 'h': return **format == 'h' ? ++*format, CHAR : SHORT;
-    case 'l': return **format == 'l' ? ++*format, LONG_LONG : LONG;
-    case 'z': case 't': return LONG;
-    case 'j': case 'q': return LONG_LONG;
-    case 'L': return LONG_DOUBLE;
-    }
-    return --*format, INT;
-}
-
-void __store_integer(void *target, length_t length, u64 value)
-{
-    switch (length) {
-    case CHAR: *(char *)target = value; break;
-    case SHORT: *(short *)target = value; break;
-    case INT: *(int *)target = value; break;
-    case LONG: *(long *)target = value; break;
-    default: *(long long *)target = value;
-    }
-}

@@ -1,4 +1,4 @@
-/* The rest of stdlib.h, and time.h's clocks. Times are inputs. */
+/* The rest of stdlib.h. */
 #include "library.h"
 
 typedef int (*comparison)(const void *, const void *);
@@ -36,17 +36,26 @@ int posix_memalign(void **result, size_t alignment, size_t size)
     return 0;
 }
 
+/* `context` is null unless the comparison takes one. */
+static int order(const void *left, const void *right, comparison compare, void **context)
+{
+    if (context == NULL)
+        return compare(left, right);
+    return ((int (*)(const void *, const void *, void *))compare)(left, right, *context);
+}
+
 /* A merge sort, like glibc's, so that equal elements end in the same order. */
-static void sort(char *start, size_t count, size_t size, comparison compare, char *spare)
+static void sort(char *start, size_t count, size_t size, comparison compare, void **context,
+                 char *spare)
 {
     if (count < 2)
         return;
     char *middle = start + count / 2 * size, *end = start + count * size;
-    sort(start, count / 2, size, compare, spare);
-    sort(middle, count - count / 2, size, compare, spare);
+    sort(start, count / 2, size, compare, context, spare);
+    sort(middle, count - count / 2, size, compare, context, spare);
     char *left = start, *right = middle, *merged = spare;
     for (; left != middle; merged += size) {
-        if (right == end || compare(left, right) <= 0)
+        if (right == end || order(left, right, compare, context) <= 0)
             memmove(merged, left, size), left += size;
         else
             memmove(merged, right, size), right += size;
@@ -56,7 +65,12 @@ static void sort(char *start, size_t count, size_t size, comparison compare, cha
 
 void qsort(void *start, size_t count, size_t size, comparison compare)
 {
-    sort(start, count, size, compare, __builtin_alloca(count * size));
+    sort(start, count, size, compare, NULL, __builtin_alloca(count * size));
+}
+
+void qsort_r(void *start, size_t count, size_t size, comparison compare, void *context)
+{
+    sort(start, count, size, compare, &context, __builtin_alloca(count * size));
 }
 
 void *bsearch(const void *key, const char *start, size_t count, size_t size, comparison compare)
@@ -91,33 +105,3 @@ int atexit(void (*handler)(void))
     *__allpaths_exit_hook() = run_handlers;
     return 0;
 }
-
-/* Linux counts time in 63 bits of nanoseconds. */
-#define MOST_NANOSECONDS (-1ull >> 1)
-
-typedef __ALLPATHS_TIME_TYPE__ time_t;
-
-time_t time(time_t *result)
-{
-    u64 any = ENVIRONMENT(u64, "time()") & ((1ull << 34) - 1), most = MOST_NANOSECONDS / 1000000000;
-    time_t now = __allpaths_is_probing() ? UNKNOWN(time_t) : (any < most ? any : most) & -1ull >> (65 - 8 * sizeof now);
-    if (result != NULL)
-        *result = now;
-    return now;
-}
-
-/* In microseconds, which wrap around after 36 minutes where a `long` has 32 bits. */
-long clock(void)
-{
-    static long last_clock;
-    long now = ENVIRONMENT(u64, "clock()") & MOST_NANOSECONDS >> 10;
-    if (__allpaths_is_probing())
-        return UNKNOWN(long);
-    if (sizeof now == sizeof(u64) || !__allpaths_checks_all())
-        __allpaths_assume(now >= last_clock);
-    return last_clock = now;
-}
-
-double difftime(time_t end, time_t start) { return (double)end - start; }
-unsigned sleep(unsigned seconds) { return 0; }
-int usleep(unsigned microseconds) { return 0; }

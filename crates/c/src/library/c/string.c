@@ -116,8 +116,9 @@ static char *duplicate(const char *text, size_t length)
 char *strndup(const char *text, size_t most) { return duplicate(text, strnlen(text, most)); }
 char *strdup(const char *text) { return duplicate(text, strlen(text)); }
 
-int strncmp(bytes left, bytes right, size_t most)
+int strncmp(const char *first, const char *second, size_t most)
 {
+    bytes left = (bytes)first, right = (bytes)second;
     for (size_t i = 0; i < most; i++)
         if ((left[i] != right[i]) | (left[i] == '\0'))
             return left[i] - right[i];
@@ -129,6 +130,25 @@ int strcmp(const char *left, const char *right)
     while ((*left == *right) & (*left != '\0'))
         left++, right++;
     return *(bytes)left - *(bytes)right;
+}
+
+/* For a call with a literal. */
+SHORT_LOOPS int __short_strncmp(bytes left, bytes right, size_t most)
+{
+    for (size_t i = 0; i < most; i++)
+        if ((left[i] != right[i]) | (left[i] == '\0'))
+            return left[i] - right[i];
+    return 0;
+}
+
+int __short_strcmp(bytes left, bytes right) { return __short_strncmp(left, right, SIZE_MAX); }
+
+SHORT_LOOPS char *__short_strchr(const char *text, int c)
+{
+    for (; *text != (char)c; text++)
+        if (*text == '\0')
+            return NULL;
+    return (char *)text;
 }
 
 int strncasecmp(const char *left, const char *right, size_t most)
@@ -174,7 +194,7 @@ char *rindex(const char *text, int c) { return strrchr(text, c); }
 char *strstr(const char *text, const char *wanted)
 {
     size_t length = strlen(wanted);
-    for (; strncmp((bytes)text, (bytes)wanted, length) != 0; text++)
+    for (; strncmp(text, wanted, length) != 0; text++)
         if (*text == '\0')
             return NULL;
     return (char *)text;
@@ -244,4 +264,45 @@ char *strtok(char *text, const char *separators)
 {
     static char *rest;
     return strtok_r(text, separators, &rest);
+}
+
+void *rawmemchr(bytes start, int c) { return memchr(start, c, SIZE_MAX); }
+
+/* GNU's, which changes nothing. */
+char *basename(const char *path)
+{
+    char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : (char *)path;
+}
+
+/* POSIX's, which libgen.h gives this name. */
+char *__xpg_basename(char *path)
+{
+    if (path == NULL || *path == '\0')
+        return ".";
+    char *end = path + strlen(path);
+    while (end > path && end[-1] == '/')
+        end--;
+    if (end == path)
+        return path + strlen(path) - 1;
+    if (*end != '\0')
+        *end = '\0';
+    return basename(path);
+}
+
+char *dirname(char *path)
+{
+    size_t length = path ? strlen(path) : 0;
+    while (length > 1 && path[length - 1] == '/')
+        length--;
+    while (length > 0 && path[length - 1] != '/')
+        length--;
+    if (length == 0)
+        return ".";
+    while (length > 1 && path[length - 1] == '/')
+        length--;
+    /* Exactly two slashes at the start stay. */
+    if (length == 1 && path[0] == '/' && path[1] == '/' && path[2] != '/')
+        length = 2;
+    return path[length] = '\0', path;
 }

@@ -1,8 +1,6 @@
 /* CBMC's uninterpreted functions, by Ackermann's reduction: equal arguments give equal results. */
 #include "library.h"
 
-extern void *__allpaths_lend(size_t size);
-
 static struct call {
     struct call *earlier;
     const void *function;
@@ -21,7 +19,7 @@ u64 __recall_result(const void *function, const u64 *arguments, size_t count, u6
         u64 known = call->result;
         result = is_same ? known : result;
     }
-    struct call *call = __allpaths_lend(sizeof *call + count * sizeof *arguments);
+    struct call *call = __allpaths_lend(sizeof *call + count * sizeof *arguments, "a call");
     call->earlier = last_call;
     call->function = function;
     call->result = result;
