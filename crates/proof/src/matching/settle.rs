@@ -2,21 +2,41 @@
 //!
 //! A value that the constraints leave one choice is that number, whatever term it came from. And a
 //! term that is built on round after round, like `(level + input) % 5`, never repeats, though its
-//! few values do: split on those.
+//! few values do: split on those. A term that is merely deep, as in the last round of a short loop,
+//! is left alone.
 
 use crate::limits::{GROWN_DEPTH, SETTLED_VALUES};
 use allpaths_ir::{CompareOp, Kind, Value, Width};
 use allpaths_machine::{Fingerprinter, Machine, Place};
 use allpaths_smt::Split;
 
+/// What a path has seen of deep terms with few values.
+#[derive(Clone, Copy, Default)]
+pub(super) enum Growth {
+    #[default]
+    Unseen,
+    /// The depth of the deepest one when the path was last looked up.
+    Seen(u32),
+    /// One has grown from one lookup to the next, so all are split from now on.
+    Shown,
+}
+
 /// Describes the running path once its values are settled. Leaves a fork for the values that it did
 /// not take.
-pub(super) fn describe_settled(machine: &mut Machine, fingerprinter: &mut Fingerprinter) {
+pub(super) fn describe_settled(
+    machine: &mut Machine,
+    fingerprinter: &mut Fingerprinter,
+    growth: &mut Growth,
+) {
     fingerprinter.describe(machine);
+    let before = *growth;
+    if let Growth::Seen(_) = before {
+        *growth = Growth::Unseen;
+    }
     let mut has_changed = false;
     for &(place, value) in fingerprinter.symbolic_values() {
         if place != Place::Buried
-            && let Some(number) = settled(machine, value)
+            && let Some(number) = settled(machine, value, before, growth)
         {
             let number = Value::int(value.width(), number).pointing_like(value);
             has_changed |= machine.state.replace(place, number);
@@ -27,7 +47,12 @@ pub(super) fn describe_settled(machine: &mut Machine, fingerprinter: &mut Finger
     }
 }
 
-fn settled(machine: &mut Machine, value: Value) -> Option<u64> {
+fn settled(
+    machine: &mut Machine,
+    value: Value,
+    before: Growth,
+    growth: &mut Growth,
+) -> Option<u64> {
     let term =
         value.term().filter(|_| value.kind() == Kind::Symbolic && value.width() <= Width::W64)?;
     let bounds = machine.solver.bounds(&mut machine.terms, &machine.state.constraints, term);
@@ -40,7 +65,17 @@ fn settled(machine: &mut Machine, value: Value) -> Option<u64> {
             bounds.signed.0 as u128
         } as u64);
     }
-    if spread >= SETTLED_VALUES || machine.terms.depth(term) < GROWN_DEPTH {
+    let depth = machine.terms.depth(term);
+    if spread >= SETTLED_VALUES || depth < GROWN_DEPTH {
+        return None;
+    }
+    *growth = match (before, *growth) {
+        (_, Growth::Shown) => Growth::Shown,
+        (Growth::Seen(earlier), _) if depth > earlier => Growth::Shown,
+        (_, Growth::Seen(other)) => Growth::Seen(depth.max(other)),
+        (_, Growth::Unseen) => Growth::Seen(depth),
+    };
+    if !matches!(growth, Growth::Shown) {
         return None;
     }
     let example = machine.solver.example(&mut machine.terms, &machine.state.constraints, term);

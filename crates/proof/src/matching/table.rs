@@ -1,6 +1,9 @@
 //! The states that one search has seen at loop heads.
 
-use super::{cycle::CycleWatch, settle::describe_settled};
+use super::{
+    cycle::CycleWatch,
+    settle::{Growth, describe_settled},
+};
 use crate::{Closer, Exits, hangs::Traps, limits::TABLE_PARTS};
 use allpaths_machine::{
     ActiveLoop, Counts, Fingerprint, Fingerprinter, Machine, Path, Running, Site, Step, Stop,
@@ -15,6 +18,7 @@ pub struct Marks {
     /// The state in the table that its stretch began at, where hangs are looked for.
     last_recorded: Option<Fingerprint>,
     cycle_watch: CycleWatch,
+    growth: Growth,
 }
 
 /// Decides where a comparison is worth its cost. Any answer is sound.
@@ -89,8 +93,8 @@ impl Table {
     }
 
     fn look_up(&mut self, running: &mut Running<Marks>) -> Step<Lookup> {
-        describe_settled(running.machine, &mut self.fingerprinter);
         let (machine, marks) = running.parts();
+        describe_settled(machine, &mut self.fingerprinter, &mut marks.growth);
         if self.fingerprinter.missed_a_block(machine) {
             machine.check_for_lost_block()?;
         }
