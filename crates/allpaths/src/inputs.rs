@@ -26,6 +26,10 @@ pub struct Inputs {
     #[arg(long, conflicts_with_all = ["entry", "ignore_contracts"])]
     pub all_functions: bool,
 
+    /// Keep only the functions, classes or packages of these names. `*` stands for any text
+    #[arg(long, value_name = "PATTERN", value_delimiter = ',', requires = "all_functions")]
+    pub only: Vec<String>,
+
     /// Check only this SV-COMP property, given by name or as a .prp file
     #[arg(long, value_name = "P", value_parser = property::parse_property)]
     pub property: Option<Property>,

@@ -299,7 +299,7 @@ pub fn rule_of(fault: &Fault) -> Option<&'static str> {
         Fault::Overflow { .. } => "C17 6.5p5",
         Fault::DivisionByZero => "C17 6.5.5p5",
         Fault::InvalidShift { .. } => "C17 6.5.7p3",
-        Fault::StackOverflow { .. } | Fault::Check(_) => return None,
+        Fault::StackOverflow { .. } | Fault::Unmade { .. } | Fault::Check(_) => return None,
     })
 }
 

@@ -10,7 +10,7 @@ use crate::{
 use allpaths_ir::{
     Callee, FrameSize, Function, FunctionId, Instr, Location, ObjectId, Place, Variable,
 };
-use allpaths_machine::{Conduct, Contact, Definitions, State};
+use allpaths_machine::{Conduct, Contact, Definitions, Standing, State};
 
 /// Saved registers, spilled temporaries and padding, beyond the least that a frame needs.
 const FRAME_SLACK: u32 = 48;
@@ -77,6 +77,14 @@ impl Program {
 }
 
 impl Conduct for Program {
+    fn standing(&self, state: &State) -> Standing {
+        self.standing_of(state)
+    }
+
+    fn has_missed_entry(&self) -> bool {
+        self.has_only_prepared()
+    }
+
     fn is_users(&self, id: FunctionId) -> bool {
         self.definition(id).is_some_and(|definition| !self.linker.unit(definition.unit).is_library)
     }

@@ -1,6 +1,6 @@
 //! What the user asks of the front end.
 
-use allpaths_frontend::{Property, Supervision};
+use allpaths_frontend::{Patterns, Property, Supervision};
 use allpaths_ir::Optimise;
 use allpaths_machine::Checks;
 use std::{
@@ -42,6 +42,8 @@ pub struct Config {
     pub supervision: Arc<Supervision>,
     /// Whether [`Functions`] has the public functions that have no contract.
     pub all_functions: bool,
+    /// Which of them.
+    pub only: Patterns,
 }
 
 impl Config {

@@ -55,6 +55,10 @@ impl Functions {
                 }
             }
         }
+        let names: Vec<_> =
+            definitions.iter().map(|it| linker.name_of(&Linked::Defined(*it))).collect();
+        let mut is_chosen = config.only.choose(&names)?.into_iter();
+        definitions.retain(|_| is_chosen.next() == Some(true));
         let Some(&first) = definitions.first() else {
             let what = if config.all_functions {
                 "a public function"
@@ -72,11 +76,11 @@ impl Functions {
             Feature::ALL.map(|feature| linker.uses(feature)),
             config.entry.is_some(),
         );
-        Ok(Functions {
-            options: format!("{options:?}"),
-            program: Program::new(linker, first),
-            definitions,
-        })
+        let (options, mut program) = (format!("{options:?}"), Program::new(linker, first));
+        if config.all_functions {
+            program.listed.extend(&definitions);
+        }
+        Ok(Functions { options, program, definitions })
     }
 
     pub fn list(&self) -> Vec<Function> {
@@ -87,12 +91,26 @@ impl Functions {
             .map(|it| linker.name_of(&Linked::Defined(it)))
             .collect();
         changing.sort();
+        // Without contracts, any public function may be called before another.
+        let mut whole = Xxh3::new();
+        if linker.contracts.is_empty() {
+            for unit in linker.user_units() {
+                for decl in unit.functions() {
+                    self.program
+                        .listed
+                        .contains(&Definition { unit: unit.id, decl })
+                        .hash(&mut whole);
+                    linker.contracts.feed_dependencies(&unit.name(decl), &mut whole);
+                }
+            }
+        }
         let describe = |definition: &Definition| {
             let (function, at) = (Linked::Defined(*definition), linker.location_of(*definition));
             let (name, mut digest) = (linker.name_of(&function), Xxh3::new());
             (&self.options, definition.unit, &name).hash(&mut digest);
             if linker.contracts.of(&function).is_none() {
-                (&changing, linker.unit(definition.unit).is_harness()).hash(&mut digest);
+                (&changing, whole.digest128(), linker.unit(definition.unit).is_harness())
+                    .hash(&mut digest);
             }
             linker.contracts.feed_dependencies(&name, &mut digest);
             for stand_in in linker.stand_ins() {

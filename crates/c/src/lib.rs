@@ -5,12 +5,13 @@
 //!
 //! | Layer | Its job |
 //! |---|---|
-//! | `program`, `conduct`, `outline`, `functions`, `stub_types` | Answer the machine and the command. |
+//! | `program`, `blame`, `conduct`, `outline`, `functions`, `stub_types` | Answer the machine and the command. |
 //! | `models` | Run natives and answer faults. |
 //! | `lower` | Turn a tree into the IR. |
 //! | `start`, `contract` | Write the start-up code, and a contract's harness and stand-in. |
 //! | `translate` | Turn a function of the source into a tree. |
 //! | `draft` | Write the pieces of a tree: locals, calls, intrinsics and arbitrary values. |
+//! | `client` | Work out how a caller would use the entry and its library. |
 //! | `link` | Resolve names across units, and number all that the machine asks about. |
 //! | `ids` | Say what each id stands for. |
 //! | `syntax` | Parse one unit, and answer questions about it. |
@@ -19,8 +20,10 @@
 //! Internal to allpaths: nothing here is a stable API.
 
 mod annotations;
+mod blame;
 mod build;
 mod checks;
+mod client;
 mod conduct;
 mod config;
 mod contract;

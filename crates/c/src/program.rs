@@ -5,12 +5,13 @@
 
 use crate::{
     checks::{self, Policy},
-    ids::{Callable, Class, Definition, Global, Linked},
+    client::{Api, Plan},
+    ids::{Argument, CALLBACK, Callable, Class, Definition, Global, Linked},
     library::{PAGE_SIZE, STACK_SIZE},
     link::{Image, Linker, Loops},
     lower::lower,
     models::{answer_fault, may_coincide},
-    start,
+    start::{self, Client},
     syntax::HEAP_ALIGNMENT,
     tree::Body,
 };
@@ -22,22 +23,52 @@ use allpaths_machine::{
     Assumption, Blank, Definitions, Effect, Fault, Language, Machine, Object, Placement, Region,
     Rules, Step, Stop, Storage, Violation, ViolationKind, Window,
 };
-use std::{path::PathBuf, sync::Arc};
+use rustc_hash::FxHashSet;
+use std::{
+    path::PathBuf,
+    sync::{Arc, LazyLock, OnceLock},
+};
 
 const REMEMBERED_CALLS: usize = 8;
 
 pub struct Program {
     pub(crate) linker: Linker,
     entry: FunctionId,
+    /// The functions that are verified in turn, if each public one is.
+    pub(crate) listed: FxHashSet<Definition>,
+    api: OnceLock<Api>,
+    /// That of the present entry.
+    plan: OnceLock<Plan>,
 }
 
 impl Program {
     pub(crate) fn new(mut linker: Linker, entry: Definition) -> Program {
-        Program { entry: linker.start_at(entry, Loops::Cut), linker }
+        let (listed, api, plan) = Default::default();
+        Program { entry: linker.start_at(entry, Loops::Cut), linker, listed, api, plan }
     }
 
     pub(crate) fn start_at(&mut self, entry: Definition, loops: Loops) {
-        self.entry = self.linker.start_at(entry, loops);
+        (self.entry, self.plan) = (self.linker.start_at(entry, loops), OnceLock::new());
+    }
+
+    pub(crate) fn api(&self) -> &Api {
+        self.api.get_or_init(|| Api::new(&self.linker))
+    }
+
+    fn client(&self) -> Client<'_> {
+        static NO_API: LazyLock<Api> = LazyLock::new(Api::default);
+        let (linker, entry) = (&self.linker, self.linker.verified.expect("there is an entry"));
+        let is_whole_harness =
+            linker.starts_program() && linker.signature_of(entry).parameters.is_empty();
+        let api = if is_whole_harness { &NO_API } else { self.api() };
+        let plan = self.plan.get_or_init(|| Plan::new(linker, api, entry));
+        Client { linker, api, plan, entry, listed: &self.listed }
+    }
+
+    /// Whether some path has been prepared for the entry's call, and none has come to it.
+    pub(crate) fn has_only_prepared(&self) -> bool {
+        self.plan.get().is_some_and(|plan| !plan.handles.is_empty() || !plan.setups.is_empty())
+            && !self.linker.learned.lock().has_called_entry
     }
 
     fn lowered(&self, id: FunctionId) -> &Function {
@@ -53,7 +84,25 @@ impl Program {
             Callable::StandIn(contract) => linker.contracts.get(contract).stand_in(linker),
             Callable::Setup(contract) => linker.contracts.get(contract).setup_body(linker),
             Callable::Abstract(contract) => linker.contracts.get(contract).abstract_body(linker),
-            Callable::Start(entry) => start::body(linker, entry),
+            Callable::Start(entry) if &*linker.name_of(&Linked::Defined(entry)) == "main" => {
+                start::of_main(linker, entry)
+            }
+            Callable::Start(entry) if linker.is_fuzz_target(entry) => {
+                start::of_fuzz_target(linker, entry)
+            }
+            Callable::Start(entry) if linker.defers_arguments() => {
+                start::of_debugger(linker, entry)
+            }
+            Callable::Start(_) => self.client().start(),
+            Callable::EarlierCall { function, made_handles } => {
+                self.client().earlier_call(function, made_handles)
+            }
+            Callable::Construction { function, name, made_handles } => {
+                self.client().construction(function, &name, made_handles)
+            }
+            Callable::Adapter(Linked::Bodiless(name), site) if &*name == CALLBACK => {
+                start::callback(linker, &site)
+            }
             Callable::Defined(function) => {
                 linker.unit(function.unit).body(linker, function.decl, false)
             }
@@ -68,7 +117,8 @@ impl Program {
 
 impl Language for Program {
     fn native(&self, machine: &mut Machine, id: NativeId, arguments: &[Value]) -> Step<Effect> {
-        self.linker.natives[id.index()].run(&self.linker, machine, arguments)
+        let effect = self.linker.natives[id.index()].run(&self.linker, machine, arguments);
+        effect.map_err(|stop| self.blame(machine, stop))
     }
 
     fn fault(&self, machine: &mut Machine, fault: Fault) -> Step<Effect> {
@@ -79,7 +129,7 @@ impl Language for Program {
             Fault::Check(check) => self.linker.checks[check.index()].violation()?,
             _ => Violation { rule: checks::rule_of(&fault), ..machine.explain(&fault) },
         };
-        Err(self.linker.policy.judge(violation))
+        Err(self.blame(machine, self.linker.policy.judge(violation)))
     }
 
     fn uncaught(&self, _: &mut Machine, _: Value) -> Step<Effect> {
@@ -196,8 +246,6 @@ impl Definitions for Program {
     }
 
     fn defined_functions(&self) -> Vec<FunctionId> {
-        // The start-up code takes every function that has an id for one that the entry can reach.
-        self.lowered(self.entry);
         let linker = &self.linker;
         let units = linker.user_units();
         let mut all: Vec<_> = units
@@ -319,7 +367,7 @@ impl Definitions for Program {
             Class::Global(Global::Undefined(name))
             | Class::Local { variable: Some((name, _)), .. }
             | Class::Library(name)
-            | Class::Argument(name, _) => name.clone(),
+            | Class::Argument(Argument { name, .. }) => name.clone(),
             Class::Global(Global::Literal(_)) => return "a string literal".into(),
             Class::Mapping => return "the mapping".into(),
             Class::Clump => return "the block from `.clump`".into(),

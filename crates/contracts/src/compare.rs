@@ -411,7 +411,7 @@ impl<'a, 'l> Comparer<'a, 'l> {
             Fill::Indeterminate => Some(
                 rest.pages().flat_map(|(start, page)| start..start + page.len() as u64).collect(),
             ),
-            Fill::Forgotten => None,
+            Fill::Forgotten | Fill::Unmade => None,
             _ => rest.differences(actual, 1).filter(|_| is_in_place),
         };
         let offsets: Vec<Term> = match &listed {

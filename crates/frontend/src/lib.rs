@@ -5,6 +5,7 @@
 
 mod input_error;
 mod outline;
+mod patterns;
 mod property;
 mod supervision;
 
@@ -12,5 +13,6 @@ pub use input_error::InputError;
 pub use outline::{
     Defined, Dialect, FrontEnd, ListedLine, Outline, Phase, StandIns, StaticVariable,
 };
+pub use patterns::Patterns;
 pub use property::Property;
 pub use supervision::Supervision;

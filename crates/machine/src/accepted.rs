@@ -2,7 +2,7 @@
 
 use crate::{Checks, Note, Position, Topic, ViolationKind};
 use allpaths_ir::Location;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeMap;
 
 const COMMENT: &str = "allpaths: ignore";
@@ -28,6 +28,8 @@ pub struct Accepted {
     pub(crate) decided: FxHashMap<Defect, Option<Acceptance>>,
     /// Those that a path has met, by place and kind.
     pub(crate) met: BTreeMap<(Position, &'static str), String>,
+    /// Those that the search has reported as preconditions. Only a path that has guessed goes past.
+    pub preconditions: FxHashSet<Defect>,
     /// Whether a path has ended at a finding that it could have gone on from.
     pub has_cut_a_path_short: bool,
 }
@@ -38,6 +40,7 @@ impl Accepted {
             checks,
             decided: FxHashMap::default(),
             met: BTreeMap::new(),
+            preconditions: FxHashSet::default(),
             has_cut_a_path_short: false,
         }
     }
@@ -50,7 +53,8 @@ impl Accepted {
     /// The findings that a search has reported, and goes past.
     pub fn reported(&self) -> impl Iterator<Item = Defect> {
         let all = self.decided.iter();
-        all.filter(|(_, by)| **by == Some(Acceptance::Reported)).map(|(defect, _)| *defect)
+        let violations = all.filter(|(_, by)| **by == Some(Acceptance::Reported));
+        violations.map(|(defect, _)| defect).chain(&self.preconditions).copied()
     }
 
     /// Adds what another machine's paths have met.

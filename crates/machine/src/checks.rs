@@ -42,6 +42,7 @@ kinds! {
     OVERLAP = "overlap",
     POINTER_OVERFLOW = "pointer-overflow",
     READ_ONLY = "read-only",
+    REJECTION = "rejection",
     RESTRICT = "restrict",
     STACK_OVERFLOW = "stack-overflow",
     UNINITIALIZED = "uninitialized",
@@ -77,7 +78,8 @@ impl ViolationKind {
 
     /// The others report what is well defined, and often intended.
     fn is_on_by_default(self) -> bool {
-        !matches!(self, Self::UNSIGNED_WRAP | Self::NARROWING | Self::POINTER_OVERFLOW)
+        ![Self::NARROWING, Self::POINTER_OVERFLOW, Self::REJECTION, Self::UNSIGNED_WRAP]
+            .contains(&self)
     }
 }
 

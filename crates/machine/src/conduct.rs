@@ -3,6 +3,7 @@
 
 use crate::State;
 use allpaths_ir::{Callee, FunctionId, Instr, Location};
+use std::sync::Arc;
 
 /// What a function of the library has to do with the world outside the program.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -13,7 +14,26 @@ pub enum Contact {
     InputOutput,
 }
 
+/// What it means if a path fails where it now is.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Standing {
+    Real,
+    /// The path rests on a guess at what the entry is given. The clause says how that may be wrong.
+    Guessed(Arc<str>),
+    /// The failure is not this entry's: it lies in an earlier call, which answers for itself.
+    Elsewhere,
+}
+
 pub trait Conduct {
+    fn standing(&self, _state: &State) -> Standing {
+        Standing::Real
+    }
+
+    /// Whether no path so far has come through the code that prepares the call of the entry.
+    fn has_missed_entry(&self) -> bool {
+        false
+    }
+
     /// Whether the function is in the user's own code. Answers without lowering it.
     fn is_users(&self, id: FunctionId) -> bool;
 

@@ -131,6 +131,7 @@ enum Tag {
     Zero,
     Indeterminate,
     Forgotten,
+    Unmade,
     Unknown,
     PatchOfValue,
     PatchOfRepeat,
@@ -204,6 +205,7 @@ impl Describer<'_> {
             Fill::Zero => walk.words.push(Tag::Zero as u64),
             Fill::Indeterminate => walk.words.push(Tag::Indeterminate as u64),
             Fill::Forgotten => walk.words.push(Tag::Forgotten as u64),
+            Fill::Unmade => walk.words.push(Tag::Unmade as u64),
             &Fill::Unknown { symbol, element } => {
                 walk.words.push(Tag::Unknown as u64);
                 let array = self.terms.array_symbol(symbol, element);

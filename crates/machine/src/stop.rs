@@ -87,6 +87,13 @@ pub enum Fault {
     Indeterminate {
         what: Option<Arc<str>>,
     },
+    /// The read meets a part of an input that has not been made yet. The language writes that part,
+    /// and has the instruction run again.
+    Unmade {
+        object: ObjectId,
+        offset: Value,
+        size: u64,
+    },
     Overflow {
         op: BinaryOp,
         lhs: Value,
@@ -161,9 +168,13 @@ pub enum Reason {
     Interrupted,
     /// No run within these bounds has a violation, and nothing is known of the others.
     Bounded(Vec<Bound>),
+    /// A run fails, but only if what the clause says of the entry's arguments is so.
+    Precondition(ViolationKind, String),
     Unsupported(String),
     /// A file that was read only when a path needed it is malformed. That is the user's mistake.
     BadInput(String),
+    /// A lookup has met an unmade part of an input. A read turns this into a fault, which has it made.
+    Unmade,
     /// One value of many was tried.
     Pinned(String),
     CallDepth,
@@ -192,6 +203,8 @@ impl fmt::Display for Reason {
             Reason::Interrupted => write!(f, "interrupted"),
             Reason::Bounded(bounds) => write!(f, "no violation with up to {}", in_brief(bounds)),
             Reason::Unsupported(what) | Reason::BadInput(what) => write!(f, "{what}"),
+            Reason::Precondition(kind, clause) => write!(f, "precondition: {} if {clause}", kind.0),
+            Reason::Unmade => write!(f, "a part of an argument is used before it has been made"),
             Reason::Pinned(what) => write!(f, "only one value was tried for {what}"),
             Reason::CallDepth => write!(f, "calls nest more than {} deep", MAX_DEPTH),
             Reason::StackMayOverflow => {

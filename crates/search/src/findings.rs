@@ -1,8 +1,8 @@
 //! The violations that concrete runs have confirmed, whichever search suggested them.
 
-use crate::{hangs::look_for_hang, run_concretely, shrink::shrink, tuning};
+use crate::{Options, Role, hangs::look_for_hang, run_concretely, shrink::shrink, tuning};
 use allpaths_machine::{
-    Counterexample, Defect, Gap, LENGTH, Machine, Reason, Run, Solution, State, Violation,
+    Counterexample, Defect, Gap, LENGTH, Machine, Reason, Run, Solution, Standing, State, Violation,
 };
 use allpaths_proof::{Ledger, Stopped};
 use allpaths_smt::{Answer, CompareOp, Constraints, Model, Term};
@@ -11,6 +11,11 @@ pub(crate) struct Findings {
     keep_going: bool,
     defects: Vec<Defect>,
     pub counterexamples: Vec<Counterexample>,
+    /// The failures that rest on a guess at the entry's arguments.
+    pub preconditions: Vec<(Defect, Counterexample)>,
+    /// Whether this search gives the verdict, and so can go past a precondition. A part of a search
+    /// must not: its proof of a piece would hide it.
+    is_whole: bool,
     /// What kept an attempt from being a proof, when all else was shown.
     pub doubts: Vec<Gap>,
 }
@@ -24,9 +29,11 @@ pub(crate) enum Suspicion {
 }
 
 impl Findings {
-    pub fn new(keep_going: bool) -> Findings {
+    pub fn new(options: &Options) -> Findings {
         Findings {
-            keep_going,
+            keep_going: options.keep_going,
+            preconditions: Vec::new(),
+            is_whole: !matches!(options.role, Role::Helper(_) | Role::Shard { .. }),
             defects: Vec::new(),
             counterexamples: Vec::new(),
             doubts: Vec::new(),
@@ -47,7 +54,14 @@ impl Findings {
         violation: &Violation,
     ) -> Result<Suspicion, Reason> {
         let state = path.state();
-        let is_known = self.defects.contains(&machine.defect(state, violation));
+        let defect = machine.defect(state, violation);
+        let is_known = match machine.language.standing(state) {
+            Standing::Guessed(clause) if !self.is_whole => {
+                return Err(Reason::Precondition(violation.kind, clause.to_string()));
+            }
+            Standing::Guessed(_) => self.has_precondition(defect),
+            Standing::Real | Standing::Elsewhere => self.defects.contains(&defect),
+        };
         if is_known && state.constraints.is_certain() {
             return Ok(Suspicion::Confirmed);
         }
@@ -88,12 +102,21 @@ impl Findings {
         false
     }
 
-    /// Under `--keep-going`, lets later paths go past what has been found. Tells whether there was
-    /// anything new.
+    /// Lets later paths go past the preconditions, and under `--keep-going` past the violations. Tells
+    /// whether there was anything new.
     pub fn accept_all(&mut self, machine: &mut Machine) -> bool {
-        self.defects
-            .iter()
-            .fold(false, |is_new, defect| machine.remarks.accepted.add_reported(*defect) | is_new)
+        let (accepted, mut is_new) = (&mut machine.remarks.accepted, false);
+        for defect in &self.defects {
+            is_new |= accepted.add_reported(*defect);
+        }
+        for (defect, _) in &self.preconditions {
+            is_new |= accepted.preconditions.insert(*defect);
+        }
+        is_new
+    }
+
+    fn has_precondition(&self, defect: Defect) -> bool {
+        self.preconditions.iter().any(|known| known.0 == defect)
     }
 
     fn replay(&mut self, machine: &mut Machine, state: &State, model: Model) -> bool {
@@ -105,6 +128,13 @@ impl Findings {
     /// Whether the run ended in a violation.
     pub fn add(&mut self, machine: &mut Machine, run: Run) -> bool {
         let Some(defect) = run.defect(machine) else { return false };
+        if run.guess(machine).is_some() {
+            if self.is_whole && !self.has_precondition(defect) {
+                let found = shrink(machine, run).counterexample(machine);
+                self.preconditions.extend(found.map(|found| (defect, found)));
+            }
+            return self.is_whole;
+        }
         if !self.defects.contains(&defect) {
             self.defects.push(defect);
             let run = shrink(machine, run);

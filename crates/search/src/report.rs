@@ -7,6 +7,8 @@ use std::{fmt, path::PathBuf};
 #[derive(Clone, Debug)]
 pub struct Report {
     pub verdict: Verdict,
+    /// The failures that rest on a guess at the entry's arguments. With one, the verdict is not SAFE.
+    pub preconditions: Vec<Counterexample>,
     pub statistics: Statistics,
     /// The loops at which paths were closed.
     pub loops: Vec<ClosedLoop>,
@@ -68,6 +70,7 @@ impl Report {
     pub fn unknown(reason: Reason) -> Report {
         Report {
             verdict: Verdict::unknown(reason),
+            preconditions: Vec::new(),
             statistics: Statistics::default(),
             loops: Vec::new(),
             assumptions: Vec::new(),
@@ -94,6 +97,7 @@ impl Report {
         let notes = machine.remarks.accepted.notes();
         Report {
             verdict,
+            preconditions: Vec::new(),
             statistics,
             loops,
             assumptions: assumptions.collect(),

@@ -66,6 +66,7 @@ impl Shrinker<'_, '_> {
             look_for_hang(self.machine, &mut run, Work::default());
         }
         let is_same = run.defect(self.machine) == self.best.defect(self.machine)
+            && run.guess(self.machine).is_some() == self.best.guess(self.machine).is_some()
             && run.inputs.len() <= self.best.inputs.len();
         if is_same {
             self.best = run;

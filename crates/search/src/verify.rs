@@ -5,7 +5,9 @@ use crate::{
     coverage::coverage_from_entry, findings::Findings, hot_spots::hot_spots, schedule::Schedule,
     search::Worker, vacuity::Reach,
 };
-use allpaths_machine::{Gap, Language, Machine, Program, Reason, Setup, digest_sources};
+use allpaths_machine::{
+    Counterexample, Gap, Language, Machine, Program, Reason, Setup, digest_sources,
+};
 use allpaths_proof::Conclusion;
 
 /// Hands the report to `deliver` first, and then frees the states, which can take seconds.
@@ -26,8 +28,7 @@ pub fn verify(
         Err(stop) => return deliver(Report::unknown(stop.into_reason())),
     };
     let mut schedule = Schedule::new(&machine, options);
-    let mut worker =
-        Worker { program: &program, machine, findings: Findings::new(options.keep_going) };
+    let mut worker = Worker { program: &program, machine, findings: Findings::new(options) };
     schedule.run(&mut worker, control);
     deliver(report(&worker, &schedule, &options.role));
 }
@@ -42,8 +43,10 @@ fn report(worker: &Worker, schedule: &Schedule, role: &Role) -> Report {
         Some(verdict) => (verdict, false),
         None => (Verdict::unknown(Reason::OnlyAPart), true),
     };
+    let verdict = with_preconditions(verdict, worker);
     let is_proof = matches!(verdict, Verdict::Safe(_)) || verdict.is_proved_within_limits();
     let mut report = Report::of(machine, verdict, statistics, loops);
+    report.preconditions.extend(worker.findings.preconditions.iter().map(|it| it.1.clone()));
     let mut reach = Reach::of(machine, has_complete_run, is_proof || is_finished);
     if schedule.finished.is_none() {
         schedule.share.add_helpers_to(&mut report, &mut reach);
@@ -60,6 +63,29 @@ fn report(worker: &Worker, schedule: &Schedule, role: &Role) -> Report {
     }
     report.survey = explorer.tree.as_ref().map(|tree| tree.survey(machine));
     report
+}
+
+/// Names the preconditions first, and takes back what says nothing because the entry never ran.
+fn with_preconditions(verdict: Verdict, Worker { machine, findings, .. }: &Worker) -> Verdict {
+    let has_missed_entry = machine.language.has_missed_entry();
+    let mut undecided = match verdict {
+        Verdict::Unknown(undecided) => undecided,
+        Verdict::Safe(_) if has_missed_entry || !findings.preconditions.is_empty() => {
+            Undecided::default()
+        }
+        decided => return decided,
+    };
+    if has_missed_entry {
+        undecided.gaps.retain(|gap| !matches!(gap.reason, Reason::Bounded(_)));
+        let reason = Reason::Vacuous("no run has set up what the entry needs");
+        undecided.gaps.push(Gap { reason, position: None });
+    }
+    let gap = |(_, found): &(_, Counterexample)| Gap {
+        reason: Reason::Precondition(found.kind, found.guess.clone().unwrap_or_default()),
+        position: Some(found.position.clone()),
+    };
+    undecided.gaps.splice(..0, findings.preconditions.iter().map(gap));
+    Verdict::Unknown(undecided)
 }
 
 /// `None` for a helper or a shard that has finished its part.
@@ -99,6 +125,9 @@ fn verdict(worker: &Worker, schedule: &Schedule, role: &Role) -> Option<Verdict>
         Some(Conclusion::Safe(_)) if is_part => None,
         Some(Conclusion::Safe(proof)) => Some(Verdict::Safe(proof)),
         Some(Conclusion::Bounded(bounds)) => Some(Verdict::unknown(Reason::Bounded(bounds))),
+        Some(Conclusion::NoFurtherViolation) | None if !findings.preconditions.is_empty() => {
+            Some(Verdict::Unknown(Undecided::default()))
+        }
         Some(Conclusion::NoFurtherViolation) | None => {
             Some(Verdict::unknown(Reason::Internal("the search has lost a path".to_owned())))
         }

@@ -74,6 +74,7 @@ fn outcome_of(mut report: Report) -> Outcome {
         let is_bounded = matches!(undecided.gaps[0].reason, Reason::Bounded(_));
         // Where an annotation could not be followed, that is why nothing replayed.
         undecided.gaps.sort_by_key(|gap| match gap.reason {
+            Reason::Precondition(..) => 0,
             Reason::Bounded(_) if is_bounded => 0,
             Reason::Unsupported(_) => 1,
             _ => 2,

@@ -6,12 +6,13 @@ mod workers;
 
 use crate::{
     limits::Limit,
-    outcome::{Cause, Function, Outcome},
+    outcome::{Cause, Evidence, Function, Outcome},
     request::Request,
     threads,
 };
-use allpaths_machine::Reason;
+use allpaths_machine::{Counterexample, Reason};
 use anyhow::Result;
+use std::sync::Arc;
 use workers::Work;
 
 pub fn verify(request: &Request) -> Result<Outcome> {
@@ -43,5 +44,20 @@ pub fn verify(request: &Request) -> Result<Outcome> {
         let sentence = format!("What has no contract and no verified caller is not used: {names}.");
         whole.assumptions.push(sentence);
     }
+    whole.evidence = Arc::new(Evidence {
+        client_counterexamples: replayable(&whole, &functions),
+        ..Evidence::default()
+    });
     Ok(Outcome { functions, ..whole })
+}
+
+/// A counterexample for each violation, if each has its calls written down.
+fn replayable(whole: &Outcome, functions: &[Function]) -> Vec<Counterexample> {
+    let found = functions.iter().flat_map(|Function { outcome, .. }| {
+        outcome.violations.iter().zip(&outcome.evidence.counterexamples)
+    });
+    let first = |violation| found.clone().find(|it| it.0.is_same_finding(violation)).map(|it| it.1);
+    let all =
+        whole.violations.iter().map(|it| first(it).filter(|it| !it.calls.is_empty()).cloned());
+    all.collect::<Option<_>>().unwrap_or_default()
 }

@@ -28,7 +28,7 @@ use std::{
 };
 
 const TICK: Duration = Duration::from_millis(5);
-/// However many functions wait, each may take one part in this many of the time limit.
+/// However many functions wait, a second try may take one part in this many of the time limit.
 const LEAST_SHARE: u32 = 20;
 
 /// That no function is left, or why there is none.
@@ -193,7 +193,9 @@ impl Work {
         while let Some((index, had)) = shared.waiting.pop_front().filter(|_| !self.is_interrupted())
         {
             let rounds = u32::try_from(1 + shared.waiting.len() / self.threads).unwrap_or(u32::MAX);
-            let share = (left / rounds).max(self.least_share()).min(left);
+            let least = if had.is_zero() { Duration::ZERO } else { self.least_share() };
+            let share = (left / (rounds + 1)).max(least).min(left);
+            let share = if shared.waiting.is_empty() { left } else { share };
             if share / 2 > had {
                 shared.running += 1;
                 return Some((index, share));

@@ -2,7 +2,7 @@
 
 use super::files::identify;
 use crate::inputs::Inputs;
-use allpaths_frontend::{InputError, Supervision};
+use allpaths_frontend::{InputError, Patterns, Supervision};
 use allpaths_ir::Optimise;
 use std::{path::PathBuf, sync::Arc};
 
@@ -25,6 +25,7 @@ pub fn c_config(inputs: &Inputs, files: Vec<PathBuf>, optimise: Optimise) -> all
         optimise,
         supervision: Arc::default(),
         all_functions: inputs.all_functions,
+        only: Patterns(inputs.only.clone()),
     }
 }
 

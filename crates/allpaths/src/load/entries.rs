@@ -6,7 +6,7 @@ use super::{
 };
 use crate::inputs::Inputs;
 use allpaths_c::{Functions, Loops};
-use allpaths_frontend::{FrontEnd, InputError, Supervision};
+use allpaths_frontend::{FrontEnd, InputError, Patterns, Supervision};
 use allpaths_ir::Optimise;
 use allpaths_machine::Position;
 use std::sync::Arc;
@@ -53,7 +53,10 @@ impl Entries {
             ),
             (SourceLanguage::Java, files) => {
                 let config = java_config(inputs, files, optimise, supervision);
-                Entries::Java { methods: allpaths_jvm::public_methods(&config)?, config }
+                let mut methods = allpaths_jvm::public_methods(&config)?;
+                let mut is_chosen = Patterns(inputs.only.clone()).choose(&methods)?.into_iter();
+                methods.retain(|_| is_chosen.next() == Some(true));
+                Entries::Java { methods, config }
             }
         })
     }

@@ -14,8 +14,16 @@ use std::{sync::Arc, time::Duration};
 
 impl From<search::Report> for Outcome {
     fn from(report: search::Report) -> Outcome {
-        let search::Report { verdict, statistics, loops, assumptions, notes, part, survey } =
-            report;
+        let search::Report {
+            verdict,
+            preconditions,
+            statistics,
+            loops,
+            assumptions,
+            notes,
+            part,
+            survey,
+        } = report;
         let mut evidence = Evidence { loops, survey, part, ..Evidence::default() };
         let (mut reasons, mut bounds) = (Vec::new(), Vec::new());
         let verdict = match verdict {
@@ -39,6 +47,7 @@ impl From<search::Report> for Outcome {
         let search::Statistics { paths, states, steps } = statistics;
         let outcome = Outcome {
             violations: evidence.counterexamples.iter().map(violation).collect(),
+            preconditions: preconditions.iter().map(violation).collect(),
             reasons,
             bounds,
             assumptions: assumptions.iter().map(ToString::to_string).collect(),
@@ -59,6 +68,7 @@ impl From<machine::Reason> for Reason {
         let cause = match reason {
             machine::Reason::Interrupted => Cause::Interrupted,
             machine::Reason::Bounded(_) => Cause::Bounded,
+            machine::Reason::Precondition(..) => Cause::Precondition,
             machine::Reason::BadInput(_) => Cause::BadInput,
             machine::Reason::Vacuous(_) => Cause::Vacuous,
             machine::Reason::OnlyAPart => Cause::OnlyAPart,
@@ -113,6 +123,8 @@ fn violation(found: &machine::Counterexample) -> Violation {
         stack: found.stack.iter().map(frame).collect(),
         frames_left_out: found.frames_left_out.try_into().unwrap_or(u32::MAX),
         inputs: runs.map(|run| input(&run[0], run.len())).collect(),
+        calls: found.calls.iter().map(|call| call.shown.clone()).collect(),
+        guess: found.guess.clone(),
     }
 }
 

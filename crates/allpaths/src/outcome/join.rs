@@ -1,6 +1,6 @@
 //! How the outcomes of functions, harnesses or shards add up to one.
 
-use super::types::{Outcome, Reason, Verdict};
+use super::types::{Outcome, Reason, Verdict, Violation};
 use allpaths_machine::Topic;
 
 impl Outcome {
@@ -31,9 +31,8 @@ impl Outcome {
         self.statistics.paths += part.statistics.paths;
         self.statistics.steps += part.statistics.steps;
         self.statistics.states = self.statistics.states.max(part.statistics.states);
-        add_new(&mut self.violations, &part.violations, |a, b| {
-            a.kind == b.kind && a.location == b.location
-        });
+        add_new(&mut self.violations, &part.violations, Violation::is_same_finding);
+        add_new(&mut self.preconditions, &part.preconditions, Violation::is_same_finding);
         add_new(&mut self.assumptions, &part.assumptions, PartialEq::eq);
         // What one part has not reached, another may have.
         let notes = part.notes.iter().filter(|note| note.topic != Topic::Unreached);

@@ -67,7 +67,7 @@ impl Outcome {
     }
 
     fn quote_sources(&mut self) {
-        for found in &mut self.violations {
+        for found in self.violations.iter_mut().chain(&mut self.preconditions) {
             found.source = found.location.source_line();
         }
         for note in &mut self.notes {

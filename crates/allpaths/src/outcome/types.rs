@@ -18,6 +18,9 @@ pub struct Outcome {
     pub property: Property,
     /// Not empty exactly if the verdict is a violation.
     pub violations: Vec<Violation>,
+    /// The failures that rest on a guess at the entry's arguments. With one, the verdict is not SAFE.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub preconditions: Vec<Violation>,
     /// Not empty exactly if the verdict is unknown. The first is the one to name.
     pub reasons: Vec<Reason>,
     /// If the verdict is unknown: no run within all of these has a violation.
@@ -70,6 +73,8 @@ pub enum Verdict {
 pub struct Evidence {
     /// One for each violation.
     pub counterexamples: Vec<Counterexample>,
+    /// The same where the functions were verified in turn, and each run has an entry of its own.
+    pub client_counterexamples: Vec<Counterexample>,
     pub loops: Vec<ClosedLoop>,
     /// How far a search without a verdict came.
     pub coverage: Vec<FileCoverage>,
@@ -95,6 +100,18 @@ pub struct Violation {
     pub frames_left_out: u32,
     /// In the order that the run read them.
     pub inputs: Vec<Input>,
+    /// The calls that allpaths made in the place of a harness. The last is that of the entry.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub calls: Vec<String>,
+    /// For a precondition, a clause that says what of the arguments may be wrong.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub guess: Option<String>,
+}
+
+impl Violation {
+    pub fn is_same_finding(&self, other: &Violation) -> bool {
+        self.kind == other.kind && self.location == other.location
+    }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -125,6 +142,8 @@ pub enum Cause {
     Interrupted,
     /// It states the outcome's bounds.
     Bounded,
+    /// It names one of the outcome's preconditions.
+    Precondition,
     /// The program could not be read.
     BadInput,
     /// No run gets past an assumption.
@@ -220,6 +239,7 @@ impl Outcome {
             verdict,
             property: Property::default(),
             violations: Vec::new(),
+            preconditions: Vec::new(),
             reasons: Vec::new(),
             bounds: Vec::new(),
             assumptions: Vec::new(),

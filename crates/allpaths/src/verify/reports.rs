@@ -51,7 +51,12 @@ impl Reports {
     pub fn deliver(&self, mut outcome: Outcome, request: &Request) -> Result<ExitCode> {
         // The tests come first, since the verdict is printed with their commands.
         let tests = self.emit_test.as_ref().map(|folder| {
-            let found = &outcome.evidence.counterexamples;
+            let evidence = &outcome.evidence;
+            let found = if outcome.functions.is_empty() {
+                &evidence.counterexamples
+            } else {
+                &evidence.client_counterexamples
+            };
             outcome.tests = emit::write_tests(found, &request.inputs, folder)?;
             Ok(())
         });

@@ -6,6 +6,7 @@ mod cbmc;
 mod databases;
 mod errors;
 mod floats;
+mod libraries;
 mod limits;
 mod native;
 mod projects;

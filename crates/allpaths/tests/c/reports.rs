@@ -22,7 +22,7 @@ fn a_proof_lists_what_it_assumes() {
         int start(int *p) { log_it(level - next()); return *p; }";
     verify(&[("a.c", source)], &["a.c", "--entry", "start", "--harmless", "log_it"])
         .is(0, "`log_it` changes nothing")
-        .is(0, "`p` is not null, and points to one `int`")
+        .is(0, "are not null unless the code tests for that")
         .is(0, "gcc's order (first needed at a.c:2)")
         .is(0, "`volatile` objects");
 }
@@ -39,8 +39,7 @@ fn a_proof_that_needs_no_assumption_lists_none() {
 fn an_entrys_pointers_are_said_to_be_apart() {
     let source = b"int both(int *a, int *b) { *a = 1; *b = 0; return 1 / *a; }";
     verify(&[("a.c", source)], &["a.c", "--entry", "both"])
-        .is(0, "`a` is not null")
-        .is(0, "that nothing else points to");
+        .is(0, "Assumed: Arguments do not overlap");
 }
 
 #[test]
@@ -50,7 +49,7 @@ fn a_union_may_hold_a_member_that_the_last_one_narrows() {
             format!("union u {{ {members} }}; int f(union u *u) {{ return 100 / (u->a != 7); }}");
         verify(&[("a.c", source.as_bytes())], &["a.c", "--entry", "f"])
     };
-    with("char a; _Bool b;").is(3, "if a union holds another member");
-    with("long a; struct { char *p; } s;").is(3, "if a union holds another member");
-    with("_Bool b; int a; float f;").is(1, "division-by-zero");
+    with("char a; _Bool b;").is(3, "division-by-zero if `u` has the wrong contents");
+    with("long a; struct { char *p; } s;").is(3, "division-by-zero if `u` has the wrong contents");
+    with("_Bool b; int a; float f;").is(3, "division-by-zero if `u` has the wrong contents");
 }

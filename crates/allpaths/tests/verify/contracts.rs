@@ -302,13 +302,13 @@ fn contracts_in_a_header_join_files() {
 fn all_functions_has_a_row_for_each_public_one() {
     let source = "static int total;\nstatic int hidden(int x) { return 1 / x; }\nint inverse(int \
                   x) { return hidden(x); }
-        int first(const char *s) { return s[0]; }\nvoid bump(void) { total++; }";
+        int first(const char *s) { return s[0]; }\nvoid bump(int by) { total += by; }";
     let answer = Project::with(&[("a.c", source)]).allpaths(&["verify", "--all-functions", "a.c"]);
     let table = "inverse  VIOLATION: division-by-zero at a.c:2
 first    SAFE
-    Assumed: `s` is not null, and points to a string that nothing else points to.
-bump     UNKNOWN: a violation (overflow) is suspected if an earlier call has changed `total`: \
-                 write a harness or a contract
+    Assumed: Arguments do not overlap, and are not null unless the code tests for that.
+    Assumed: `s` is a string.
+bump     VIOLATION: overflow at a.c:5
 Safe functions: 1 of 3, ";
     assert!(answer.status == 1 && answer.stdout.contains(table), "{}", answer.stdout);
 }

@@ -2,21 +2,16 @@
 
 use super::Draft;
 use crate::{
-    ids::{Class, Definition, Global, Linked, Native, Placeholder, Word},
-    link::{Bound, Linker},
+    ids::{Argument, Class, Definition, Extent, Global, Linked, Native, Placeholder},
+    link::Linker,
     tree::{Bits, Body, Expr, Node, Place, Repr},
 };
-use allpaths_ir::{BinaryOp, Field, InputSource, Scalar, Shape, TypeId};
+use allpaths_ir::{BinaryOp, InputSource, Scalar, Shape, TypeId};
 use std::ops::Range;
-
-/// How many pointers deep objects are made at once. Those below are null, or else beyond the
-/// bounds.
-const DEPTH: usize = 3;
 
 /// What becomes of the pointers in a value. The number says how many others lead to them.
 #[derive(Clone, Copy)]
 pub enum Pointers {
-    Made(usize),
     /// Each is a placeholder until the program uses it.
     Deferred(usize),
     /// Each is any number: it can be compared and copied, but leads nowhere. All the value's inputs
@@ -35,12 +30,7 @@ impl Placeholder {
         let at = linker.nowhere();
         let (mut draft, mut code) = (Draft::new(linker, "<argument>".into(), at, true), Vec::new());
         let pointer = draft.temporary(draft.pointer());
-        draft.make_object(
-            &mut code,
-            Place::Local(pointer),
-            self,
-            Pointers::Deferred(self.depth + 1),
-        );
+        draft.make_object(&mut code, Place::Local(pointer), self);
         code.push(Node::Return(Some(Box::new(draft.read(pointer)))).effect());
         draft.finish(code)
     }
@@ -68,12 +58,7 @@ impl Draft<'_> {
             Shape::Pointer(pointee) => self.point_somewhere(code, place, name, *pointee, pointers),
             Shape::Record(fields) => {
                 let (mut written_to, mut hides_members) = (0, false);
-                if let Pointers::Made(_) = pointers {
-                    for gap in self.padding(fields, described.size) {
-                        let filling = self.fill_part(&place, gap, name);
-                        code.push(self.beyond(Bound::Padding, vec![filling]));
-                    }
-                }
+
                 for field in fields {
                     let bits = field
                         .bits
@@ -99,13 +84,8 @@ impl Draft<'_> {
                         pointers,
                     );
                 }
-                if hides_members {
-                    let filling = self.fill_part(&place, 0..described.size, name);
-                    code.push(match pointers {
-                        Pointers::Made(_) => self.beyond(Bound::Union, vec![filling]),
-                        Pointers::Deferred(_) => Expr::NOTHING,
-                        Pointers::Opaque(_) => filling,
-                    });
+                if hides_members && matches!(pointers, Pointers::Opaque(_)) {
+                    code.push(self.fill_part(&place, 0..described.size, name));
                 }
             }
             Shape::Array { .. } | Shape::Opaque => {
@@ -123,18 +103,6 @@ impl Draft<'_> {
         let size = bytes.end - bytes.start;
         let address = place.clone().part(bytes.start, None).read(Repr::Aggregate(size));
         self.any_bytes(name, InputSource::Parameter, address, self.size().constant(size.into()))
-    }
-
-    /// The bytes of a record that no member but a bit-field lies in.
-    fn padding(&mut self, fields: &[Field], size: u64) -> Vec<Range<u64>> {
-        let (mut gaps, mut covered) = (Vec::new(), 0);
-        for field in fields.iter().filter(|field| field.bits.is_none()) {
-            gaps.push(covered..field.offset);
-            covered = covered.max(field.offset + self.linker.describe(field.ty).size);
-        }
-        gaps.push(covered..size);
-        gaps.retain(|gap| !gap.is_empty());
-        gaps
     }
 
     /// Whether an arbitrary value of the type leaves the union members under it arbitrary too.
@@ -159,14 +127,6 @@ impl Draft<'_> {
             Pointers::Opaque(source) => {
                 code.push(place.assign(self.input(name, self.pointer(), source)))
             }
-            Pointers::Made(DEPTH) => {
-                code.push(place.clone().assign(self.pointer().constant(0)));
-                let any = place.assign(self.input(name, self.pointer(), InputSource::Parameter));
-                code.push(self.beyond(Bound::Depth(DEPTH), vec![any]));
-            }
-            Pointers::Made(depth) => {
-                self.make_object(code, place, &at(depth), Pointers::Made(depth + 1))
-            }
             Pointers::Deferred(depth) => {
                 let placeholder = self.linker.global(Global::Placeholder(at(depth)));
                 code.push(place.assign(Node::Global(placeholder, 0).of(self.pointer())));
@@ -174,25 +134,7 @@ impl Draft<'_> {
         }
     }
 
-    /// A pointer parameter that is null, or points to an object.
-    pub fn make_optional(
-        &mut self,
-        code: &mut Vec<Expr>,
-        place: Place,
-        name: &str,
-        pointee: TypeId,
-    ) {
-        let pointer = Placeholder { name: name.into(), pointee, depth: 0, may_be_null: true };
-        self.make_object(code, place, &pointer, Pointers::Made(1));
-    }
-
-    fn make_object(
-        &mut self,
-        code: &mut Vec<Expr>,
-        place: Place,
-        pointer: &Placeholder,
-        inner: Pointers,
-    ) {
+    fn make_object(&mut self, code: &mut Vec<Expr>, place: Place, pointer: &Placeholder) {
         let Placeholder { ref name, pointee, depth, may_be_null } = *pointer;
         let (described, done) = (self.linker.describe(pointee), self.label());
         code.push(place.clone().assign(self.pointer().constant(0)));
@@ -201,29 +143,33 @@ impl Draft<'_> {
                 self.input(&format!("{name} == NULL"), Repr::TRUTH, InputSource::Parameter);
             code.push(Node::Unless(Box::new(is_null.negated()), done).effect());
         }
+        let class = |own: &str, ty| {
+            Class::Argument(Argument {
+                name: own.into(),
+                parameter: name.clone(),
+                ty,
+                extent: Extent::Guessed,
+            })
+        };
         let is_string =
             matches!(described.shape, Shape::Opaque | Shape::Scalar(Scalar::Character { .. }));
         let block = if is_string {
-            if described.name.trim_start_matches("const ") == "char" {
-                self.linker.learned.lock().bounds.add_string(name);
-            }
-            // No block is larger than half of the addresses that a program can have.
-            let bits = self.linker.pointer_width.bits().min(47) - 1;
-            self.any_string(
-                code,
-                name,
-                bits,
-                Class::Argument(name.clone(), None),
-                InputSource::Parameter,
-            )
+            let bits = self.linker.size_bits();
+            self.any_string(code, name, bits, class(name, None), InputSource::Parameter)
         } else {
             let name = format!("*{name}");
             let block = self.lend(
                 code,
-                Class::Argument(name.as_str().into(), Some(pointee)),
+                class(&name, Some(pointee)),
                 self.size().constant(described.size.into()),
             );
-            self.make_arbitrary(code, Place::at(block.clone()), &name, pointee, inner);
+            self.make_arbitrary(
+                code,
+                Place::at(block.clone()),
+                &name,
+                pointee,
+                Pointers::Deferred(depth + 1),
+            );
             block
         };
         let what =
@@ -232,11 +178,7 @@ impl Draft<'_> {
             code.push(self.note(format!(
                 "`{name}` is not null, and points to {what} that nothing else points to."
             )));
-        } else if depth == 0 {
-            code.push(self.note(format!(
-                "`{name}` is null, or points to {what} that nothing else points to."
-            )));
-        } else if let Pointers::Deferred(_) = inner {
+        } else {
             code.push(self.note(format!("`{name}` points to {what} that nothing else points to.")));
         }
         code.extend([place.assign(block), self.bind(done)]);
@@ -300,17 +242,5 @@ impl Draft<'_> {
                 Pointers::Opaque(InputSource::Parameter),
             );
         }
-    }
-
-    /// Runs the code only on the side beyond the bounds.
-    pub fn beyond(&mut self, bound: Bound, code: Vec<Expr>) -> Expr {
-        if !self.linker.policy.checks_all {
-            return Expr::NOTHING;
-        }
-        self.linker.learned.lock().bounds.chosen.insert(bound);
-        self.address_of_word(Word::IsBeyondBounds)
-            .load(self.size())
-            .convert(Repr::TRUTH)
-            .then(Expr::NOTHING.after(code))
     }
 }

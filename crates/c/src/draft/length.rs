@@ -45,7 +45,6 @@ impl Draft<'_> {
 
     /// A path that comes here rules out SAFE, since the runs with more than `most` of `name` are
     /// left out. It does not rule out a bounded result.
-    #[allow(dead_code)]
     pub fn limit(&mut self, name: &str, most: u64) -> Expr {
         let limit = Bound { measure: Measure::count(name), most };
         self.native(Native::Limit(limit), Vec::new(), Repr::Void)

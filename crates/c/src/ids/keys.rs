@@ -1,5 +1,6 @@
 //! The functions, the globals and the kinds of block of a program.
 
+use super::client::Argument;
 use crate::{
     syntax::{DeclRef, UnitId},
     tree::Signature,
@@ -37,6 +38,17 @@ pub enum Callable {
     /// Stands between a call through a pointer and a target with another signature.
     Adapter(Linked, Arc<Signature>),
     Maker(Placeholder),
+    /// A call that the start-up code makes before the entry's, when it has so many handles.
+    EarlierCall {
+        function: Definition,
+        made_handles: usize,
+    },
+    /// The same for one that makes a handle of this name.
+    Construction {
+        function: Definition,
+        name: Arc<str>,
+        made_handles: usize,
+    },
     /// What a call to a function with a contract runs, and the two halves of that contract.
     StandIn(ContractId),
     Setup(ContractId),
@@ -80,8 +92,13 @@ pub enum Word {
     HasClosedStream,
     /// Whether a handler for a signal has been installed.
     HasHandler,
-    /// Whether the path is one of those beyond the bounds that `--entry` chose.
-    IsBeyondBounds,
+    /// If the path rests on a guess at the entry's arguments: one more than the id of the native that
+    /// says which.
+    Guess,
+    /// Whether the running call has been given a size that no memory has.
+    HasHugeSize,
+    /// A handle that the entry's caller holds.
+    Handle(usize),
     /// What the function that is verified against its contract was given for this parameter.
     Argument(usize),
     /// `argv` or `envp`, and the offset of its null pointer.
@@ -111,7 +128,7 @@ pub enum Class {
     /// Made by `aligned_alloc` or its kin.
     Aligned(u64),
     /// What a parameter of the entry function points to.
-    Argument(Arc<str>, Option<TypeId>),
+    Argument(Argument),
     /// A string that the library has made, and that the program may not free.
     Library(Arc<str>),
     /// Made by `mmap`.

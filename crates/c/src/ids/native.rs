@@ -1,6 +1,6 @@
 //! Names each model that is written in Rust. `models` runs them.
 
-use super::{ContractId, List};
+use super::{ClientOperation, ContractId, List};
 use crate::{
     build::{Arithmetic, Nans},
     syntax::{TypeRef, UnitId},
@@ -70,6 +70,7 @@ pub enum Native {
     Unknown(Width),
     /// Any value in a search, and 0 in a concrete run.
     Unreplayed(Width),
+
     /// A result of `rand` after a seed that is an input.
     UnknownRandom,
     OpenList(List),
@@ -99,6 +100,7 @@ pub enum Native {
     /// With the message.
     Deadlock(Arc<str>),
     Descriptor(Descriptor),
+    Client(ClientOperation),
     Contract(Operation),
     Guard(Guard),
     Query(Query),

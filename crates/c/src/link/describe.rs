@@ -6,13 +6,43 @@ use crate::{
     syntax::{DeclRef, TypeRef, Unit},
 };
 use allpaths_frontend::StaticVariable;
-use allpaths_ir::{Field, Shape, Type};
+use allpaths_ir::{Field, Shape, Type, TypeId};
 use rucc_sema::{DeclId, DeclKind, StorageDuration};
 use rucc_types::{ArrayLen, TypeKind};
 
+impl Linker {
+    /// The bits of the size of an input's block. None is larger than half of a program's addresses.
+    pub fn size_bits(&self) -> u32 {
+        self.pointer_width.bits().min(47) - 1
+    }
+
+    pub fn is_function_type(&self, id: TypeId) -> bool {
+        let (unit, TypeRef(ty)) = self.types[id.index()];
+        self.unit(unit).signature_of(ty).is_some()
+    }
+
+    pub fn is_union_type(&self, id: TypeId) -> bool {
+        let (unit, TypeRef(ty)) = self.types[id.index()];
+        self.unit(unit).is_union(ty)
+    }
+
+    pub fn holds_pointers(&self, id: TypeId) -> bool {
+        match &self.describe(id).shape {
+            Shape::Pointer(_) => true,
+            Shape::Array { element, .. } => self.holds_pointers(*element),
+            Shape::Record(fields) => fields.iter().any(|field| self.holds_pointers(field.ty)),
+            _ => false,
+        }
+    }
+}
+
 impl Unit {
+    pub fn type_id(&self, linker: &Linker, ty: rucc_types::TypeId) -> TypeId {
+        linker.type_id(self.id, TypeRef(ty))
+    }
+
     pub fn describe(&self, linker: &Linker, TypeRef(ty): TypeRef) -> Type {
-        let id = |ty| linker.type_id(self.id, TypeRef(ty));
+        let id = |ty| self.type_id(linker, ty);
         let name = |symbol| self.names.resolve(symbol).into();
         let shape = match (self.written_kind(ty), self.repr(ty).scalar()) {
             (TypeKind::Pointer(pointee), _) => Shape::Pointer(id(pointee)),

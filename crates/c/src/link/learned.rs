@@ -2,12 +2,9 @@
 
 use crate::{checks::Assumption, ids::Cycle};
 use allpaths_ir::Location;
-use allpaths_machine::{Stop, ViolationKind};
+
 use rustc_hash::{FxHashMap, FxHashSet};
-use std::{
-    collections::{BTreeMap, BTreeSet},
-    sync::Arc,
-};
+use std::collections::{BTreeMap, BTreeSet};
 
 /// What lowering and running have shown of one entry so far, on any thread.
 #[derive(Default)]
@@ -18,7 +15,7 @@ pub struct Learned {
     pub has_cut_loop: bool,
     /// Whether some path has come through the setup.
     pub is_set_up: bool,
-    pub bounds: Bounds,
+    pub has_called_entry: bool,
     pub termination: Termination,
 }
 
@@ -28,48 +25,6 @@ pub struct Learned {
 pub struct Trace {
     pub branches: Vec<String>,
     pub returned_at: Option<Location>,
-}
-
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Bound {
-    /// With the variable's name.
-    Global(Arc<str>),
-    Depth(usize),
-    Union,
-    Padding,
-}
-
-#[derive(Default)]
-pub struct Bounds {
-    pub chosen: BTreeSet<Bound>,
-    /// Whether a parameter could be the length of what another points to.
-    pub may_have_length: bool,
-    /// The pointers that were given a string, and that can hardly be meant for anything else.
-    pub strings: BTreeSet<Arc<str>>,
-}
-
-impl Bounds {
-    /// Takes note that this pointer to `char` was given a string.
-    pub fn add_string(&mut self, name: &Arc<str>) {
-        if !self.may_have_length {
-            self.strings.insert(name.clone());
-        }
-    }
-
-    /// Gives up a path beyond the bounds on which something has gone wrong.
-    pub fn suspicion(&self, ViolationKind(kind): ViolationKind) -> Box<Stop> {
-        const MOST_NAMED: usize = 4;
-        let causes = self.chosen.iter().take(MOST_NAMED).map(|bound| match bound {
-            Bound::Global(name) => format!("an earlier call has changed `{name}`"),
-            Bound::Depth(depth) => format!("the arguments are more than {depth} pointers deep"),
-            Bound::Union => "a union holds another member".into(),
-            Bound::Padding => "padding is not zero".into(),
-        });
-        let causes = causes.collect::<Vec<_>>().join(", or ");
-        Stop::unsupported(format!(
-            "a violation ({kind}) is suspected if {causes}: write a harness or a contract"
-        ))
-    }
 }
 
 /// For each cycle, the kinds of step seen so far. Each has the measures that it never moves

@@ -21,6 +21,6 @@ mod usage;
 pub use contracts::{Contract, Loops};
 pub use graph::Graph;
 pub use image::Image;
-pub use learned::{Bound, Trace};
+pub use learned::Trace;
 pub use linker::Linker;
 pub use selection::{Selected, Selection};

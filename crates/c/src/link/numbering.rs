@@ -46,7 +46,7 @@ impl Linker {
         match self.class_of(id) {
             Class::Global(Global::Variable(variable)) => Some(self.type_of(*variable)),
             Class::Local { variable, .. } => variable.as_ref().map(|(_, ty)| *ty),
-            Class::Argument(_, ty) => *ty,
+            Class::Argument(argument) => argument.ty,
             _ => None,
         }
     }

@@ -98,8 +98,8 @@ impl Linker {
 }
 
 impl Unit {
-    /// The variables with static storage that it mentions other than to read them.
-    pub fn changing_variables(&self, linker: &Linker) -> Vec<Definition> {
+    /// The mentions of variables that can only lead to reads of them.
+    pub fn mentions_that_only_read(&self) -> FxHashSet<ExprId> {
         let is_read = |(id, kind): (ExprId, ExprKind)| {
             let (ExprKind::Convert { operand, .. } | ExprKind::Cast(operand)) = kind else {
                 return None;
@@ -112,7 +112,12 @@ impl Unit {
                 _ => self.variable_behind(if to_constant { operand } else { return None }),
             }
         };
-        let read: FxHashSet<_> = self.expressions().filter_map(is_read).collect();
+        self.expressions().filter_map(is_read).collect()
+    }
+
+    /// The variables with static storage that it mentions other than to read them.
+    pub fn changing_variables(&self, linker: &Linker) -> Vec<Definition> {
+        let read = self.mentions_that_only_read();
         let mut changing = Vec::new();
         for (id, kind) in self.expressions() {
             if let ExprKind::Decl(decl) = kind

@@ -9,7 +9,7 @@
 //! that reads past a string's end: there that string is the last.
 
 use crate::{
-    ids::{Class, List, Word},
+    ids::{Argument, Class, List, Word},
     library::{LENGTH_BITS, STACK_SIZE},
     link::Linker,
 };
@@ -222,7 +222,7 @@ pub(super) fn is_input_string(linker: &Linker, machine: &mut Machine, text: Valu
     let id = machine.referent(text)?;
     Ok(match linker.class_of(machine.object(id)?.class) {
         Class::Library(name) => name.starts_with("argv[") || &**name == LATER_ARGUMENT,
-        class => matches!(class, Class::Argument(_, None)),
+        class => matches!(class, Class::Argument(Argument { ty: None, .. })),
     })
 }
 

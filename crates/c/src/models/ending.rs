@@ -1,6 +1,6 @@
 //! The ways in which the library ends a program that has gone wrong.
 
-use super::{contract::is_in_sketch, doubts::doubt_violation};
+use super::contract::is_in_sketch;
 use crate::{ids::Word, link::Linker};
 use allpaths_machine::{Machine, Step, Stop, Violation, ViolationKind};
 
@@ -10,12 +10,8 @@ pub(super) fn abort(linker: &Linker, machine: &mut Machine) -> Step<Stop> {
     if Word::HasFailed.is_raised(linker, machine)? || is_in_sketch(linker, machine) {
         return Ok(Stop::Exit);
     }
-    let violation = Violation::new(
-        ViolationKind::ABORT,
-        "the program aborts, though nothing in its environment has failed",
-    );
-    doubt_violation(linker, machine, &violation)?;
-    Ok(Stop::Violation(violation))
+    let message = "the program aborts, though nothing in its environment has failed";
+    Ok(Stop::Violation(Violation::new(ViolationKind::ABORT, message)))
 }
 
 pub(super) fn deadlock(message: &str) -> Box<Stop> {

@@ -2,12 +2,14 @@
 //!
 //! A model is Rust if it needs a block's size or life, or the host's arithmetic.
 
+mod client;
 mod command_line;
 mod contract;
 mod descriptors;
-mod doubts;
 mod ending;
+mod faults;
 mod guard;
+mod guesses;
 mod heap;
 mod math;
 mod mismatch;
@@ -15,12 +17,15 @@ mod native;
 mod number_text;
 mod output;
 mod query;
+mod recording;
 mod rounding;
 mod strings;
 mod stub;
 mod summary;
 mod termination;
+mod unmade;
 mod words;
 
 pub use contract::may_coincide;
-pub use doubts::answer_fault;
+pub use faults::answer_fault;
+pub use guesses::{earlier_call, guess_of, raise_guess};

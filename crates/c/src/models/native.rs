@@ -129,9 +129,11 @@ impl Native {
                 Some(Value::bool(one.object() == other.object()))
             }
             (Native::Summarises, []) => Some(Value::bool(machine.may_approximate())),
-            (&Native::Unknown(width), []) => Some(machine.unknown(width)),
             (&Native::Unreplayed(width), []) if machine.is_concrete() => Some(Value::int(width, 0)),
-            (&Native::Unreplayed(width), []) => Some(machine.unknown(width)),
+            (&Native::Unknown(width) | &Native::Unreplayed(width), []) => {
+                Some(machine.unknown(width))
+            }
+
             (Native::OpenList(list), []) => Some(list.open(linker, machine)?),
             (Native::SummarisedLength, &[string]) => {
                 Some(summary::length(linker, machine, string)?)
@@ -174,6 +176,7 @@ impl Native {
             }
             (Native::Guard(guard), _) => guard.run(machine, arguments)?,
             (Native::Query(query), _) => query.run(machine, arguments)?,
+            (Native::Client(operation), _) => operation.run(linker, machine, arguments)?,
             (Native::Contract(operation), _) => operation.run(linker, machine, arguments)?,
             (Native::Doubt(reason), []) => {
                 machine.leave_gap(Reason::Unsupported(reason.to_string()));

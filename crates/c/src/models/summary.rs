@@ -4,7 +4,10 @@
 //! its buffer is made indeterminate, so that no earlier line stays in the state. A program that
 //! needs more gets a violation that does not replay, and then the exact model.
 
-use crate::{ids::Class, link::Linker};
+use crate::{
+    ids::{Argument, Class},
+    link::Linker,
+};
 use allpaths_ir::{BinaryOp, CompareOp, Kind, ObjectId, Value, Width};
 use allpaths_machine::{Access, Blank, Machine, Object, Step, Stop, Storage};
 use std::ops::Range;
@@ -61,7 +64,7 @@ pub(super) fn length(linker: &Linker, machine: &mut Machine, text: Value) -> Ste
     let Some(id) = text.object().filter(|_| !machine.is_concrete()) else { return Ok(none) };
     if !matches!(
         linker.class_of(machine.object(id)?.class),
-        Class::Library(_) | Class::Argument(_, None)
+        Class::Library(_) | Class::Argument(Argument { ty: None, .. })
     ) {
         return Ok(none);
     }

@@ -16,7 +16,7 @@ use allpaths_ir::{InputSource, Location};
 /// The name of the input, whatever the target calls its parameter.
 pub const FUZZ_INPUT: &str = "data";
 
-pub(super) fn body(linker: &Linker, target: Definition) -> Body {
+pub fn of_fuzz_target(linker: &Linker, target: Definition) -> Body {
     let mut draft = Draft::new(linker, "<start>".into(), linker.location_of(target), true);
     let mut code = draft.hooks(Moment::Start);
     // The initialiser may keep the command line, so that lives to the end.
@@ -53,8 +53,7 @@ impl Draft<'_> {
     fn run_one_input(&mut self, target: Definition, end: Location) -> Expr {
         self.open_scope();
         let mut code = Vec::new();
-        // No block is larger than half of the addresses that a program can have.
-        let bits = self.linker.pointer_width.bits().min(47) - 1;
+        let bits = self.linker.size_bits();
         let size = self.any_length(FUZZ_INPUT, "bytes", bits, InputSource::Parameter);
         let size = self.keep(&mut code, size);
         let class = self.linker.class(Class::Library(FUZZ_INPUT.into()));

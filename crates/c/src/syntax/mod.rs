@@ -3,6 +3,7 @@
 //! Their types are seen only here, in `link` and in `translate`.
 
 mod aliasing;
+mod bodies;
 mod bounds;
 mod cbmc;
 mod contract;

@@ -17,6 +17,10 @@ pub struct Promise {
     /// arithmetic.
     pub long_enough: FxHashMap<usize, Option<u64>>,
     pub never_returns_null: bool,
+    /// The lengths of all parameters that are declared as arrays, `static` or not.
+    pub declared_lengths: FxHashMap<usize, u64>,
+    /// For a pointer, the parameter that an `access` attribute names as its length.
+    pub length_parameters: FxHashMap<usize, usize>,
 }
 
 impl Promise {
@@ -66,25 +70,36 @@ impl Promises {
         let after_stars = derived.iter().filter_map(|step| {
             if let Derived::Pointer { attrs, .. } = step { Some(attrs) } else { None }
         });
+        let index = |position: &AttrArg| match *position {
+            AttrArg::Expr(position) => (number(ast, position)? as usize).checked_sub(1),
+            _ => None,
+        };
         for attribute in lists.iter().chain(after_stars).flat_map(|list| &ast[*list]) {
             match (names.resolve(attribute.name).trim_matches('_'), &ast[attribute.args]) {
                 ("returns_nonnull", _) => promise.never_returns_null = true,
                 ("nonnull", []) => promise.has_no_null_parameter = true,
-                ("nonnull", positions) => promise.not_null.extend(positions.iter().filter_map(
-                    |position| match *position {
-                        AttrArg::Expr(position) => (number(ast, position)? as usize).checked_sub(1),
-                        _ => None,
-                    },
-                )),
+                ("nonnull", positions) => {
+                    promise.not_null.extend(positions.iter().filter_map(index))
+                }
+                ("access", [_, pointer, length]) => {
+                    promise.length_parameters.extend(index(pointer).zip(index(length)))
+                }
                 _ => {}
             }
         }
         for (index, parameter) in ast[params].iter().enumerate() {
-            if let Some(&Derived::Array {
-                has_static: true, size: ArraySize::Expr(length), ..
-            }) = ast[ast[parameter.declarator].derived].first()
-            {
+            let Some(&Derived::Array { has_static, size: ArraySize::Expr(length), .. }) =
+                ast[ast[parameter.declarator].derived].first()
+            else {
+                continue;
+            };
+            if has_static {
                 promise.long_enough.insert(index, number(ast, length));
+            }
+            promise.declared_lengths.extend(number(ast, length).map(|length| (index, length)));
+            if let rucc_ast::Expr::Name(name) = ast[length] {
+                let named = ast[params].iter().position(|it| ast[it.declarator].name == Some(name));
+                promise.length_parameters.extend(named.map(|length| (index, length)));
             }
         }
     }

@@ -36,6 +36,8 @@ pub struct Stepper<'l> {
     looks_for_leaks: bool,
     /// The counterexample, if it is a hang.
     hang: Option<Counterexample>,
+    /// Whether the counterexample has calls before that of the entry, which are shown too.
+    has_earlier_calls: bool,
 }
 
 /// Reads a counterexample's inputs from any position.
@@ -80,6 +82,7 @@ impl<'l> Stepper<'l> {
             script,
             looks_for_leaks,
             hang,
+            has_earlier_calls: counterexample.is_some_and(|found| found.calls.len() > 1),
         }
     }
 
@@ -318,8 +321,8 @@ impl<'l> Stepper<'l> {
         {
             trail.calls.push_front_mut(Call { depth, before: state.constraints.clone() });
             trail.has_entered = true;
-            trail.has_reached_entry =
-                trail.has_reached_entry || self.outline.is_entry(top.function);
+            trail.has_reached_entry |=
+                self.has_earlier_calls || self.outline.is_entry(top.function);
         }
     }
 

@@ -1,7 +1,9 @@
 //! Whether the user has accepted a finding, and how a path goes on after one.
 
 use super::context::Machine;
-use crate::{Defect, Fault, Position, State, Violation, ViolationKind, accepted::Acceptance};
+use crate::{
+    Defect, Fault, Position, Standing, State, Violation, ViolationKind, accepted::Acceptance,
+};
 use allpaths_ir::{Function, InputInfo, InputSource, Instr, Kind, Reg, Scalar, Value};
 
 impl Machine<'_> {
@@ -19,10 +21,14 @@ impl Machine<'_> {
         self.remarks.accepted.decided[&defect]
     }
 
-    /// Whether the user would accept this violation of the running path. Asking does not count as
-    /// meeting it.
-    pub fn would_accept(&mut self, violation: &Violation) -> bool {
-        self.acceptance(self.defect(&self.state, violation)).is_some()
+    /// Whether the running path may pass this violation without a finding. `goes_on` is as for `accepts`.
+    pub(super) fn lets_pass(&mut self, violation: &Violation, goes_on: bool) -> bool {
+        let defect = self.defect(&self.state, violation);
+        match self.language.standing(&self.state) {
+            Standing::Elsewhere => true,
+            Standing::Guessed(_) if self.remarks.accepted.preconditions.contains(&defect) => true,
+            Standing::Guessed(_) | Standing::Real => self.accepts(violation, goes_on),
+        }
     }
 
     /// Whether the user has accepted a violation that the running path has met. `goes_on` says
@@ -36,6 +42,7 @@ impl Machine<'_> {
             }
             Some(Acceptance::Reported) => return true,
             Some(Acceptance::CheckIsOff) if goes_on => return true,
+            Some(Acceptance::CheckIsOff) if defect.kind == ViolationKind::REJECTION => "default",
             Some(Acceptance::CheckIsOff) => "--no-check",
             Some(Acceptance::Comment) => "a comment",
             Some(Acceptance::Baseline) => "the baseline",

@@ -82,6 +82,7 @@ impl Machine<'_> {
         let from = self.check_access(from, size, Access::Read)?;
         let to = self.check_access(to, size, Access::Write)?;
         let size = self.resize(size, Width::W64, false)?;
+        self.check_made(from.0, from.1, size)?;
         self.copy_at(to, from, size)
     }
 

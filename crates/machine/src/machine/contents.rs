@@ -2,7 +2,7 @@
 //! keeps them in bounds.
 
 use super::context::Machine;
-use crate::{Bytes, Fill, PatchSource, Step};
+use crate::{Byte, Bytes, Fault, Fill, PatchSource, Reason, Step, Stop};
 use allpaths_ir::{Kind, ObjectId, Value, Width};
 use std::rc::Rc;
 
@@ -21,9 +21,28 @@ impl Machine<'_> {
             return Ok(value);
         }
         let bytes = bytes.clone();
-        let offset = self.term(offset)?;
-        let value = self.look_up(&bytes, offset, Width::new(8 * width.bytes()))?;
-        self.resize(value, width, false)
+        let term = self.term(offset)?;
+        match self.look_up(&bytes, term, Width::new(8 * width.bytes())) {
+            Ok(value) => self.resize(value, width, false),
+            Err(stop) if matches!(*stop, Stop::Abandoned(Reason::Unmade)) => {
+                Err(Fault::Unmade { object: id, offset, size: width.bytes().into() }.into())
+            }
+            Err(stop) => Err(stop),
+        }
+    }
+
+    /// Faults unless every byte of the range has been made. Forks until the range is concrete.
+    pub(super) fn check_made(&mut self, id: ObjectId, offset: Value, size: Value) -> Step<()> {
+        if !self.bytes(id)?.began_unmade() {
+            return Ok(());
+        }
+        let (start, size) = (self.concretise(offset)?, self.concretise(size)?);
+        for offset in start..start + size {
+            if self.bytes(id)?.byte(offset) == Byte::Absent {
+                self.read_at(id, Value::int(Width::W64, offset), Width::W8)?;
+            }
+        }
+        Ok(())
     }
 
     /// May fork, before it writes, if the offset is symbolic and pointers are involved.

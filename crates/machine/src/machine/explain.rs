@@ -44,6 +44,7 @@ impl Machine<'_> {
                     format!("{} of {size} at offset {offset} of {array}", noun(access)),
                 )
             }
+            Fault::Unmade { .. } => unreachable!("a language that leaves inputs unmade makes them"),
             Fault::IndexWraps { index } => (
                 ViolationKind::OUT_OF_BOUNDS,
                 format!("index {} is outside every array", self.signed_example(index)),

@@ -56,6 +56,13 @@ impl Machine<'_> {
         Ok(())
     }
 
+    /// Makes a new block an input whose parts the language makes when they are first read.
+    pub fn leave_unmade(&mut self, id: ObjectId) -> Step<()> {
+        let size = self.size_of(id)?.as_number();
+        *self.bytes_mut(id)? = Rc::new(Bytes::new(size, Fill::Unmade));
+        Ok(())
+    }
+
     /// Any value, for a model that cannot compute its result from symbolic arguments. A replay must
     /// compute it.
     pub fn unknown(&mut self, width: Width) -> Value {

@@ -10,9 +10,13 @@ const LOST: &str = "is lost: nothing points to it any more";
 impl Machine<'_> {
     /// How a path really ends: an exit may turn out to be a leak.
     pub(super) fn finish(&mut self, stop: Stop) -> Stop {
-        if matches!(&stop, Stop::Violation(violation) if self.accepts(violation, false)) {
-            return Stop::Exit;
+        match self.look_for_leak_at(stop) {
+            Stop::Violation(violation) if self.lets_pass(&violation, false) => Stop::Exit,
+            stop => stop,
         }
+    }
+
+    fn look_for_leak_at(&mut self, stop: Stop) -> Stop {
         if !matches!(stop, Stop::Exit)
             || self.rules.leaks == Leaks::Ignored
             || self.state.heap.leakable() == 0
@@ -34,7 +38,7 @@ impl Machine<'_> {
         };
         let before = self.state.heap.leakable();
         match self.check_for_lost_block() {
-            Ok(()) if self.state.heap.leakable() < before => self.finish(stop),
+            Ok(()) if self.state.heap.leakable() < before => self.look_for_leak_at(stop),
             checked => *checked.err().unwrap_or(doubt),
         }
     }
@@ -47,7 +51,7 @@ impl Machine<'_> {
         }
         while let Some((id, is_lost)) = self.possible_loss(Hold::AnyTrace)? {
             let leak = self.leak(id, LOST);
-            if !self.accepts(&leak, true) {
+            if !self.lets_pass(&leak, true) {
                 self.assume(self.value(is_lost))?;
                 if is_lost != Term::TRUE && !self.state.constraints.is_certain() {
                     // If the leak is refuted later, nothing has followed the executions that were
@@ -61,11 +65,27 @@ impl Machine<'_> {
         Ok(())
     }
 
+    /// Lets the program lose every block that it no longer holds, since its caller has taken it.
+    pub fn excuse_lost_blocks(&mut self) -> Step<()> {
+        while self.state.heap.leakable() > 0
+            && let Some((id, _)) = self.possible_loss(Hold::AnyTrace)?
+        {
+            self.state.heap.excuse(id);
+        }
+        Ok(())
+    }
+
+    /// Whether pointers lead from the one allocated object to the other.
+    pub fn leads_to(&self, from: ObjectId, to: ObjectId) -> bool {
+        Reach::through(&self.state.heap, [from].into_iter(), std::iter::empty(), |_| true)
+            .contains(to)
+    }
+
     /// A live heap block that nothing leads to, not even a number, whatever the symbols are.
     pub fn lost_block(&mut self) -> Option<Violation> {
         let (id, is_lost) = self.possible_loss(Hold::AnyTrace).ok()??;
         let leak = self.leak(id, LOST);
-        (is_lost == Term::TRUE && !self.accepts(&leak, true)).then_some(leak)
+        (is_lost == Term::TRUE && !self.lets_pass(&leak, true)).then_some(leak)
     }
 
     /// A live heap block that some execution of this path no longer holds, and the condition for

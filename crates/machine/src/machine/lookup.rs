@@ -233,7 +233,7 @@ impl<R: Reading> CaseList<'_, '_, R> {
         if self.cases.last().is_some_and(|case| case.0 == read.guard) {
             return Ok(Below::NOTHING);
         }
-        let (machine, width) = (&mut *self.machine, self.width);
+        let width = self.width;
         let last = match &layer.fill {
             Fill::Patch(patch) => {
                 return Ok(Below { source: self.add_patch(patch, read)?, under: Some(read) });
@@ -244,18 +244,43 @@ impl<R: Reading> CaseList<'_, '_, R> {
                 )
                 .into());
             }
-            Fill::Zero => {
-                let zero = machine.constant(width, 0);
-                self.reading.whole(machine, zero)
+            Fill::Unmade if self.may_reach_fill(read) => return Err(self.unmade(read).into()),
+            Fill::Zero | Fill::Unmade => {
+                let zero = self.machine.constant(width, 0);
+                self.reading.whole(self.machine, zero)
             }
-            Fill::Indeterminate => self.reading.whole(machine, Value::indeterminate(width)),
+            Fill::Indeterminate => self.reading.whole(self.machine, Value::indeterminate(width)),
             &Fill::Unknown { symbol, element } => {
-                let item = self.reading.unknown(machine, (symbol, element), read.offset, width)?;
+                let item =
+                    self.reading.unknown(self.machine, (symbol, element), read.offset, width)?;
                 item.ok_or(Unlisted::Straddles)?
             }
         };
         self.cases.push((read.guard, last));
         Ok(Below::NOTHING)
+    }
+
+    /// Whether some execution meets none of the cases so far.
+    fn may_reach_fill(&mut self, read: Read) -> bool {
+        let Machine { solver, terms, state, .. } = &mut *self.machine;
+        let mut is_left = read.guard;
+        for (is_met, _) in &self.cases {
+            let is_missed = terms.not(*is_met);
+            is_left = terms.and(is_left, is_missed);
+        }
+        is_left == Term::TRUE || solver.is_possible(terms, &state.constraints, is_left)
+    }
+
+    fn unmade(&mut self, read: Read) -> Box<Stop> {
+        let Machine { solver, terms, state, .. } = &mut *self.machine;
+        let may_be_written =
+            |case: &(Term, _)| solver.is_possible(terms, &state.constraints, case.0);
+        if read.places.first == read.places.last && self.cases.iter().any(may_be_written) {
+            return Stop::unsupported(
+                "a write at an unknown offset may have changed a part of an argument",
+            );
+        }
+        Stop::Abandoned(Reason::Unmade).into()
     }
 
     fn add_pages(&mut self, layer: &Bytes, read: Read) -> Result<(), Unlisted> {

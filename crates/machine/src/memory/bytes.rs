@@ -33,6 +33,8 @@ pub enum Fill {
     },
     /// Anything at all. Only a generalised state has this, and gives up if it is read.
     Forgotten,
+    /// A part of an input that the language makes when it is first read. See `Fault::Unmade`.
+    Unmade,
     Patch(Rc<Patch>),
 }
 
@@ -115,7 +117,7 @@ impl Bytes {
         match self.fill {
             Fill::Zero => Byte::Known(0),
             Fill::Indeterminate => Byte::Indeterminate,
-            Fill::Unknown { .. } | Fill::Forgotten | Fill::Patch(_) => Byte::Absent,
+            Fill::Unknown { .. } | Fill::Forgotten | Fill::Unmade | Fill::Patch(_) => Byte::Absent,
         }
     }
 

@@ -29,7 +29,7 @@ impl Bytes {
         let lacks_values = match &self.fill {
             Fill::Patch(patch) => return patch.holds,
             Fill::Zero | Fill::Unknown { .. } => false,
-            Fill::Forgotten => true,
+            Fill::Forgotten | Fill::Unmade => true,
             Fill::Indeterminate => {
                 (self.pages().count() as u64) < self.limit.div_ceil(self.page_size() as u64)
             }
@@ -52,6 +52,14 @@ impl Bytes {
     pub fn end_of_pages_over_nothing(&self) -> Option<u64> {
         let lowest = self.chain().pop()?;
         matches!(lowest.fill, Fill::Indeterminate).then_some(lowest.limit)
+    }
+
+    /// Whether it began as an input whose parts are made when they are read.
+    pub fn began_unmade(&self) -> bool {
+        match self.fill {
+            Fill::Patch(_) => self.chain().pop().is_some_and(|it| matches!(it.fill, Fill::Unmade)),
+            ref fill => matches!(fill, Fill::Unmade),
+        }
     }
 
     /// The pointers in the pages by offset, each with whether all of it is there.

@@ -1,6 +1,6 @@
 //! A violation as the user sees it. It is plain data that no longer needs the program.
 
-use crate::{Detail, Given, Position, ViolationKind};
+use crate::{ClientCall, Detail, Given, Position, ViolationKind};
 use allpaths_ir::{InputSource, Scalar};
 
 /// A violation as a concrete run showed it.
@@ -17,6 +17,10 @@ pub struct Counterexample {
     pub frames_left_out: usize,
     /// In the order that the run read them.
     pub inputs: Vec<NamedInput>,
+    /// The calls that stand in for a harness, in order. The last is that of the entry.
+    pub calls: Vec<ClientCall>,
+    /// If it is only a precondition: a clause that says what of the arguments may be wrong.
+    pub guess: Option<String>,
 }
 
 #[derive(Clone, Debug)]

@@ -2,10 +2,11 @@
 
 use super::counterexample::{Call, Counterexample, NamedInput};
 use crate::{
-    ActiveLoop, Defect, Input, Machine, Mode, Offshoot, Oracle, Path, Running, State, Step, Stop,
-    Violation, Work,
+    ActiveLoop, ClientCall, Defect, Input, Machine, Mode, Offshoot, Oracle, Path, Running,
+    Standing, State, Step, Stop, Violation, Work,
 };
 use allpaths_ir::InputSource;
+use std::sync::Arc;
 
 /// Of a deep stack, a counterexample has so many frames at either end.
 const KEPT_FRAMES: usize = 500;
@@ -16,6 +17,7 @@ pub struct Run {
     pub stop: Option<Stop>,
     pub state: Box<State>,
     pub inputs: Vec<Input>,
+    pub calls: Vec<ClientCall>,
     /// The loop that it was stopped in, if its violation is that no input can lead it out of there.
     pub trap: Option<ActiveLoop>,
 }
@@ -50,7 +52,7 @@ impl Run {
         machine.mode.output = mode.output;
         let inputs = mode.inputs_read.unwrap_or_default();
         machine.own_work += Work::concrete_run(inputs.len());
-        Run { stop, state: path.state, inputs, trap: None }
+        Run { stop, state: path.state, inputs, calls: mode.calls, trap: None }
     }
 
     pub fn violation(&self) -> Option<&Violation> {
@@ -59,6 +61,14 @@ impl Run {
 
     pub fn defect(&self, machine: &Machine) -> Option<Defect> {
         Some(machine.defect(&self.state, self.violation()?))
+    }
+
+    /// What its violation rests on, if that is a guess.
+    pub fn guess(&self, machine: &Machine) -> Option<Arc<str>> {
+        match machine.language.standing(&self.state) {
+            Standing::Guessed(clause) => Some(clause),
+            Standing::Real | Standing::Elsewhere => None,
+        }
     }
 
     pub fn counterexample(&self, machine: &Machine) -> Option<Counterexample> {
@@ -105,6 +115,8 @@ impl Run {
             stack,
             frames_left_out: depth.saturating_sub(2 * KEPT_FRAMES),
             inputs: inputs.collect(),
+            calls: self.calls.clone(),
+            guess: self.guess(machine).map(|it| it.to_string()),
         })
     }
 }

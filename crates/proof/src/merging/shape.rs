@@ -6,7 +6,9 @@
 
 use crate::limits::LISTED_SIZE;
 use allpaths_ir::{ClassId, Kind, ObjectId, Scalar, TypeId, Value, Width};
-use allpaths_machine::{Bytes, Fill, Machine, Place, Step, Storage, Visitor, Walk, Work};
+use allpaths_machine::{
+    Bytes, Fault, Fill, Machine, Place, Step, Stop, Storage, Visitor, Walk, Work,
+};
 use rustc_hash::FxHashMap;
 use std::{collections::BTreeMap, rc::Rc};
 use xxhash_rust::xxh3::xxh3_128;
@@ -136,8 +138,8 @@ impl Shaper {
     /// Every byte of a small block that is not part of a pointer, as numbers.
     fn list(&mut self, machine: &mut Machine, id: ObjectId, bytes: &Bytes) -> Option<Vec<Leaf>> {
         let object = machine.object(id).ok()?;
-        let (class, element, is_array) =
-            (object.class, object.element_width(), object.storage == Storage::Managed);
+        let (class, element) = (object.class, object.element_width());
+        let is_array = object.storage == Storage::Managed && !is_one_object(machine, class);
         let size = machine.size_of(id).ok()?.as_number().filter(|size| *size <= LISTED_SIZE)?;
         if is_array && element < Width::W32 && is_text(machine, class) {
             // Text changes its length too often for that to be part of a shape.
@@ -159,8 +161,21 @@ impl Shaper {
                 layout.scalar(offset).map_or(untyped, stored_width)
             };
             let width = if u64::from(width.bytes()) <= room { width } else { Width::W8 };
-            let value = machine.read_at(id, Value::int(Width::W64, offset), width).ok()?;
-            leaves.push(Leaf { place: Place::Cell(id, offset), value });
+            match machine.read_at(id, Value::int(Width::W64, offset), width) {
+                Ok(value) => leaves.push(Leaf { place: Place::Cell(id, offset), value }),
+                // Which bytes are still unmade is part of the shape.
+                Err(stop) if matches!(*stop, Stop::Fault(Fault::Unmade { .. })) => {
+                    let first = machine.read_at(id, Value::int(Width::W64, offset), Width::W8);
+                    match first.map_err(|stop| *stop) {
+                        Ok(value) => leaves.push(Leaf { place: Place::Cell(id, offset), value }),
+                        Err(Stop::Fault(Fault::Unmade { .. })) => self.walk.words.push(!offset),
+                        Err(_) => return None,
+                    }
+                    offset += 1;
+                    continue;
+                }
+                Err(_) => return None,
+            }
             offset += u64::from(width.bytes());
         }
         self.walk.words.push(size);
@@ -219,6 +234,11 @@ impl Layout {
             Pointer(_) | Opaque => {}
         }
     }
+}
+
+fn is_one_object(machine: &Machine, class: ClassId) -> bool {
+    let shape = machine.language.class_type(class).map(|ty| machine.language.describe(ty));
+    shape.is_some_and(|it| !matches!(it.shape, allpaths_ir::Shape::Array { .. }))
 }
 
 fn is_text(machine: &Machine, class: ClassId) -> bool {

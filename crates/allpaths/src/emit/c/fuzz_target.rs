@@ -58,7 +58,7 @@ fn call_with(input: &NamedInput) -> Vec<String> {
     }
     lines.insert(0, format!("    data = allpaths_block({size});"));
     lines.push(format!("    {FUZZ_TARGET}(data, {size});"));
-    lines.push("    free(data);".to_owned());
+    lines.extend((size > 0).then(|| "    free(data);".to_owned()));
     lines
 }
 

@@ -1,6 +1,7 @@
 //! A C test: files to compile with the program, and the gcc command that does it.
 
 mod checker;
+mod command_line;
 mod entry;
 mod fuzz_target;
 mod rows;

@@ -71,19 +71,18 @@ static struct { size_t start, size; } arguments[1024];
 static size_t argument_count;
 
 /* `valloc` is the allocator that is never made to fail. */
-char *allpaths_block(size_t size)
+void *allpaths_unwritten(size_t size)
 {
-    char *block = memset(valloc(size), 0, size);
+    void *block = valloc(size);
     if (argument_count < sizeof arguments / sizeof *arguments)
         arguments[argument_count].start = ~(size_t)block, arguments[argument_count++].size = size;
     return block;
 }
 
-void allpaths_store(char *start, unsigned first_bit, unsigned bits, unsigned long long value)
-{
-    for (; bits > 0; bits--, first_bit++, value >>= 1)
-        start[first_bit / 8] = (start[first_bit / 8] & ~(1 << first_bit % 8)) | (value & 1) << first_bit % 8;
-}
+/* An empty block lies at the end of another, since a sanitizer would give it a byte. */
+char *allpaths_block(size_t size) { return size > 0 ? memset(allpaths_unwritten(size), 0, size) : (char *)valloc(16) + 16; }
+
+void allpaths_put(char *block, size_t offset, const char *bytes, size_t size) { memcpy(block + offset, bytes, size); }
 
 #ifdef __SIZEOF_INT128__
 typedef unsigned __int128 widest;

@@ -1,4 +1,4 @@
-// expect: unknown an earlier call has changed `parts`
+// expect: violation division-by-zero
 // flags: --entry share
 static int parts = 4;
 

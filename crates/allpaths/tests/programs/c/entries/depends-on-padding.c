@@ -1,4 +1,4 @@
-// expect: unknown padding is not zero
+// expect: violation assertion
 // flags: --entry compare
 #include <assert.h>
 #include <string.h>

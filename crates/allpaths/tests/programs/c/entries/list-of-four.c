@@ -1,4 +1,4 @@
-// expect: unknown more than 3 pointers deep
+// expect: unknown `p` has the wrong contents
 // flags: --entry collect
 // A list of five nodes overflows `seen`.
 struct node { struct node *next; int value; };

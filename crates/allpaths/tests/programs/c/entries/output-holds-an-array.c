@@ -1,0 +1,10 @@
+// expect: violation out-of-bounds
+// flags: --entry user_parse
+// What the struct held before does not matter, so the failure rests on no guess.
+#include <string.h>
+struct user { char name[4]; const char *rest; };
+void user_parse(const char *line, struct user *out)
+{
+    strcpy(out->name, line); // here
+    out->rest = line;
+}

@@ -1,0 +1,89 @@
+//! Tells whose fault a failure is, where allpaths stands in for the entry's caller.
+
+use crate::{
+    client::Stated,
+    ids::{Callable, Definition, Word},
+    models::{earlier_call, guess_of, raise_guess},
+    program::Program,
+};
+use allpaths_ir::FunctionId;
+use allpaths_machine::{Machine, Standing, State, Step, Stop, Violation, ViolationKind};
+
+impl Program {
+    pub(crate) fn standing_of(&self, state: &State) -> Standing {
+        if earlier_call(&self.linker, state).is_some_and(|it| self.listed.contains(&it)) {
+            return Standing::Elsewhere;
+        }
+        guess_of(&self.linker, state).map_or(Standing::Real, Standing::Guessed)
+    }
+
+    /// Turns a violation into a rejection or a precondition, if the code says that it is the caller's.
+    pub(crate) fn blame(&self, machine: &mut Machine, stop: Box<Stop>) -> Box<Stop> {
+        match *stop {
+            Stop::Violation(violation)
+                if !self.linker.starts_program() && self.linker.policy.checks_all =>
+            {
+                self.blame_caller(machine, violation).map_or_else(|stop| stop, Into::into)
+            }
+            other => other.into(),
+        }
+    }
+
+    fn blame_caller(&self, machine: &mut Machine, violation: Violation) -> Step<Violation> {
+        use ViolationKind as Kind;
+        let (linker, site) = (&self.linker, machine.user_site());
+        let Some(function) = self
+            .user_function(site.function)
+            .filter(|_| linker.current_contract().is_none() && !linker.has_x_file())
+        else {
+            return Ok(violation);
+        };
+        let at = machine.program.location(site);
+        let is_assertion = matches!(violation.kind, Kind::ASSERTION | Kind::ABORT);
+        let is_address =
+            matches!(violation.kind, Kind::INVALID_POINTER | Kind::NULL_DEREF | Kind::MISALIGNED);
+        let mut stated = None;
+        if (is_assertion || violation.kind == Kind::OVERFLOW)
+            && self.is_called_by_client(&machine.state, site.function)
+        {
+            stated = self.api().stated_by(linker, function, at);
+        }
+        let clause = match stated {
+            Some(Stated::Rejection) if is_assertion => {
+                return Ok(Violation { kind: Kind::REJECTION, ..violation });
+            }
+            Some(Stated::Precondition) => "the caller has not seen to what is asserted",
+            _ if is_assertion && Word::HasHugeSize.is_raised(linker, machine)? => {
+                "a size is larger than any memory"
+            }
+            _ if is_address && self.api().makes_up_address(linker, function, at) => {
+                "no memory lies at a number that is used as an address"
+            }
+            _ => return Ok(violation),
+        };
+        // No rightful caller goes on from there.
+        if !is_address && earlier_call(linker, &machine.state).is_some() {
+            return Err(Stop::Infeasible.into());
+        }
+        raise_guess(linker, machine, &clause.into())?;
+        Ok(violation)
+    }
+
+    fn user_function(&self, id: FunctionId) -> Option<Definition> {
+        match self.linker.functions.get(id.index())? {
+            Callable::Defined(function) | Callable::Wary(function) => Some(*function),
+            _ => None,
+        }
+    }
+
+    /// Whether the innermost call of this function comes straight from the start-up code.
+    fn is_called_by_client(&self, state: &State, function: FunctionId) -> bool {
+        let mut callers =
+            state.stack.frames().map(|(frame, _)| frame.function).skip_while(|it| *it != function);
+        let caller = callers.nth(1).and_then(|it| self.linker.functions.get(it.index()));
+        matches!(
+            caller,
+            Some(Callable::Start(_) | Callable::EarlierCall { .. } | Callable::Construction { .. })
+        )
+    }
+}
