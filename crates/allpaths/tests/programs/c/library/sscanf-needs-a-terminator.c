@@ -1,5 +1,4 @@
 // expect: violation out-of-bounds
-// no native replay: AddressSanitizer does not check the source of sscanf
 #include <stdio.h>
 
 int main(void)

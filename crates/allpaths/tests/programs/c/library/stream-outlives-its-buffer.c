@@ -1,6 +1,5 @@
 // expect: violation use-after-free
 // flags: --malloc-never-fails
-// no native replay: the access is inside the C library
 #include <stdio.h>
 #include <stdlib.h>
 
