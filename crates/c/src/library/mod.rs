@@ -63,6 +63,7 @@ pub const FILES: &[(&str, &str)] = files![
     "system/input.c",
     "system/mapping.c",
     "system/memory_stream.c",
+    "system/name.c",
     "system/output.c",
     "system/path.c",
     "system/poll.c",

@@ -144,7 +144,7 @@ struct Search {
     /// The library's own objects, which lead to others but hold no number for the program.
     ignored: FxHashSet<ObjectId>,
     known_number: Option<u64>,
-    /// Whether some bytes spell the known number.
+    /// Whether a value or some bytes are the known number.
     is_found: bool,
     numbers: Vec<Value>,
     seen_layers: FxHashSet<*const Bytes>,
@@ -155,6 +155,7 @@ impl Search {
         walk.number(value.object());
         let is_number = matches!(value.kind(), Kind::Concrete | Kind::Symbolic);
         if counts && is_number && value.object().is_none() && value.width() >= Width::W16 {
+            self.is_found |= self.known_number.is_some() && value.as_number() == self.known_number;
             self.numbers.push(value);
         }
     }
@@ -166,6 +167,9 @@ impl Visitor for Search {
     }
 
     fn bytes(&mut self, walk: &mut Walk, id: ObjectId, bytes: &Rc<Bytes>) {
+        if self.is_found {
+            return;
+        }
         let counts = !self.ignored.contains(&id);
         bytes.visit_layers(|layer| {
             if !self.seen_layers.insert(layer) {

@@ -102,7 +102,9 @@ impl Feature {
                 unit.mentions_function(OPENERS)
                     || unit.mentions_function(&["close", "dirfd", "fdopen", "fileno"])
             }
-            Feature::Environment => unit.mentions_function(&["getenv", "readdir", "secure_getenv"]),
+            Feature::Environment => {
+                unit.mentions_function(&["getenv", "readdir", "secure_getenv", "ttyname"])
+            }
             Feature::ErrorCount => unit.mentions_any(&["error_message_count"]),
             Feature::MemoryStreams => unit.mentions_any(&["fmemopen", "open_memstream"]),
             Feature::Revisiting => unit.mentions_function(REVISITERS) || unit.may_reopen_files(),

@@ -2,7 +2,8 @@
 
 use super::Unit;
 use crate::library::{self, OPENERS};
-use rucc_sema::{DeclId, ExprId, ExprKind, StorageDuration};
+use rucc_diag::Span;
+use rucc_sema::{DeclId, ExprId, ExprKind};
 
 /// The functions whose first argument is the name of a file.
 const NAMING: &[&str] = &[
@@ -16,31 +17,38 @@ enum Name {
     Literal(Vec<u32>),
     /// An element of an array, such as `argv[1]`.
     Element(i128),
-    /// A local variable or a parameter, which may hold another name in each call.
-    Local,
+    /// An element with any other index, which a loop is taken to step through.
+    EachElement,
     Other,
 }
 
 impl Unit {
-    /// Whether two calls may name the same file.
+    /// Whether two calls, or two runs of one, may name the same file.
     pub fn may_reopen_files(&self) -> bool {
         if !self.mentions_function(NAMING) {
             return false;
         }
-        let mut names = Vec::new();
-        for (_, kind) in self.expressions() {
+        let (mut names, loops) = (Vec::new(), self.loop_spans());
+        let main = self.functions_named("main").into_iter().find_map(|it| self.tast[it.0].body);
+        let main = main.map(|body| self.tast.stmt_span(body));
+        for (id, kind) in self.expressions() {
             if let ExprKind::Call { callee, args } = kind
                 && let Some(&path) = self.tast[args].first()
                 && self
                     .callee_name(callee)
                     .is_some_and(|name| NAMING.contains(&library::plain_name(name)))
             {
-                names.push(self.file_name(path));
+                let (name, place) = (self.file_name(path), self.tast.expr_span(id).lo);
+                let is_inside = |span: &Span| (span.lo..span.hi).contains(&place);
+                let runs_once = main.iter().any(is_inside) && !loops.iter().any(is_inside);
+                if !runs_once && name != Name::EachElement {
+                    return true;
+                }
+                names.push(name);
             }
         }
         let may_repeat = |(index, name): (usize, &Name)| match name {
-            Name::Local => true,
-            Name::Other => names.len() > 1,
+            Name::EachElement | Name::Other => names.len() > 1,
             _ => names[..index].contains(name),
         };
         names.iter().enumerate().any(may_repeat)
@@ -49,16 +57,13 @@ impl Unit {
     fn file_name(&self, path: ExprId) -> Name {
         match self.tast[self.bare(path)].kind {
             ExprKind::Str(literal) => Name::Literal(self.tast[literal].elements.to_vec()),
-            ExprKind::Decl(decl) if self.tast[decl].duration == StorageDuration::Automatic => {
-                Name::Local
-            }
             ExprKind::Subscript { index, .. } => match self.tast[self.bare(index)].kind {
                 ExprKind::Const(number)
                     if let rucc_sema::Const::Int(number) = self.tast[number] =>
                 {
                     Name::Element(number)
                 }
-                _ => Name::Other,
+                _ => Name::EachElement,
             },
             _ => Name::Other,
         }

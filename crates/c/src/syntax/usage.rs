@@ -4,6 +4,7 @@ use super::{DeclRef, Unit};
 use crate::library::plain_name;
 use allpaths_ir::Scalar;
 use rucc_ast::{BinaryOp, UnaryOp};
+use rucc_diag::Span;
 use rucc_sema::{Conversion, ExprId, ExprKind, Stmt, StmtId};
 use rucc_types::{TypeId, TypeKind};
 use rustc_hash::FxHashSet;
@@ -109,13 +110,18 @@ impl Unit {
                 _ => {}
             }
         }
-        (0..self.tast.counts().stmts).map(StmtId::from_usize).any(|id| {
-            let span = self.tast.stmt_span(id);
+        self.loop_spans().into_iter().any(|span| {
             let is_inside = |place| (span.lo..span.hi).contains(place);
-            matches!(self.tast[id], Stmt::While { .. } | Stmt::DoWhile { .. } | Stmt::For { .. })
-                && calls.iter().any(is_inside)
-                && counts.iter().any(is_inside)
+            calls.iter().any(is_inside) && counts.iter().any(is_inside)
         })
+    }
+
+    pub(super) fn loop_spans(&self) -> Vec<Span> {
+        let is_loop = |id: &StmtId| {
+            matches!(self.tast[*id], Stmt::While { .. } | Stmt::DoWhile { .. } | Stmt::For { .. })
+        };
+        let statements = (0..self.tast.counts().stmts).map(StmtId::from_usize);
+        statements.filter(is_loop).map(|id| self.tast.stmt_span(id)).collect()
     }
 
     /// The expression that gives a statement expression its value.

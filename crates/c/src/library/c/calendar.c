@@ -8,7 +8,11 @@ enum { DAY = 86400, ERA = 146097, DAYS_TO_1970 = 719468, YEAR_BASE = 1900 };
 #define LATEST 67768036191676799ll
 
 static long long floor_divide(long long x, int y) { return x / y - (x % y < 0); }
-static bool is_leap(long long year) { return (year % 4 == 0) & ((year % 100 != 0) | (year % 400 == 0)); }
+
+static bool is_leap(long long year)
+{
+    return (year % 4 == 0) & ((year % 100 != 0) | (year % 400 == 0));
+}
 
 double difftime(time_t end, time_t start) { return (double)end - start; }
 
@@ -24,7 +28,7 @@ static void any_date(long long when, struct tm *parts)
     int year = UNKNOWN(int);
     /* These are the times that clocks and files give, and the days around them. */
     __allpaths_assume((when < -DAY) | (when > 1ll << 35) | IS_BETWEEN(year, 69, 1159));
-    __allpaths_assume((when < -(1ll << 35)) | (when > 1ll << 35) | ((year > -1100) & (year < 1160)));
+    __allpaths_assume((when < -(1ll << 35)) | (when > 1ll << 35) | IS_BETWEEN(year, -1099, 1159));
     __allpaths_assume((when < 0) | (year >= 70));
     *parts = (struct tm){ any_up_to(59), any_up_to(59), any_up_to(23), 1 + any_up_to(30),
                           any_up_to(11), year, any_up_to(6), any_up_to(365), .zone = "GMT" };
@@ -88,7 +92,8 @@ static SHORT_LOOPS void append_number(struct text *text, long long number, int w
     bool is_full = number >= limit / 10;
     if ((number < 0) | (number >= limit) | ((padding == 0) & !is_full)) {
         char digits[24];
-        snprintf(digits, sizeof digits, padding == '0' ? "%0*lld" : "%*lld", padding ? width : 0, number);
+        const char *format = padding == '0' ? "%0*lld" : "%*lld";
+        snprintf(digits, sizeof digits, format, padding ? width : 0, number);
         return append_all(text, digits);
     }
     for (unsigned short unit = limit / 10, small = number; unit > 0; unit /= 10) {
@@ -106,7 +111,8 @@ static const char MONTHS[][10] = {
     "October", "November", "December",
 };
 
-static SHORT_LOOPS void append_name(struct text *text, const char names[][10], int last, int index, bool is_whole)
+static SHORT_LOOPS void append_name(struct text *text, const char names[][10], int last,
+                                    int index, bool is_whole)
 {
     if (!IS_BETWEEN(index, 0, last))
         return append(text, '?');

@@ -89,7 +89,8 @@ char *inet_ntop(int family, const unsigned char *address, char *buffer, unsigned
     if (family == AF_INET6)
         __allpaths_unsupported("writing an address of IPv6");
     char text[LONGEST + 1];
-    if (snprintf(text, sizeof text, "%d.%d.%d.%d", address[0], address[1], address[2], address[3]) >= size)
+    snprintf(text, sizeof text, "%d.%d.%d.%d", address[0], address[1], address[2], address[3]);
+    if (strlen(text) >= size)
         return SET_ERRNO(ENOSPC), NULL;
     return strcpy(buffer, text);
 }

@@ -4,7 +4,11 @@
 #define IS_ASCII(c) IS_BETWEEN(c, 0, 127)
 
 /* A count whose bytes would wrap around is larger than any block. */
-static size_t bytes_of(size_t count) { return MIN(count, SIZE_MAX / sizeof(wchar_t)) * sizeof(wchar_t); }
+
+static size_t bytes_of(size_t count)
+{
+    return MIN(count, SIZE_MAX / sizeof(wchar_t)) * sizeof(wchar_t);
+}
 
 size_t wcsnlen(const wchar_t *text, size_t most)
 {
@@ -53,7 +57,11 @@ int wmemcmp(const wchar_t *left, const wchar_t *right, size_t count)
     return 0;
 }
 
-wchar_t *wmemcpy(wchar_t *to, const wchar_t *from, size_t n) { return memcpy(to, from, bytes_of(n)); }
+wchar_t *wmemcpy(wchar_t *to, const wchar_t *from, size_t n)
+{
+    return memcpy(to, from, bytes_of(n));
+}
+
 wchar_t *wmemmove(wchar_t *to, wchar_t *from, size_t n) { return memmove(to, from, bytes_of(n)); }
 wchar_t *wmempcpy(wchar_t *to, const wchar_t *from, size_t n) { return wmemcpy(to, from, n) + n; }
 wchar_t *wcscpy(wchar_t *to, const wchar_t *from) { return wmemcpy(to, from, wcslen(from) + 1); }
@@ -167,7 +175,10 @@ size_t mbrtowc(wchar_t *result, const char *text, size_t size, void *state)
     return *text != '\0';
 }
 
-size_t mbrlen(const char *text, size_t size, void *state) { return mbrtowc(NULL, text, size, state); }
+size_t mbrlen(const char *text, size_t size, void *state)
+{
+    return mbrtowc(NULL, text, size, state);
+}
 
 int mbtowc(wchar_t *result, const char *text, size_t size)
 {
@@ -192,8 +203,9 @@ size_t mbsrtowcs(wchar_t *wide, const char **text, size_t most, void *state)
     if (wide != NULL)
         CHECK_CAPACITY(wide, bytes_of(most));
     size_t length = 0, step = 1;
-    while ((!wide || length < most) && (step = mbrtowc(wide ? wide + length : NULL, from + length, 1, state)) == 1)
-        length++;
+    for (; wide == NULL || length < most; length++)
+        if ((step = mbrtowc(wide ? wide + length : NULL, from + length, 1, state)) != 1)
+            break;
     if (wide != NULL)
         *text = step == 0 ? NULL : from + length;
     return step == SIZE_MAX ? step : length;
@@ -216,8 +228,15 @@ size_t wcsrtombs(char *text, const wchar_t **wide, size_t most, void *state)
     return is_valid ? length : -1;
 }
 
-size_t mbstowcs(wchar_t *to, const char *from, size_t most) { return mbsrtowcs(to, &from, most, 0); }
-size_t wcstombs(char *to, const wchar_t *from, size_t most) { return wcsrtombs(to, &from, most, 0); }
+size_t mbstowcs(wchar_t *to, const char *from, size_t most)
+{
+    return mbsrtowcs(to, &from, most, 0);
+}
+
+size_t wcstombs(char *to, const wchar_t *from, size_t most)
+{
+    return wcsrtombs(to, &from, most, 0);
+}
 
 /* A number is read from a narrow copy, in which no other character can be a part of it. */
 #define READ_NUMBER(call)                                           \
@@ -235,7 +254,12 @@ unsigned long strtoul(const char *, char **, int);
 
 long wcstol(wchar_t *wide, wchar_t **end, int base) { READ_NUMBER(strtol(text, &last, base)); }
 size_t wcstoul(wchar_t *wide, wchar_t **end, int base) { READ_NUMBER(strtoul(text, &last, base)); }
-long long wcstoll(wchar_t *wide, wchar_t **end, int base) { READ_NUMBER(strtoll(text, &last, base)); }
+
+long long wcstoll(wchar_t *wide, wchar_t **end, int base)
+{
+    READ_NUMBER(strtoll(text, &last, base));
+}
+
 u64 wcstoull(wchar_t *wide, wchar_t **end, int base) { READ_NUMBER(strtoull(text, &last, base)); }
 double wcstod(wchar_t *wide, wchar_t **end) { READ_NUMBER(strtod(text, &last)); }
 

@@ -97,6 +97,8 @@ static struct {
     bool is_known, has_last, was_summer;
     int offset;
     time_t last;
+    /* For winter and for summer. No zone has a longer name than one such as "+0545". */
+    char names[2][6];
 } zone;
 
 static bool is_universal(void)
@@ -106,11 +108,20 @@ static bool is_universal(void)
         && (!*name || !strcmp(name, "UTC") || !strcmp(name, "UTC0") || !strcmp(name, "GMT0"));
 }
 
+static SHORT_LOOPS void name_zone(char *name)
+{
+    __allpaths_environment_bytes(name, sizeof *zone.names - 1, "the time zone's name");
+    for (int i = 0; i < 3; i++)
+        name[i] = IS_BETWEEN(name[i], '+', 'z') ? name[i] : 'Z';
+}
+
 static int winter_offset(void)
 {
     if (is_universal())
         return 0;
     if (!zone.is_known) {
+        __allpaths_note("The time zone is one of today's, and its offset changes only for summer.");
+        name_zone(zone.names[0]), name_zone(zone.names[1]);
         int any = ENVIRONMENT(signed char, "the time zone, in quarter hours east");
         zone.offset = (IS_BETWEEN(any + 48, 0, 104) ? any : 0) * (HOUR / 4), zone.is_known = 1;
     }
@@ -137,8 +148,7 @@ static struct tm *to_local(time_t when, bool is_summer, struct tm *parts)
     if (gmtime_r(&local, parts) == NULL)
         return NULL;
     parts->is_summer = is_summer, parts->offset = offset;
-    /* No zone has a longer name than one such as this. */
-    parts->zone = is_universal() ? "UTC" : "+0545";
+    parts->zone = is_universal() ? "UTC" : zone.names[is_summer];
     return parts;
 }
 
@@ -168,13 +178,15 @@ time_t mktime(struct tm *parts)
     time_t local = timegm(&normal);
     if (normal.weekday < 0)
         return -1;
-    bool is_summer = told < 0 ? !is_universal() && ENVIRONMENT(bool, "it is summer time") : told > 0;
+    bool is_summer = told > 0;
+    if (told < 0)
+        is_summer = !is_universal() && ENVIRONMENT(bool, "it is summer time");
     time_t when = (u64)local - winter_offset() - HOUR * is_summer;
     /* A time that is wrongly said to be in summer or winter moves by an hour. */
     if (told >= 0 && is_summer_at(when) != is_summer)
         return to_local(when, !is_summer, parts) ? when : -1;
     zone.has_last = 1, zone.last = when, zone.was_summer = is_summer;
     normal.is_summer = is_summer, normal.offset = local - when;
-    normal.zone = is_universal() ? "UTC" : "+0545";
+    normal.zone = is_universal() ? "UTC" : zone.names[is_summer];
     return *parts = normal, when;
 }

@@ -141,7 +141,8 @@ int __close_descriptor(int number)
     if (it == NULL)
         return has_low_descriptors |= number < 3, 1;
     /* Only what was written can be lost at this point. */
-    bool may_fail = it->is_closed || (CAN_WRITE(it->channel->flags) && !it->channel->sink->is_queue);
+    struct channel *channel = it->channel;
+    bool may_fail = it->is_closed || (CAN_WRITE(channel->flags) && !channel->sink->is_queue);
     return end_life(it), may_fail;
 }
 
@@ -158,7 +159,7 @@ int dup(int number)
     return FAILS("no descriptor is left") ? -1 : __new_descriptor(channel, 0);
 }
 
-int dup2(int from, int to)
+static int replace_descriptor(int from, int to, int flags)
 {
     if (__is_bad(from) || __is_bad(to))
         return -1;
@@ -175,13 +176,18 @@ int dup2(int from, int to)
         channel->users++;
     if (!target->is_closed)
         end_life(target);
-    begin_life(target, channel, 0);
+    begin_life(target, channel, flags);
     if (channel != NULL)
         channel->users--;
     return to;
 }
 
-int dup3(int from, int to, int flags) { return from == to ? SET_ERRNO(EINVAL), -1 : dup2(from, to); }
+int dup2(int from, int to) { return replace_descriptor(from, to, 0); }
+
+int dup3(int from, int to, int flags)
+{
+    return from == to ? SET_ERRNO(EINVAL), -1 : replace_descriptor(from, to, flags);
+}
 
 int pipe2(int ends[2], int flags)
 {
@@ -201,6 +207,20 @@ static void refuse_read_ahead(const struct channel *channel)
         __allpaths_unsupported("using the descriptor of a stream that has read ahead");
 }
 
+/* Whoever types may go on after the end. That is no way out of a loop, since a file does not. */
+static size_t read_after_end(char *buffer, size_t size)
+{
+    if (size == 0 || !FAILURE(bool, "a terminal has more after its end"))
+        return 0;
+    *buffer = ENVIRONMENT(char, "the input");
+    return 1 + __read_some(buffer + 1, size - 1);
+}
+
+static bool may_be_terminal(const struct file *file)
+{
+    return file == NULL || !file->has_type || file->type == S_IFCHR;
+}
+
 static ssize_t read_channel(struct channel *channel, void *buffer, size_t size)
 {
     struct file *file = channel->source;
@@ -217,9 +237,15 @@ static ssize_t read_channel(struct channel *channel, void *buffer, size_t size)
     if (FAILS("`read` fails"))
         return -1;
     file->is_used = __allpaths_follows_files();
-    size_t count = channel->has_ended ? 0 : __read_some(buffer, size);
+    if (channel->has_ended) {
+        __rely_on(file);
+        bool is_outside = file->is_device || channel == standard[0].channel;
+        size_t count = is_outside && may_be_terminal(file) ? read_after_end(buffer, size) : 0;
+        return channel->has_ended = count == 0, count;
+    }
+    size_t count = __read_some(buffer, size);
     if (!channel->has_messages && (count == 0) & (size > 0))
-        channel->has_ended = 1;
+        channel->has_ended = file->is_seen = 1;
     return count;
 }
 
@@ -232,8 +258,10 @@ ssize_t __read_descriptor(int number, void *buffer, size_t size)
         return read_channel(channel, buffer, size);
     if (FAILS("`read` fails"))
         return -1;
-    if (number == ended_descriptor)
-        return 0;
+    if (number == ended_descriptor) {
+        size_t count = number == 0 ? read_after_end(buffer, size) : 0;
+        return ended_descriptor = count == 0 ? number : -1, count;
+    }
     size_t count = __read_some(buffer, size);
     if (__allpaths_checks_all() && (count == 0) & (size > 0))
         ended_descriptor = number;
@@ -251,7 +279,9 @@ ssize_t __write_descriptor(int number, const void *start, size_t size)
             return SET_ERRNO(EBADF), -1;
         if (channel->sink->bytes != NULL)
             return __write_kept(channel, start, size);
-        channel->sink->has_size = 0, channel->sink->size = 0;
+        __write_unkept(channel->sink);
+    } else if (FOLLOWS_CHANNELS && !__allpaths_is_certain(number <= 2)) {
+        __note_change(NULL);
     }
     if (__allpaths_is_printing() && IS_SHOWN(number))
         __allpaths_print(start, size);
@@ -345,7 +375,11 @@ int fchown(int number, unsigned user, unsigned group) { return ask_descriptor(nu
 int flock(int number, int operation) { return ask_descriptor(number); }
 int fchdir(int number) { return __forget_names(), ask_descriptor(number); }
 int futimens(int number, const struct timespec *times) { return ask_descriptor(number); }
-int posix_fadvise(int number, long offset, long size, int advice) { return __is_bad(number) * EBADF; }
+
+int posix_fadvise(int number, long offset, long size, int advice)
+{
+    return __is_bad(number) * EBADF;
+}
 
 int ftruncate(int number, long size)
 {
@@ -356,9 +390,7 @@ int ftruncate(int number, long size)
         return SET_ERRNO(EINVAL), -1;
     if (size > LARGEST_FILE)
         return SET_ERRNO(EFBIG), -1;
-    if (channel != NULL)
-        __resize_file(channel->sink, size);
-    return 0;
+    return channel ? __resize_file(channel->sink, size) : __note_change(NULL), 0;
 }
 
 int isatty(int number)
@@ -366,15 +398,22 @@ int isatty(int number)
     if (__is_bad(number))
         return 0;
     struct channel *channel = __channel_at(number);
-    struct file *file = channel ? channel->source : NULL;
-    bool may_be = file == NULL || !file->has_type || file->type == S_IFCHR;
+    bool may_be = may_be_terminal(channel ? channel->source : NULL);
     return may_be && ENVIRONMENT(bool, "isatty()") ? 1 : (SET_ERRNO(ENOTTY), 0);
+}
+
+char *ttyname(int number)
+{
+    if (!isatty(number) || FAILS("the request fails"))
+        return NULL;
+    return __allpaths_environment_string("ttyname()");
 }
 
 static int control(int number, int command, va_list arguments)
 {
     enum { F_DUPFD, F_GETFD, F_SETFD, F_GETFL, F_SETFL, F_SETLK = 6, F_SETLKW };
     enum { F_DUPFD_CLOEXEC = 1030, CHANGING = O_APPEND | O_NONBLOCK };
+    enum { OPENING = O_CREAT | O_EXCL | O_TRUNC | O_CLOEXEC };
     struct descriptor *it = number < 0 ? NULL : __find_descriptor(number);
     /* This is how a program asks whether a descriptor is open. */
     if (number < 0 || (it != NULL && it->is_closed && (command == F_GETFD || command == F_GETFL)))
@@ -391,8 +430,9 @@ static int control(int number, int command, va_list arguments)
         if (FAILS("no descriptor is left"))
             return -1;
         int flags = command == F_DUPFD ? 0 : O_CLOEXEC;
-        bool is_any = least == 0 || !__allpaths_follows_descriptors();
-        return is_any ? __new_descriptor(channel, flags) : add_descriptor(channel, flags, least < 3 ? 3 : least);
+        if (least == 0 || !__allpaths_follows_descriptors())
+            return __new_descriptor(channel, flags);
+        return add_descriptor(channel, flags, least < 3 ? 3 : least);
     }
     case F_GETFD:
         return it ? it->closes_on_exec : ENVIRONMENT(bool, "the descriptor closes on `exec`");
@@ -401,7 +441,11 @@ static int control(int number, int command, va_list arguments)
             it->closes_on_exec = va_arg(arguments, int) & 1;
         return 0;
     case F_GETFL:
-        return is_own ? channel->flags : ENVIRONMENT(int, "the flags") & (O_ACCMODE | CHANGING);
+        if (is_own && (channel->is_socket || channel->source->is_queue))
+            return channel->flags;
+        /* The others, such as O_SYNC and O_LARGEFILE, are not followed. */
+        int any = ENVIRONMENT(int, "the flags") & __INT_MAX__ & ~OPENING;
+        return is_own ? channel->flags | (any & ~(O_ACCMODE | CHANGING)) : any;
     case F_SETFL:
         if (channel != NULL)
             channel->flags = (channel->flags & O_ACCMODE) | (va_arg(arguments, int) & CHANGING);

@@ -1,4 +1,4 @@
-/* Files, their names, their contents and positions in them. See system.h. */
+/* Files, their contents and positions in them. See system.h. */
 #include "system.h"
 
 /* 0 is success. */
@@ -47,11 +47,18 @@ struct channel *__new_channel(struct file *file, int flags)
 
 char *__new_contents(void) { return __allpaths_lend(LARGEST_FILE, "the contents of a file"); }
 
-size_t __file_size(struct file *file)
+static size_t any_size(struct file *file)
 {
     if (!file->has_size)
         file->size = ENVIRONMENT(size_t, "the size of the file") & LARGEST_FILE, file->has_size = 1;
     return file->size;
+}
+
+/* For an answer to the program. */
+size_t __file_size(struct file *file)
+{
+    __rely_on(file);
+    return file->is_seen = 1, any_size(file);
 }
 
 unsigned __file_type(struct file *file)
@@ -72,93 +79,28 @@ void __keep_contents(struct file *file)
 {
     if (file->bytes != NULL || file->is_device)
         return;
-    size_t size = __file_size(file);
+    size_t size = any_size(file);
     file->bytes = __new_contents();
     __allpaths_environment_bytes(file->bytes, size, "the file");
+}
+
+static void prepare_change(struct file *file)
+{
+    if (file->views > 0)
+        __allpaths_unsupported("changing a file while it is mapped");
+    __note_change(file);
 }
 
 /* All that lies past the end of a kept file is 0. */
 void __resize_file(struct file *file, size_t size)
 {
-    if (file->mappings > 0)
-        __allpaths_unsupported("changing the size of a file that is mapped for writing");
+    if (!file->is_queue)
+        prepare_change(file);
     if (file->bytes != NULL && size < file->size) {
         char *old = file->bytes;
         file->bytes = memmove(__new_contents(), old, size);
     }
-    file->size = size, file->has_size = 1;
-}
-
-/* The names that the path has used, while files are kept. */
-static struct name {
-    struct name *next;
-    /* A string that is an input is known by its address, since comparing two would never end. */
-    const char *text;
-    bool is_input;
-    /* Null once it has been removed. */
-    struct file *file;
-} *names;
-
-static SHORT_LOOPS struct name *find_name(const char *path)
-{
-    bool is_input = __allpaths_is_input_string(path);
-    struct name *name = names;
-    for (; name != NULL; name = name->next)
-        if (name->is_input == is_input && (is_input ? name->text == path : !strcmp(name->text, path)))
-            break;
-    return name;
-}
-
-static struct name *add_name(const char *path)
-{
-    struct name *name = NEW(struct name);
-    name->is_input = __allpaths_is_input_string(path);
-    name->text = name->is_input ? path : strcpy(__allpaths_lend(strlen(path) + 1, "a name"), path);
-    name->next = names;
-    return names = name;
-}
-
-void __forget_names(void)
-{
-    if (__allpaths_follows_files())
-        names = NULL;
-}
-
-static bool names_device(const char *path)
-{
-    return !__allpaths_is_input_string(path)
-        && (!strncmp(path, "/dev/", 5) || !strncmp(path, "/proc/", 6) || !strncmp(path, "/sys/", 5));
-}
-
-/* The file that a request which the system has not refused would open, or null with `errno`. */
-struct file *__find_file(const char *path, int flags)
-{
-    if (!__keeps_files())
-        return __new_file(0);
-    struct name *name = find_name(path);
-    bool must_be_new = flags & O_CREAT && flags & O_EXCL;
-    if (name != NULL && name->file != NULL)
-        return must_be_new ? SET_ERRNO(EEXIST), NULL : name->file;
-    if (name != NULL && !(flags & O_CREAT))
-        return SET_ERRNO(ENOENT), NULL;
-    bool is_new = name != NULL || must_be_new, is_device = names_device(path);
-    /* Whoever runs the program may name a pipe, but a name of its own that it empties is none. */
-    bool is_own = flags & O_TRUNC && !__allpaths_is_input_string(path);
-    struct file *file = __new_file((is_new || is_own) && !is_device ? S_IFREG : 0);
-    file->is_device = is_device, file->has_size = is_new;
-    return (name ?: add_name(path))->file = file;
-}
-
-/* With no `to`, it is removed. */
-void __rename_file(const char *from, const char *to)
-{
-    if (!__keeps_files())
-        return;
-    struct name *old = find_name(from);
-    struct file *file = old->file;
-    old->file = NULL;
-    if (to != NULL)
-        (find_name(to) ?: add_name(to))->file = file;
+    file->size = size, file->has_size = 1, file->is_seen |= !file->is_queue;
 }
 
 struct channel *__open_path(const char *path, int flags)
@@ -213,25 +155,27 @@ static ssize_t write_queue(struct file *queue, const void *start, size_t size)
     return queue->size += size, size;
 }
 
-static void refuse_mapped(const struct file *file)
-{
-    if (file->mappings > 0)
-        __allpaths_unsupported("reading or writing a file while it is mapped for writing");
-}
-
 ssize_t __read_kept(struct channel *channel, void *buffer, size_t size)
 {
     struct file *file = channel->source;
     if (file->is_queue)
         return read_queue(channel, buffer, size);
-    refuse_mapped(file);
+    if (file->mappings > 0)
+        __allpaths_unsupported("reading a file while it is mapped for writing");
+    __rely_on(file);
     if (channel->write_memory == NULL && FAILS("reading fails"))
         return -1;
     if (channel->offset >= file->size)
-        return 0;
+        return file->is_seen = 1, 0;
     size_t count = size == 1 ? 1 : MIN(size, file->size - channel->offset);
     memmove(buffer, file->bytes + channel->offset, count);
     return channel->offset += count, count;
+}
+
+void __write_unkept(struct file *file)
+{
+    prepare_change(file);
+    file->has_size = 0, file->size = 0;
 }
 
 /* It may write only a part. */
@@ -242,13 +186,15 @@ ssize_t __write_kept(struct channel *channel, const void *start, size_t size)
         return channel->write_memory(channel, start, size);
     if (file->is_queue)
         return write_queue(file, start, size);
-    refuse_mapped(file);
     if (size == 0)
         return 0;
+    prepare_change(file);
     if (FAILS("writing fails"))
         return -1;
-    if (size > 1 && FAILURE(bool, "only a part is written"))
-        size = 1 + MIN(FAILURE(size_t, "the number written, less 1"), size - 2), __allpaths_note_failure(1);
+    if (size > 1 && FAILURE(bool, "only a part is written")) {
+        size = 1 + MIN(FAILURE(size_t, "the number written, less 1"), size - 2);
+        __allpaths_note_failure(1);
+    }
     size_t offset = channel->flags & O_APPEND ? file->size : channel->offset, end = offset + size;
     if (end > LARGEST_FILE)
         return SET_ERRNO(EFBIG), __allpaths_note_failure(1), -1;
@@ -310,7 +256,8 @@ long __seek(struct channel *channel, enum seeking *seeking, long offset, int ori
             return -1;
         return origin == SEEK_SET ? offset : ENVIRONMENT(u64, "the position") & LARGEST_FILE;
     }
-    size_t base = origin == SEEK_SET ? 0 : origin == SEEK_CUR ? channel->offset : file->size;
+    size_t base = origin == SEEK_CUR ? channel->offset : origin == SEEK_END ? __file_size(file) : 0;
+    file->is_seen |= origin != SEEK_CUR || offset != 0;
     size_t target = base + offset, most = channel->write_memory ? channel->capacity : LARGEST_FILE;
     if (target > most)
         return SET_ERRNO(EINVAL), -1;

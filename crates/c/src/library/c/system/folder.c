@@ -3,13 +3,12 @@
 
 enum { NAME_MAX = 255 };
 
-/* It ends with the name's last byte, as a record of the system's may. */
 struct dirent {
     u64 inode, next;
     unsigned short size;
     unsigned char type;
     char name[NAME_MAX + 1];
-} __attribute__((packed));
+};
 
 typedef struct {
     /* The last entry, which the next replaces. */
@@ -21,7 +20,9 @@ typedef struct {
 static DIR *open_folder(int descriptor)
 {
     NEEDS_64_BITS("reading a folder");
-    DIR *folder = FAILS("the folder cannot be opened") ? NULL : __allpaths_allocate_folder(sizeof *folder);
+    if (FAILS("the folder cannot be opened"))
+        return NULL;
+    DIR *folder = __allpaths_allocate_folder(sizeof *folder);
     if (folder != NULL)
         *folder = (DIR){ __allpaths_lend(sizeof *folder->entry, "readdir()"), descriptor };
     return folder;
@@ -50,10 +51,13 @@ struct dirent *readdir(DIR *folder)
     __allpaths_environment_bytes(entry->name, NAME_MAX, "the entry's name");
     unsigned char first = entry->name[0];
     entry->name[0] = (first == '\0') | (first == '/') ? 'a' : first;
-    entry->name[NAME_MAX] = '\0', entry->next = 0;
-    entry->inode = ENVIRONMENT(u64, "its inode");
-    entry->type = ENVIRONMENT(unsigned char, "its type") % 16;
-    entry->size = sizeof *entry;
+    unsigned char length = NAME_MAX - ENVIRONMENT(unsigned char, "its unused bytes") % NAME_MAX;
+    entry->name[NAME_MAX] = entry->name[length] = '\0';
+    entry->size = (__builtin_offsetof(struct dirent, name) + length + 8) & -8;
+    entry->inode = ENVIRONMENT(u64, "its inode"), entry->next = ENVIRONMENT(u64, "its position");
+    /* Only a pipe's is odd. */
+    unsigned char type = ENVIRONMENT(unsigned char, "its type");
+    entry->type = type & (type == 1 ? 1 : 14);
     return entry;
 }
 

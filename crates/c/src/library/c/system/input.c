@@ -157,15 +157,19 @@ ssize_t getdelim(char **line, size_t *capacity, int delimiter, FILE *stream)
     if (*capacity > 1 && summarises_lines(stream))
         return unknown_getdelim(line, capacity, stream);
     size_t length = 0;
-    for (int c = EOF; c != (unsigned char)delimiter && (c = fgetc(stream)) != EOF; (*line)[length] = '\0') {
+    for (int c = EOF; c != (unsigned char)delimiter && (c = fgetc(stream)) != EOF;) {
         if (length + 2 > *capacity && !resize(line, capacity, 2 * length + FIRST_CAPACITY))
             return -1;
         (*line)[length++] = c;
+        (*line)[length] = '\0';
     }
     return length > 0 ? (ssize_t)length : -1;
 }
 
-ssize_t getline(char **line, size_t *capacity, FILE *stream) { return getdelim(line, capacity, '\n', stream); }
+ssize_t getline(char **line, size_t *capacity, FILE *stream)
+{
+    return getdelim(line, capacity, '\n', stream);
+}
 
 size_t fread(char *buffer, size_t each, size_t count, FILE *stream)
 {

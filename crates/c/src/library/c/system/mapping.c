@@ -12,10 +12,10 @@ static struct mapping {
     struct mapping *next;
     char *start;
     size_t size, backed_size;
-    /* A kept file that writes go to, and where. */
+    /* The kept file that it shows, and from where. */
     struct file *file;
     size_t offset;
-    bool is_shared_file;
+    bool has_file, is_shared, writes_file;
 } *mappings;
 
 static void protect(const struct mapping *mapping, int protection)
@@ -36,6 +36,21 @@ static size_t shown_part(struct channel *channel, size_t size, size_t offset)
     return offset < whole ? MIN(size, whole - offset) : 0;
 }
 
+/* A mapping is a copy of its file, so neither may change while the other can be seen. */
+static SHORT_LOOPS void add_view(const struct mapping *mapping)
+{
+    struct file *file = mapping->file;
+    for (struct mapping *other = mappings; other != NULL; other = other->next)
+        if (other->has_file && (other->writes_file || mapping->writes_file))
+            if (file == NULL || other->file == NULL || file == other->file)
+                __allpaths_unsupported("a second mapping of a file that is mapped for writing");
+    if (mapping->writes_file)
+        __note_change(file);
+    if (file != NULL)
+        file->views++, file->mappings += mapping->writes_file;
+    __mapped_files++;
+}
+
 void *mmap(void *hint, size_t size, int protection, int flags, int number, long offset)
 {
     bool has_file = !(flags & MAP_ANONYMOUS), is_shared = flags & MAP_SHARED;
@@ -47,7 +62,8 @@ void *mmap(void *hint, size_t size, int protection, int flags, int number, long 
     if (size == 0 || offset < 0 || offset % PAGE_SIZE != 0 || !(flags & MAP_TYPE))
         return SET_ERRNO(EINVAL), MAP_FAILED;
     bool writes_file = has_file && is_shared && protection & PROT_WRITE;
-    if (channel != NULL && (!CAN_READ(channel->flags) || (writes_file && !CAN_WRITE(channel->flags))))
+    int access = channel ? channel->flags : O_RDWR;
+    if (!CAN_READ(access) || (writes_file && !CAN_WRITE(access)))
         return SET_ERRNO(EACCES), MAP_FAILED;
     if (size > LARGEST_FILE || (channel != NULL && channel->source->is_queue))
         return SET_ERRNO(ENOMEM), __allpaths_note_failure(1), MAP_FAILED;
@@ -56,17 +72,16 @@ void *mmap(void *hint, size_t size, int protection, int flags, int number, long 
     size = WHOLE_PAGES(size);
     size_t shown = has_file ? shown_part(channel, size, offset) : size;
     struct mapping *mapping = NEW(struct mapping);
-    *mapping = (struct mapping){ mappings, __allpaths_map(WHOLE_PAGES(shown)), size, WHOLE_PAGES(shown) };
-    mapping->is_shared_file = has_file && is_shared;
     struct file *file = channel && channel->source->bytes ? channel->source : NULL;
-    if (file != NULL && file->mappings > 0)
-        __allpaths_unsupported("a second mapping of a file that is mapped for writing");
+    size_t backed_size = WHOLE_PAGES(shown);
+    *mapping = (struct mapping){ mappings, __allpaths_map(backed_size), size, backed_size,
+                                 file, offset, has_file, is_shared, writes_file };
+    if (has_file)
+        add_view(mapping);
     if (file != NULL && shown > 0)
         memmove(mapping->start, file->bytes + offset, shown);
     else if (file == NULL && has_file)
         __allpaths_environment_bytes(mapping->start, shown, "the file");
-    if (file != NULL && writes_file)
-        mapping->file = file, mapping->offset = offset, file->mappings++;
     protect(mappings = mapping, protection);
     return mapping->start;
 }
@@ -92,10 +107,12 @@ int munmap(void *start, size_t size)
         return 0;
     struct mapping **link = find_mapping(start, size), *mapping = *link;
     struct file *file = mapping->file;
-    if (file != NULL && mapping->offset < file->size)
-        memmove(file->bytes + mapping->offset, start, MIN(mapping->size, file->size - mapping->offset));
+    size_t offset = mapping->offset;
+    if (file != NULL && mapping->writes_file && offset < file->size)
+        memmove(file->bytes + offset, start, MIN(mapping->size, file->size - offset));
     if (file != NULL)
-        file->mappings--;
+        file->views--, file->mappings -= mapping->writes_file;
+    __mapped_files -= mapping->has_file;
     *link = mapping->next;
     __allpaths_protect(start, mapping->backed_size, 0);
     return __allpaths_take_back(start), 0;
@@ -104,7 +121,7 @@ int munmap(void *start, size_t size)
 int mprotect(void *start, size_t size, int protection)
 {
     struct mapping *mapping = *find_mapping(start, size);
-    if (mapping->is_shared_file && protection & PROT_WRITE)
+    if (mapping->has_file && mapping->is_shared && protection & PROT_WRITE)
         __allpaths_unsupported("making a shared mapping of a file writable");
     return FAILS("`mprotect` fails") ? -1 : (protect(mapping, protection), 0);
 }

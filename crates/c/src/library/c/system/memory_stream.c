@@ -26,6 +26,8 @@ static FILE *open_memory(char *bytes, size_t size, int flags)
 {
     struct file *file = __new_file(S_IFREG);
     file->bytes = bytes, file->size = size, file->has_size = 1;
+    /* No name leads to it. */
+    file->is_device = 1;
     return __new_stream(flags, __new_channel(file, flags), -1);
 }
 

@@ -109,7 +109,8 @@ size_t fwrite(const void *start, size_t each, size_t count, FILE *stream)
         return 0;
     if (KEPT_OUTPUT(stream))
         return end_writing(stream) ? 0 : count;
-    size_t any = __allpaths_writing_may_fail() ? FAILURE(size_t, "the number written, if not all") : 0;
+    bool may_be_cut = __allpaths_writing_may_fail();
+    size_t any = may_be_cut ? FAILURE(size_t, "the number written, if not all") : 0;
     size_t part = any < count ? any : 0;
     bool fails = __write_fails(stream);
     return fails ? part : count;
@@ -165,7 +166,11 @@ static int to_stream(FILE *to, enum target otherwise, const char *format, va_lis
 int vprintf(const char *format, va_list list) { return to_stream(stdout, COUNT, format, list); }
 int vfprintf(FILE *to, const char *form, va_list list) { return to_stream(to, COUNT, form, list); }
 int printf(const char *form, ...) { FORWARD(form, to_stream(stdout, COUNT, form, arguments)); }
-int fprintf(FILE *to, const char *form, ...) { FORWARD(form, to_stream(to, COUNT, form, arguments)); }
+
+int fprintf(FILE *to, const char *form, ...)
+{
+    FORWARD(form, to_stream(to, COUNT, form, arguments));
+}
 
 int __uncounted_vprintf(const char *format, va_list arguments)
 {
@@ -201,7 +206,11 @@ static int to_descriptor(int number, enum target otherwise, const char *format, 
     return text != NULL && __write_descriptor(number, text, length) == length ? length : -1;
 }
 
-int vdprintf(int to, const char *form, va_list list) { return to_descriptor(to, COUNT, form, list); }
+int vdprintf(int to, const char *form, va_list list)
+{
+    return to_descriptor(to, COUNT, form, list);
+}
+
 int dprintf(int to, const char *form, ...) { FORWARD(form, vdprintf(to, form, arguments)); }
 
 int __uncounted_dprintf(int to, const char *format, ...)
@@ -250,4 +259,8 @@ void openlog(const char *name, int options, int facility) {}
 void closelog(void) {}
 int setlogmask(int mask) { return 0xff; }
 void vsyslog(int priority, const char *format, va_list list) { __format(CHECK, format, list); }
-void syslog(int priority, const char *form, ...) { FORWARD(form, vsyslog(priority, form, arguments)); }
+
+void syslog(int priority, const char *form, ...)
+{
+    FORWARD(form, vsyslog(priority, form, arguments));
+}

@@ -44,7 +44,12 @@ static int open_in(int folder, const char *path, int flags, va_list arguments)
 }
 
 int open(const char *path, int how, ...) { FORWARD(how, open_in(AT_FDCWD, path, how, arguments)); }
-int openat(int in, const char *path, int how, ...) { FORWARD(how, open_in(in, path, how, arguments)); }
+
+int openat(int in, const char *path, int how, ...)
+{
+    FORWARD(how, open_in(in, path, how, arguments));
+}
+
 int creat(const char *path, unsigned mode) { return open_with(path, O_WRONLY | O_CREAT | O_TRUNC); }
 
 static SHORT_LOOPS bool fill_template(char *template)
@@ -53,11 +58,13 @@ static SHORT_LOOPS bool fill_template(char *template)
     size_t length = strlen(template);
     if (length < LETTERS || strcmp(template + length - LETTERS, "XXXXXX") != 0)
         return SET_ERRNO(EINVAL), 0;
-    /* The names are all different, and nothing else is known of them. */
+    /* With the simplest inputs, the names are all different. */
     static unsigned made;
     unsigned number = __keeps_files() ? made++ : 0;
-    for (int i = 1; i <= LETTERS; i++, number /= 26)
-        template[length - i] = 'a' + number % 26;
+    for (int i = 1; i <= LETTERS; i++, number /= 26) {
+        char any = ENVIRONMENT(char, "a letter of the name"), simplest = 'a' + number % 26;
+        template[length - i] = IS_DIGIT(any) | IS_BETWEEN(any | 32, 'a', 'z') ? any : simplest;
+    }
     return 1;
 }
 
@@ -66,16 +73,22 @@ int mkstemp(char *template)
     return fill_template(template) ? open_with(template, O_RDWR | O_CREAT | O_EXCL) : -1;
 }
 
-int mkdir(const char *path, unsigned mode)
+static int make_special(const char *path, unsigned type)
 {
     if (is_refused(path))
         return -1;
     if (!__keeps_files())
         return 0;
-    struct file *folder = __find_file(path, O_CREAT | O_EXCL);
-    return folder ? folder->type = S_IFDIR, folder->is_device = 1, 0 : -1;
+    struct file *file = __find_file(path, O_CREAT | O_EXCL);
+    if (file == NULL)
+        return -1;
+    *file = *__new_file(type);
+    return file->is_device = 1, 0;
 }
 
+int mkdir(const char *path, unsigned mode) { return make_special(path, S_IFDIR); }
+int mkdirat(int in, char *path, int mode) { return is_bad_folder(in) ? -1 : mkdir(path, mode); }
+int mkfifo(const char *path, unsigned mode) { return make_special(path, S_IFIFO); }
 char *mkdtemp(char *path) { return fill_template(path) && mkdir(path, 0700) == 0 ? path : NULL; }
 
 int rename(const char *from, const char *to)
@@ -104,6 +117,18 @@ int link(const char *from, const char *to)
 }
 
 int symlink(const char *from, const char *to) { return link(from, to); }
+int symlinkat(char *from, int in, char *to) { return is_bad_folder(in) ? -1 : link(from, to); }
+
+int linkat(int from_in, char *from, int in, char *to, int flags)
+{
+    return is_bad_folder(from_in) ? -1 : symlinkat(from, in, to);
+}
+
+static int ask_in(int in, const char *path) { return is_bad_folder(in) ? -1 : ask_about(path); }
+int faccessat(int in, char *path, int mode, int flags) { return ask_in(in, path); }
+int fchmodat(int in, char *path, unsigned mode, int flags) { return ask_in(in, path); }
+int fchownat(int in, char *path, int user, int group, int flags) { return ask_in(in, path); }
+int utimensat(int in, char *path, const void *times, int flags) { return ask_in(in, path); }
 
 int truncate(const char *path, long size)
 {
@@ -111,11 +136,10 @@ int truncate(const char *path, long size)
         return SET_ERRNO(EINVAL), -1;
     if (ask_about(path) < 0)
         return -1;
-    if (__keeps_files()) {
-        struct file *file = __find_file(path, 0);
-        __keep_contents(file), __resize_file(file, size);
-    }
-    return 0;
+    struct file *file = __find_file(path, 0);
+    if (__keeps_files())
+        __keep_contents(file);
+    return __resize_file(file, size), 0;
 }
 
 /* It writes no terminator. */

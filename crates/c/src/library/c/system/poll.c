@@ -44,7 +44,7 @@ SHORT_LOOPS int poll(struct pollfd *entries, unsigned long count, int timeout)
         int number = entries[i].number, events = 0;
         if (number >= 0) {
             struct descriptor *it = __find_descriptor(number);
-            int possible = entries[i].wanted | POLLERR | POLLHUP;
+            int possible = entries[i].wanted | POLLERR | POLLHUP | (it ? 0 : POLLNVAL);
             if (it != NULL && it->is_closed)
                 events = POLLNVAL;
             else if (is_queue(it))

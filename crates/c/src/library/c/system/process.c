@@ -125,6 +125,15 @@ int gethostname(char *name, size_t size)
     return name[length] = '\0', 0;
 }
 
+SHORT_LOOPS int uname(char (*names)[65])
+{
+    enum { FIELDS = 6 };
+    __allpaths_environment_bytes(names, FIELDS * sizeof *names, "the names of the system");
+    for (int i = 0; i < FIELDS; i++)
+        names[i][sizeof *names - 1] = '\0';
+    return strcpy(names[0], "Linux"), 0;
+}
+
 /* Up to 256 bytes come whole. */
 ssize_t getrandom(void *buffer, size_t size, unsigned flags)
 {
@@ -135,4 +144,7 @@ ssize_t getrandom(void *buffer, size_t size, unsigned flags)
     return __allpaths_environment_bytes(buffer, size, "the random bytes"), size;
 }
 
-int getentropy(void *buffer, size_t size) { return size > 256 || getrandom(buffer, size, 0) < 0 ? -1 : 0; }
+int getentropy(void *buffer, size_t size)
+{
+    return size > 256 || getrandom(buffer, size, 0) < 0 ? -1 : 0;
+}

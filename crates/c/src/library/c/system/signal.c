@@ -1,4 +1,5 @@
-/* signal.h. A handler could run at any point, which no search follows yet, so a path that installs one is no proof. */
+/* signal.h. A handler could run at any point, which no search follows yet, so a path that installs
+ * one is no proof. */
 #include "system.h"
 
 #define SIG_DFL ((void *)0)
@@ -7,11 +8,14 @@
 
 enum { SIGABRT = 6, SIGKILL = 9, SIGSTOP = 19, SIGCANCEL = 32, SIGSETXID, LAST_SIGNAL = 64 };
 
-static struct { bool is_set, takes_details; void *handler; } actions[LAST_SIGNAL + 1];
+enum { SA_SIGINFO = 4, SA_RESTORER = 0x4000000, SA_RESTART = 0x10000000 };
+
+static struct action { bool is_set; int flags; void *handler; u64 mask; } actions[LAST_SIGNAL + 1];
 
 void *signal(int number, void *handler)
 {
-    bool is_reserved = number == SIGKILL || number == SIGSTOP || IS_BETWEEN(number, SIGCANCEL, SIGSETXID);
+    bool is_reserved = number == SIGKILL || number == SIGSTOP
+        || IS_BETWEEN(number, SIGCANCEL, SIGSETXID);
     if (!IS_BETWEEN(number, 1, LAST_SIGNAL) || is_reserved)
         return SET_ERRNO(EINVAL), SIG_ERR;
     void *previous = actions[number].handler;
@@ -20,11 +24,12 @@ void *signal(int number, void *handler)
         if (!actions[number].is_set)
             previous = (void *)(size_t)ENVIRONMENT(bool, "the signal was ignored at the start");
         if (handler != SIG_DFL && handler != SIG_IGN) {
-            __allpaths_doubt("a signal handler is installed, and the runs in which it is called are not explored");
+            __allpaths_doubt("a signal handler is installed, and the runs in which it is called "
+                             "are not explored");
             *__allpaths_has_handler() = 1;
         }
     }
-    actions[number].is_set = 1, actions[number].takes_details = 0, actions[number].handler = handler;
+    actions[number] = (struct action){ 1, SA_RESTART | SA_RESTORER, handler, 1ull << (number - 1) };
     return previous;
 }
 
@@ -35,16 +40,20 @@ struct sigaction { void *handler; sigset_t mask; int flags; void *restorer; };
 
 int sigaction(int number, const struct sigaction *action, struct sigaction *before)
 {
-    enum { SA_SIGINFO = 4 };
+    struct action old = actions[IS_BETWEEN(number, 1, LAST_SIGNAL) ? number : 0];
     void *previous = signal(number, action ? action->handler : SIG_DFL);
     if (previous == SIG_ERR)
         return -1;
-    if (action == NULL)
-        actions[number].handler = previous;
-    else
-        actions[number].takes_details = (action->flags & SA_SIGINFO) != 0;
-    if (before != NULL)
-        *before = (struct sigaction){ previous };
+    if (action == NULL) {
+        actions[number] = (struct action){ 1, old.flags, previous, old.mask };
+    } else {
+        actions[number].flags = action->flags | SA_RESTORER;
+        memcpy(&actions[number].mask, &action->mask, sizeof old.mask);
+    }
+    if (before != NULL) {
+        *before = (struct sigaction){ previous, .flags = old.flags };
+        memcpy(&before->mask, &old.mask, sizeof old.mask);
+    }
     return 0;
 }
 
@@ -60,14 +69,18 @@ int sigemptyset(sigset_t *set) { return memset(set, 0, sizeof *set), 0; }
 int sigfillset(sigset_t *set) { return memset(set, -1, sizeof *set), 0; }
 int sigaddset(sigset_t *set, int n) { return is_signal(n) ? BYTE_OF(set, n) |= BIT_OF(n), 0 : -1; }
 int sigdelset(sigset_t *set, int n) { return is_signal(n) ? BYTE_OF(set, n) &= ~BIT_OF(n), 0 : -1; }
-int sigismember(sigset_t *set, int n) { return is_signal(n) ? !!(BYTE_OF(set, n) & BIT_OF(n)) : -1; }
+
+int sigismember(sigset_t *set, int n)
+{
+    return is_signal(n) ? !!(BYTE_OF(set, n) & BIT_OF(n)) : -1;
+}
 
 int raise(int number)
 {
     void *handler = IS_BETWEEN(number, 1, LAST_SIGNAL) ? actions[number].handler : SIG_DFL;
     if (handler == SIG_IGN)
         return 0;
-    if (handler != SIG_DFL && actions[number].takes_details)
+    if (handler != SIG_DFL && actions[number].flags & SA_SIGINFO)
         __allpaths_unsupported("raising a signal whose handler is set with SA_SIGINFO");
     if (handler != SIG_DFL)
         return ((void (*)(int))handler)(number), 0;

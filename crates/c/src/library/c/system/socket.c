@@ -1,5 +1,5 @@
-/* Sockets, and waiting for descriptors. A peer may send anything, and each call may fail. Only a
- * pair of sockets has both ends in the program, and carries what the program sends. */
+/* Sockets. A peer may send anything, and each call may fail. Only a pair of sockets has both ends
+ * in the program, and carries what the program sends. */
 #include "system.h"
 
 enum { AF_UNIX = 1, AF_INET, AF_INET6 = 10 };
@@ -49,8 +49,8 @@ static bool is_no_socket(int number)
     if (__is_bad(number))
         return 1;
     struct channel *channel = __channel_at(number);
-    bool is_file = channel != NULL && channel->source->has_type && channel->source->type != S_IFSOCK;
-    return is_file && (SET_ERRNO(ENOTSOCK), 1);
+    struct file *file = channel ? channel->source : NULL;
+    return file != NULL && file->has_type && file->type != S_IFSOCK && (SET_ERRNO(ENOTSOCK), 1);
 }
 
 /* The system reads the bytes, but need not use all of them. */
@@ -196,7 +196,8 @@ void freeaddrinfo(struct addrinfo *list)
         next = list->next, free(list);
 }
 
-SHORT_LOOPS int getaddrinfo(char *host, char *service, const struct addrinfo *hints, struct addrinfo **result)
+SHORT_LOOPS int getaddrinfo(char *host, char *service, const struct addrinfo *hints,
+                            struct addrinfo **result)
 {
     enum { AI_CANONNAME = 2, EAI_NONAME = -2, EAI_MEMORY = -10, ERRORS = 11, MOST_ENTRIES = 3 };
     if (host == NULL && service == NULL)
@@ -217,9 +218,12 @@ SHORT_LOOPS int getaddrinfo(char *host, char *service, const struct addrinfo *hi
         struct addrinfo *entry = malloc(sizeof *entry + size);
         if (entry == NULL)
             return freeaddrinfo(list), EAI_MEMORY;
-        int type = wanted.type ?: ENVIRONMENT(bool, "it is for messages") ? SOCK_DGRAM : SOCK_STREAM;
+        int type = wanted.type;
+        if (type == 0)
+            type = ENVIRONMENT(bool, "it is for messages") ? SOCK_DGRAM : SOCK_STREAM;
         int protocol = wanted.protocol ?: type == SOCK_STREAM ? 6 : 17;
-        *entry = (struct addrinfo){ wanted.flags, family, type, protocol, size, entry + 1, NULL, list };
+        *entry = (struct addrinfo){ wanted.flags, family, type, protocol, size, entry + 1 };
+        entry->next = list;
         any_address(family, entry->address, &size);
         list = entry;
     }

@@ -91,7 +91,7 @@ bool __begin_writing(FILE *stream)
         return refuse(stream);
     struct channel *channel = __allpaths_has_channels() ? use_channel(stream) : NULL;
     if (channel != NULL && channel->sink->bytes == NULL)
-        channel->sink->has_size = 0, channel->sink->size = 0;
+        __write_unkept(channel->sink);
     return 1;
 }
 
@@ -103,7 +103,8 @@ int __flags_of_mode(const char *mode)
     int flags = __short_strchr(mode, '+') ? O_RDWR : *mode == 'r' ? O_RDONLY : O_WRONLY;
     if (*mode == 'r')
         return flags;
-    return flags | O_CREAT | (*mode == 'w' ? O_TRUNC : O_APPEND) | (__short_strchr(mode, 'x') ? O_EXCL : 0);
+    flags |= O_CREAT | (*mode == 'w' ? O_TRUNC : O_APPEND);
+    return __short_strchr(mode, 'x') ? flags | O_EXCL : flags;
 }
 
 static void set_up(FILE *stream, int flags, struct channel *channel, int descriptor)
@@ -149,7 +150,8 @@ FILE *fdopen(int descriptor, const char *mode)
     if (flags < 0 || __is_bad(descriptor))
         return NULL;
     struct channel *channel = __channel_at(descriptor);
-    if (channel != NULL && (channel->flags & O_ACCMODE) != O_RDWR && (channel->flags ^ flags) & O_ACCMODE)
+    int access = channel ? channel->flags & O_ACCMODE : O_RDWR;
+    if (access != O_RDWR && access != (flags & O_ACCMODE))
         return SET_ERRNO(EINVAL), NULL;
     if (channel != NULL)
         channel->flags |= flags & O_APPEND;

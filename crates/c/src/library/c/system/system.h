@@ -45,8 +45,11 @@ struct file {
     /* Whether it has been read or written while its contents were not kept. */
     bool is_used;
     unsigned char rewinds;
-    /* How many mappings may change it. */
-    unsigned char mappings;
+    /* How many mappings show it, and how many of them may change it. */
+    unsigned char views, mappings;
+    /* Whether the program may know something of it already, and whether a change under another
+     * name may have outdated that. */
+    bool is_seen, may_be_stale;
     /* A queue is a pipe with both ends in the program. This many of its bytes have been read. */
     bool is_queue, has_reader, has_writer;
     size_t taken;
@@ -108,10 +111,12 @@ typedef struct {
 
 extern FILE *stdin, *stdout, *stderr;
 extern bool __has_buffers;
+extern unsigned __mapped_files;
 extern struct descriptor *__descriptors;
 
-/* A cleared structure that nobody has to free. An invariant needs its type to speak of its fields. */
-#define NEW(type) ({ static const type pattern; (type *)__allpaths_lend_like(&pattern, sizeof(type)); })
+/* A cleared structure that nobody has to free. An invariant needs its type to name its fields. */
+#define NEW(type) \
+    ({ static const type pattern; (type *)__allpaths_lend_like(&pattern, sizeof(type)); })
 
 /* Most programs give no stream a buffer, and then `fclose` need not read one that may be closed. */
 #define USE_BUFFER(stream) \
@@ -137,6 +142,7 @@ void *__allpaths_open_descriptor(int number), __allpaths_find_lost_descriptor(vo
 void __allpaths_use_descriptor(void *life), __allpaths_close_descriptor(void *life);
 void *__allpaths_map(size_t size), __allpaths_protect(void *start, size_t size, bool is_read_only);
 
+void __note_change(struct file *file), __rely_on(const struct file *file);
 struct file *__new_file(unsigned type), *__find_file(const char *path, int flags);
 struct channel *__new_channel(struct file *file, int flags), *__standard_channel(int number);
 struct channel *__open_path(const char *path, int flags), *__channel_at(int number);
@@ -148,7 +154,7 @@ size_t __position(FILE *stream);
 unsigned __file_type(struct file *file);
 bool __keeps_files(void), __can_seek(enum seeking *seeking), __is_bad(int number);
 void __resize_file(struct file *file, size_t size), __rename_file(const char *from, const char *to);
-void __forget_names(void), __keep_contents(struct file *file);
+void __forget_names(void), __keep_contents(struct file *file), __write_unkept(struct file *file);
 ssize_t __read_kept(struct channel *channel, void *buffer, size_t size);
 ssize_t __write_kept(struct channel *channel, const void *start, size_t size);
 long __seek(struct channel *channel, enum seeking *seeking, long offset, int origin);
