@@ -100,6 +100,16 @@ fn a_large_limit_does_not_hide_a_short_bug() {
 }
 
 #[test]
+fn a_byte_that_is_guessed_from_a_wider_constant_is_shown_as_a_byte() {
+    let source = "#include <assert.h>
+        int LLVMFuzzerTestOneInput(const unsigned char *data, unsigned long size) {
+            if (size == 2) assert(data[0] + 0x8b00 != 0x8b61);
+            return 0;
+        }";
+    run(source, &["--without=plain-search,merging,generalising"]).is(1, "data = \"a");
+}
+
+#[test]
 fn allow_unknown_forgives_nothing_else() {
     run(COUNTS_TWICE, &["--allow-unknown"]).is(0, "UNKNOWN: no violation");
     run(COUNTS_TWICE, &["--allow-unknown", "-DFAILS_AT=1"]).is(1, "VIOLATION");

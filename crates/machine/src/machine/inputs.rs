@@ -45,7 +45,8 @@ impl Machine<'_> {
         };
         let length = size.bits().div_ceil(element.bytes().into());
         let mut nonzero = oracle.elements(info, length);
-        nonzero.retain(|(index, bits)| *index < length && bits & element.mask() != 0);
+        nonzero.iter_mut().for_each(|(_, bits)| *bits &= element.mask());
+        nonzero.retain(|(index, bits)| *index < length && *bits != 0);
         Rc::make_mut(self.bytes_mut(id)?).reset(Fill::Zero);
         for (index, bits) in &nonzero {
             let offset = index * u64::from(element.bytes());
