@@ -116,9 +116,17 @@ pub fn is_switch(word: &str) -> bool {
         || ["-pthread", "-ansi", "-nostdinc"].contains(&word)
 }
 
+/// Whether it is one of those that change nothing, and come along with a project's `CFLAGS`.
+fn is_idle(word: &str) -> bool {
+    let names_a_library = word.len() > 2 && (word.starts_with("-l") || word.starts_with("-L"));
+    names_a_library
+        || ["-g", "-pedantic", "-static"].iter().any(|start| word.starts_with(start))
+        || ["-w", "-pipe", "-MD", "-MMD", "-MP", "-pie", "-no-pie"].contains(&word)
+}
+
 /// How clap must be given an option that gcc spells with one dash.
 pub fn long_spelling(word: &str) -> Option<String> {
-    if is_switch(word) {
+    if is_switch(word) || is_idle(word) {
         return Some(format!("--gcc-option={word}"));
     }
     ["-std=", "-iquote", "-isystem", "-idirafter", "-imacros", "-include", "-target"]

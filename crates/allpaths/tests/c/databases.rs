@@ -266,6 +266,8 @@ fn the_command_line_and_a_project_take_gccs_options() {
     let files = files.map(|(name, text)| (name, text.as_bytes()));
     let line = "p/a.c -include p/f.h -isystem p/s -iquotep/q -funsigned-char -m32 -msse3";
     verify(&files, &Vec::from_iter(line.split(' '))).is(0, "SAFE");
+    let line = format!("-g3 -Wall -pedantic -pipe -MMD -L. -lm {line}");
+    verify(&files, &Vec::from_iter(line.split(' '))).is(0, "SAFE");
     verify(&files, &["p/allpaths.toml"]).is(0, "SAFE");
     verify(&files, &["p/a.c", "-ffast-math"]).is(2, "-ffast-math may change");
     verify(&files, &["p/a.c", "--target", "arm-none-eabi", "-m64"])
