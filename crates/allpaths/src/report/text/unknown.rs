@@ -17,6 +17,9 @@ pub(super) fn unknown(outcome: &Outcome, coverage: &[FileCoverage]) -> Vec<Strin
     {
         match &reason.location {
             Some(location) => lines.push(format!("{location}: {}", reason.message)),
+            None if index > 0 && lines.is_empty() => {
+                lines.push(format!("No proof: {}", reason.message))
+            }
             None if index > 0 => lines.push(format!("Also: {}", reason.message)),
             None => {}
         }
