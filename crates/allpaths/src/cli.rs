@@ -1,6 +1,8 @@
 //! The command line.
 
-use crate::{BAD_INPUT, debug, import, inputs, manual, merge, reduce, run, streams, strip, verify};
+use crate::{
+    BAD_INPUT, debug, export, import, inputs, manual, merge, reduce, run, streams, strip, verify,
+};
 use clap::{CommandFactory, Parser, Subcommand};
 use std::process::ExitCode;
 
@@ -18,6 +20,7 @@ enum Command {
     Reduce(reduce::Args),
     Merge(merge::Args),
     Import(import::Args),
+    Export(export::Args),
     Strip(strip::Args),
     Completions(manual::Completions),
     Man(manual::Man),
@@ -33,6 +36,7 @@ pub fn command_line() -> ExitCode {
         Command::Debug(args) => debug::run(args),
         Command::Merge(args) => merge::run(args),
         Command::Import(args) => import::run(args),
+        Command::Export(args) => export::run(args),
         Command::Strip(args) => strip::run(args),
         Command::Completions(args) => args.print(Cli::command()),
         Command::Man(args) => args.write(Cli::command()),

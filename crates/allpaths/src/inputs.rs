@@ -14,7 +14,7 @@ use std::{ffi::OsString, path::PathBuf};
 #[derive(Clone, Debug, Default, clap::Args)]
 pub struct Inputs {
     /// C files (.c, .i, .x, compile_commands.json), Java files (.java, .class, .jar), folders of
-    /// either, or a task (.yml)
+    /// either, a Maven or Gradle project, or a task (.yml)
     #[arg(required = true, value_name = "INPUT")]
     pub paths: Vec<PathBuf>,
 
@@ -23,11 +23,15 @@ pub struct Inputs {
     pub entry: Option<String>,
 
     /// Take each public function or method as an entry in turn
-    #[arg(long, conflicts_with_all = ["entry", "ignore_contracts"])]
+    #[arg(long, conflicts_with_all = ["entry", "ignore_contracts"], group = "each")]
     pub all_functions: bool,
 
-    /// Keep only the functions, classes or packages of these names. `*` stands for any text
-    #[arg(long, value_name = "PATTERN", value_delimiter = ',', requires = "all_functions")]
+    /// Verify each test of JUnit, jqwik or Jazzer
+    #[arg(long, conflicts_with_all = ["entry", "property"], group = "each", help_heading = "Java")]
+    pub tests: bool,
+
+    /// Keep only the functions, tests, classes or packages of these names. `*` stands for any text
+    #[arg(long, value_name = "PATTERN", value_delimiter = ',', requires = "each")]
     pub only: Vec<String>,
 
     /// Check only this SV-COMP property, given by name or as a .prp file
@@ -78,6 +82,14 @@ pub struct Inputs {
     #[arg(value_parser = class_path_entry, help_heading = "Java")]
     pub classpath: Vec<PathBuf>,
 
+    /// Folders with the sources of compiled classes, to show their lines, separated by colons
+    #[arg(long, value_name = "PATHS", value_delimiter = ':', help_heading = "Java")]
+    pub sourcepath: Vec<PathBuf>,
+
+    /// Pass this word to javac, such as -parameters or --release=17
+    #[arg(long, value_name = "OPTION", allow_hyphen_values = true, help_heading = "Java")]
+    pub javac_option: Vec<String>,
+
     /// The JDK whose compiler and classes to use [default: JAVA_HOME, else the java on PATH]
     #[arg(long, value_name = "DIR", help_heading = "Java")]
     pub java_home: Option<PathBuf>,
@@ -92,9 +104,9 @@ fn class_path_entry(text: &str) -> Result<PathBuf, std::convert::Infallible> {
 pub fn respell(words: impl IntoIterator<Item = OsString>) -> Vec<OsString> {
     let mut spelled = Vec::<OsString>::new();
     for word in words {
-        let is_value = spelled
-            .last()
-            .is_some_and(|last| compiler::TAKE_AN_OPTION.iter().any(|option| last == option));
+        let is_value = spelled.last().is_some_and(|last| {
+            last == "--javac-option" || compiler::TAKE_AN_OPTION.iter().any(|it| last == it)
+        });
         spelled.push(match word.to_str() {
             _ if is_value || spelled.iter().any(|earlier| earlier == "--") => word,
             Some("-cp" | "-classpath") => "--classpath".into(),

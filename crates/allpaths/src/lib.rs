@@ -22,11 +22,13 @@ mod compiler;
 mod debug;
 mod emit;
 mod exhaustion;
+mod export;
 mod functions;
 #[doc(hidden)]
 pub mod fuzzing;
 mod import;
 mod inputs;
+mod java_build;
 mod limits;
 mod load;
 mod manual;

@@ -3,6 +3,7 @@
 use crate::{
     compiler::DataModel,
     inputs::Inputs,
+    java_build,
     property::{property_called, read_property, read_text, supported},
 };
 use allpaths_frontend::Property;
@@ -37,7 +38,7 @@ struct TaskOptions {
 }
 
 /// Replaces each task file by what it names. The command line wins, and otherwise the first
-/// supported property.
+/// supported property. Then does the same for the folders of Maven and Gradle projects.
 pub fn expand(inputs: &mut Inputs) -> Result<()> {
     for path in std::mem::take(&mut inputs.paths) {
         if !is_yaml(&path) {
@@ -63,7 +64,7 @@ pub fn expand(inputs: &mut Inputs) -> Result<()> {
             }
         }
     }
-    Ok(())
+    java_build::expand(inputs)
 }
 
 pub fn is_task(path: &Path) -> bool {

@@ -22,7 +22,7 @@ impl Patterns {
             }
             if !has_match {
                 return Err(InputError::Invalid(format!(
-                    "--only {pattern} matches no public function"
+                    "--only {pattern} matches no public function or test"
                 )));
             }
         }

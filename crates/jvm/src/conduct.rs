@@ -1,7 +1,7 @@
 //! What the engine asks of Java to judge a whole run: the sizes of frames, and which calls reach
 //! outside the program.
 
-use crate::{classes::Member, ids::Body, load::Origin, program::Program};
+use crate::{classes::Member, ids::Body, load::Origin, program::Program, testing::is_library};
 use allpaths_ir::{Callee, FrameSize, Function, FunctionId, Instr};
 use allpaths_machine::{Conduct, Contact};
 
@@ -36,7 +36,9 @@ impl Conduct for Program {
         let member =
             self.bodies[id.index()].method().filter(|member| !member.class.starts_with("java/"));
         member.is_some_and(|member| {
-            self.classes.method(member).is_ok_and(|method| method.origin == Origin::User)
+            self.classes.method(member).is_ok_and(|method| {
+                method.origin == Origin::User && !is_library(&self.classes, method.member.class)
+            })
         })
     }
 

@@ -9,6 +9,10 @@ pub struct Config {
     /// `.java`, `.class` and `.jar` files.
     pub inputs: Vec<PathBuf>,
     pub classpath: Vec<PathBuf>,
+    /// Folders with the sources of classes that are given compiled. Reports show their lines.
+    pub sourcepath: Vec<PathBuf>,
+    /// They come after our own.
+    pub javac_options: Vec<String>,
     pub java_home: Option<PathBuf>,
     /// `Class.method`, or a class with a `main`.
     pub entry: Option<String>,

@@ -94,7 +94,9 @@ fn default(classes: &Classes) -> Result<&'static Method, LinkError> {
     match (&mains[..], &named_main[..]) {
         ([main], _) | (_, [main]) => Ok(main),
         ([], _) => Err(invalid(
-            "no input class has a `main` method: name a method with --entry Class.method".into(),
+            "no input class has a `main` method: name a method with --entry Class.method, or pass \
+             --all-functions or --tests"
+                .into(),
         )),
         _ => Err(ambiguous(
             "several input classes have a `main` method",

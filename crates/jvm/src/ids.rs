@@ -9,6 +9,8 @@ use std::sync::Arc;
 pub(crate) enum Body {
     /// Makes the inputs and calls the entry method.
     Entry,
+    /// Ends a test whose assumptions have failed.
+    AbortedTest,
     Maker(Placeholder),
     /// Resolved only when it is first called.
     Method(Member),

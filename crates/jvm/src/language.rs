@@ -119,6 +119,6 @@ impl Definitions for Program {
 
     fn file(&self, file: FileId) -> PathBuf {
         let relative = &self.files[file.index()];
-        self.classes.loader.source(relative).unwrap_or(relative).clone()
+        self.classes.loader.source(relative).unwrap_or_else(|| relative.clone())
     }
 }

@@ -12,6 +12,7 @@
 //! | `lower` | Turn bytecode into the IR. |
 //! | `natives` | Run the models that are written in Rust. |
 //! | `program`, `ids`, `globals`, `types` | Number all that the machine asks about. |
+//! | `testing` | Find tests, and plan how their frameworks run them. |
 //! | `classes`, `entry` | Link classes, and find their members. |
 //! | `load` | Find and parse class files. |
 //!
@@ -32,10 +33,14 @@ mod natives;
 mod outline;
 mod program;
 mod strict;
+mod suite;
+mod testing;
 mod types;
 
 pub use config::Config;
+pub use load::SUPPLIED_SOURCES;
 pub use program::Program;
+pub use suite::Suite;
 
 use allpaths_frontend::InputError;
 use load::{LoadError, Loader};
@@ -50,6 +55,11 @@ pub fn public_methods(config: &Config) -> Result<Vec<String>, InputError> {
     Loader::open(config)
         .and_then(|loader| entry::public_methods(&classes::Classes::new(loader)))
         .map_err(input_error)
+}
+
+/// The tests among the input classes. There is at least one.
+pub fn tests(config: &Config) -> Result<Suite, InputError> {
+    Suite::open(config).map_err(input_error)
 }
 
 fn input_error(error: LoadError) -> InputError {

@@ -56,7 +56,10 @@ impl Outline for Program {
     }
 
     fn is_entry(&self, function: FunctionId) -> bool {
-        self.method_of(function).is_some_and(|method| method.member == self.entry.member)
+        self.method_of(function).is_some_and(|method| {
+            let is_in_lifecycle = self.test.as_ref().is_some_and(|plan| plan.calls(method.member));
+            method.member == self.entry.member || is_in_lifecycle
+        })
     }
 
     fn defer_arguments(&self) {

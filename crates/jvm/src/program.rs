@@ -9,6 +9,7 @@ use crate::{
     ids::{Body, Global, TypeKey},
     load::{LoadError, Loader},
     strict::StrictFunction,
+    testing::Plan,
 };
 use allpaths_frontend::Property;
 use allpaths_ir::{
@@ -27,8 +28,11 @@ use std::{
 use thread_local::ThreadLocal;
 
 pub struct Program {
-    pub(crate) classes: Classes,
+    /// The tests of a suite share them.
+    pub(crate) classes: Arc<Classes>,
     pub(crate) entry: &'static Method,
+    /// How the entry is run, if it is a test.
+    pub(crate) test: Option<Plan>,
     pub(crate) property: Property,
     pub(crate) optimise: Optimise,
     /// Whether an array may hold the marks of `Elements.java`.
@@ -58,12 +62,24 @@ impl Program {
                 .method(entry.member)
                 .map_err(|error| LoadError::Other(error.to_string()))?;
         }
+        Ok(Program::starting_at(classes.into(), entry, config))
+    }
+
+    pub(crate) fn of_test(classes: Arc<Classes>, plan: Plan, config: &Config) -> Program {
+        let program = Program::starting_at(classes, plan.test.method, config);
+        let has_unmade_elements = program.has_unmade_elements && plan.has_inputs();
+        Program { test: Some(plan), has_unmade_elements, ..program }
+    }
+
+    fn starting_at(classes: Arc<Classes>, entry: &'static Method, config: &Config) -> Program {
+        let (property, optimise) = (config.property, config.optimise);
         let has_unmade_elements = takes_array_of_objects(entry, property);
         let (defers_arguments, bodies, globals, types, selectors, files, texts, natives, selected) =
             Default::default();
-        Ok(Program {
+        Program {
             classes,
             entry,
+            test: None,
             property,
             optimise,
             has_unmade_elements,
@@ -76,11 +92,11 @@ impl Program {
             texts,
             natives,
             selected,
-        })
+        }
     }
 
     pub(crate) fn starts_at_main(&self) -> bool {
-        entry::is_main(self.entry)
+        self.test.is_none() && entry::is_main(self.entry)
     }
 
     pub(crate) fn defers_arguments(&self) -> bool {

@@ -23,6 +23,10 @@ pub fn check(
             Err(InputError::Invalid(cause)) => Outcome::unknown(Reason::Unsupported(cause)),
             Err(_) => Outcome::unknown(Reason::Interrupted),
         },
+        Entries::Tests { suite, enabled, .. } => match suite.program(enabled[index]) {
+            Ok(program) => outcome_of(search(&program, Loops::Cut)),
+            Err(cause) => Outcome::unknown(Reason::Unsupported(cause)),
+        },
     };
     (outcome, Loops::Cut)
 }

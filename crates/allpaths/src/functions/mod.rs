@@ -1,4 +1,4 @@
-//! Verifies a program's functions one at a time, for contracts and for `--all-functions`.
+//! Verifies a program's functions one at a time, for contracts, `--all-functions` and `--tests`.
 
 mod cache;
 mod check;
@@ -6,11 +6,11 @@ mod workers;
 
 use crate::{
     limits::Limit,
-    outcome::{Cause, Evidence, Function, Outcome},
+    outcome::{Cause, Evidence, Function, Note, Outcome},
     request::Request,
     threads,
 };
-use allpaths_machine::{Counterexample, Reason};
+use allpaths_machine::{Counterexample, Reason, Topic};
 use anyhow::Result;
 use std::sync::Arc;
 use workers::Work;
@@ -39,7 +39,15 @@ pub fn verify(request: &Request) -> Result<Outcome> {
         reasons.extend(outcome.reasons.first().map(|reason| reason.of_part(name)));
     }
     let mut whole = Outcome::join(functions.iter().map(|function| &function.outcome), reasons);
-    if inputs.entry.is_none() && !unreached.is_empty() {
+    if inputs.tests {
+        whole.notes.extend(unreached.iter().map(|name| Note {
+            topic: Topic::Unchecked,
+            kind: None,
+            message: format!("{name} is disabled"),
+            location: None,
+            source: None,
+        }));
+    } else if inputs.entry.is_none() && !unreached.is_empty() {
         let names = unreached.join(", ");
         let sentence = format!("What has no contract and no verified caller is not used: {names}.");
         whole.assumptions.push(sentence);

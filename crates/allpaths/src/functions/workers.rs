@@ -99,6 +99,9 @@ impl Work {
                 .then(|| Cache::open(&self.request.inputs.paths, &self.request.options.checks))
                 .flatten();
         }
+        if let Entries::Tests { disabled, .. } = &entries {
+            shared.unreached = disabled.clone();
+        }
         for (index, Listed { name, position, has_contract, digest }) in
             shared.listed.iter().cloned().enumerate()
         {
@@ -115,6 +118,7 @@ impl Work {
                 name,
                 location: position.map(Into::into),
                 has_contract,
+                is_test: self.request.inputs.tests,
                 is_cached,
                 outcome: cached
                     .map_or_else(|| Outcome::unknown(Reason::Interrupted), Outcome::cached),

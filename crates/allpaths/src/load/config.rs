@@ -46,11 +46,13 @@ pub fn java_config(
     optimise: Optimise,
     supervision: Arc<Supervision>,
 ) -> allpaths_jvm::Config {
-    let Inputs { classpath, java_home, entry, .. } = inputs.clone();
+    let Inputs { classpath, sourcepath, javac_option, java_home, entry, .. } = inputs.clone();
     let property = inputs.property.unwrap_or_default();
     allpaths_jvm::Config {
         inputs: files,
         classpath,
+        sourcepath,
+        javac_options: javac_option,
         java_home,
         entry,
         property,

@@ -18,6 +18,12 @@ pub enum Entries {
         config: allpaths_jvm::Config,
         methods: Vec<String>,
     },
+    Tests {
+        suite: allpaths_jvm::Suite,
+        /// The places in the suite of the chosen tests, without those that are disabled.
+        enabled: Vec<usize>,
+        disabled: Vec<String>,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -27,6 +33,12 @@ pub struct Listed {
     pub has_contract: bool,
     /// Of all that its result depends on, if that is known.
     pub digest: Option<u128>,
+}
+
+impl Listed {
+    fn named(name: &str) -> Listed {
+        Listed { name: name.to_owned(), position: None, has_contract: false, digest: None }
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -51,6 +63,11 @@ impl Entries {
                 })?
                 .into(),
             ),
+            (SourceLanguage::Java, files) if inputs.tests => {
+                let suite =
+                    allpaths_jvm::tests(&java_config(inputs, files, optimise, supervision))?;
+                Entries::of_suite(suite, &Patterns(inputs.only.clone()))?
+            }
             (SourceLanguage::Java, files) => {
                 let config = java_config(inputs, files, optimise, supervision);
                 let mut methods = allpaths_jvm::public_methods(&config)?;
@@ -59,6 +76,19 @@ impl Entries {
                 Entries::Java { methods, config }
             }
         })
+    }
+
+    fn of_suite(suite: allpaths_jvm::Suite, only: &Patterns) -> Result<Entries, InputError> {
+        let names = suite.names();
+        let is_chosen = only.choose(&names)?;
+        let chosen = (0..names.len()).filter(|index| is_chosen[*index]);
+        let (disabled, enabled): (Vec<_>, Vec<_>) = chosen.partition(|it| suite.is_disabled(*it));
+        if enabled.is_empty() {
+            let problem = "there is nothing to verify: each of these tests is disabled";
+            return Err(InputError::Invalid(problem.into()));
+        }
+        let disabled = disabled.into_iter().map(|index| names[index].to_owned()).collect();
+        Ok(Entries::Tests { suite, enabled, disabled })
     }
 
     /// Never empty.
@@ -70,14 +100,10 @@ impl Entries {
                 };
                 functions.list().into_iter().map(listed).collect()
             }
-            Entries::Java { methods, .. } => {
-                let listed = |name: &String| Listed {
-                    name: name.clone(),
-                    position: None,
-                    has_contract: false,
-                    digest: None,
-                };
-                methods.iter().map(listed).collect()
+            Entries::Java { methods, .. } => methods.iter().map(|it| Listed::named(it)).collect(),
+            Entries::Tests { suite, enabled, .. } => {
+                let names = suite.names();
+                enabled.iter().map(|index| Listed::named(names[*index])).collect()
             }
         }
     }
@@ -101,6 +127,9 @@ impl Entries {
                 Box::new(functions.into_program())
             }
             Entries::Java { config, methods } => Box::new(load_method(&config, &methods[index])?),
+            Entries::Tests { suite, enabled, .. } => {
+                Box::new(suite.program(enabled[index]).map_err(InputError::Invalid)?)
+            }
         })
     }
 }

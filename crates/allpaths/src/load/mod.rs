@@ -66,6 +66,9 @@ pub fn is_by_function(inputs: &Inputs, sources: &Sources) -> Result<bool, InputE
     if language == SourceLanguage::Java && inputs.cbmc.is_on {
         return Err(InputError::Invalid("--cbmc is for C".into()));
     }
+    if language == SourceLanguage::C && inputs.tests {
+        return Err(InputError::Invalid("--tests is for Java".into()));
+    }
     let is_whole = inputs.ignore_contracts || inputs.cbmc.is_on || property != Property::Default;
     match files.iter().find(|file| file.extension().is_some_and(|extension| extension == "x")) {
         Some(file) if is_whole => {
@@ -75,7 +78,7 @@ pub fn is_by_function(inputs: &Inputs, sources: &Sources) -> Result<bool, InputE
                  plain C"
             )))
         }
-        _ if language == SourceLanguage::Java => Ok(inputs.all_functions),
+        _ if language == SourceLanguage::Java => Ok(inputs.all_functions || inputs.tests),
         _ if inputs.all_functions && is_whole => {
             Err(InputError::Invalid("--all-functions takes no --property for C".into()))
         }

@@ -222,6 +222,8 @@ pub struct Function {
     pub location: Option<Location>,
     #[serde(rename = "contract")]
     pub has_contract: bool,
+    #[serde(skip)]
+    pub is_test: bool,
     #[serde(rename = "cached")]
     pub is_cached: bool,
     #[serde(rename = "report")]

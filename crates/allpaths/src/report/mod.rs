@@ -2,6 +2,7 @@
 
 mod advice;
 pub mod html;
+mod junit;
 mod sarif;
 mod text;
 
@@ -28,6 +29,10 @@ pub struct Formats {
     #[arg(long, value_name = "FILE")]
     pub sarif: Option<PathBuf>,
 
+    /// Write the verdict of each test, function or harness as JUnit XML
+    #[arg(long, value_name = "FILE")]
+    pub junit_xml: Option<PathBuf>,
+
     /// Exit with 0 if the verdict is UNKNOWN, to hunt for bugs in CI
     #[arg(long)]
     pub allow_unknown: bool,
@@ -43,7 +48,10 @@ impl Formats {
     ) -> Result<ExitCode> {
         let printed = print(if self.json { outcome.to_json() } else { text(outcome) }.as_bytes());
         let sarif = self.sarif.iter().map(|path| save(path, &sarif::sarif(outcome)));
-        let errors = [printed].into_iter().chain(sarif).chain(others).filter_map(Result::err);
+        let junit =
+            self.junit_xml.iter().map(|path| save(path, &junit::xml(outcome, self.allow_unknown)));
+        let reports = sarif.chain(junit).chain(others);
+        let errors = [printed].into_iter().chain(reports).filter_map(Result::err);
         let failures = errors.map(|error| tell(&format!("error: {error:#}"))).count();
         Ok(ExitCode::from(if failures > 0 { BAD_INPUT } else { self.exit_status(outcome) }))
     }

@@ -35,7 +35,7 @@ fn run_program(mut args: Args) -> Result<ExitCode> {
         !(args.reports.needs_one_program() || args.shard.is_some())
             || !load::is_by_function(&args.inputs, &load::identify(&args.inputs)?)?,
         "--html, --witness, --emit-test and --shard need one whole program, with no contracts and \
-         no --all-functions"
+         no --all-functions or --tests"
     );
     let request = args.request();
     if args.trace {

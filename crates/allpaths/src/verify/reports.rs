@@ -42,6 +42,7 @@ impl Reports {
     pub fn ensure_distinct(&self) -> Result<()> {
         ensure_distinct(&[
             ("--sarif", &self.formats.sarif),
+            ("--junit-xml", &self.formats.junit_xml),
             ("--html", &self.html),
             ("--witness", &self.witness),
             ("--emit-test", &self.emit_test),

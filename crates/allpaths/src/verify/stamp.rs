@@ -40,12 +40,21 @@ pub fn stamp(shard: Shard, sources: Option<&str>, finished: bool) -> Result<Stam
 /// Leaves out where the files lie, which may differ between machines. `text` is a digest of what
 /// was found there.
 pub fn describe_program(text: u64, inputs: &Inputs) -> String {
-    let (paths, include_dirs, classpath, java_home) = Default::default();
+    let (paths, include_dirs, classpath, sourcepath, java_home) = Default::default();
     let compiler = inputs.compiler.clone().without_paths();
     let cbmc = inputs.cbmc.clone().without_folders();
     format!(
         "{text} {:?}",
-        Inputs { paths, include_dirs, compiler, cbmc, classpath, java_home, ..inputs.clone() }
+        Inputs {
+            paths,
+            include_dirs,
+            compiler,
+            cbmc,
+            classpath,
+            sourcepath,
+            java_home,
+            ..inputs.clone()
+        }
     )
 }
 

@@ -2,8 +2,10 @@
 //!
 //! These use the JDK that allpaths finds. Set `JAVA_HOME` to try another.
 
+mod builds;
 mod differential;
 mod entries;
+mod frameworks;
 mod inputs;
 mod limits;
 mod models;

@@ -146,6 +146,8 @@ fn threads_share_a_java_program() {
     let config = allpaths_jvm::Config {
         inputs: vec![project.0.path().join("Main.java")],
         classpath: Vec::new(),
+        sourcepath: Vec::new(),
+        javac_options: Vec::new(),
         java_home: None,
         entry: None,
         property: Property::Default,

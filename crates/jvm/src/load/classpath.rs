@@ -3,7 +3,7 @@
 use super::{LoadError, cache::Key, class_file::Found, jar::Jar};
 use std::{
     fs::{self, File},
-    io::Read,
+    io::{self, Read},
     path::{Path, PathBuf},
     sync::atomic::{AtomicUsize, Ordering::Relaxed},
 };
@@ -56,7 +56,7 @@ impl ClassPath {
         Ok(classpath)
     }
 
-    /// What a jar's manifest adds comes right after that jar.
+    /// What a jar holds, or its manifest adds, comes right after that jar.
     fn add(&mut self, path: &Path, release: u16) -> Result<(), LoadError> {
         let canonical = path.canonicalize().map_err(LoadError::io(path))?;
         if self.entries.iter().any(|entry| entry.canonical == canonical) {
@@ -64,7 +64,12 @@ impl ClassPath {
         }
         let jar = if path.is_dir() { None } else { Some(Jar::open(path, release)?) };
         let named = jar.as_ref().map(|jar| jar.manifest.class_path(path)).unwrap_or_default();
+        let libraries = jar.as_ref().map(|jar| jar.libraries(&canonical, release));
         self.entries.push(Entry { path: path.to_owned(), canonical, jar });
+        for library in libraries.into_iter().flatten() {
+            let (path, jar) = library?;
+            self.entries.push(Entry { canonical: path.clone(), path, jar: Some(jar) });
+        }
         // Libraries often name jars that they can do without.
         named.iter().filter(|path| path.exists()).for_each(|path| self.add_or_skip(path, release));
         Ok(())
@@ -76,15 +81,32 @@ impl ClassPath {
         }
     }
 
-    pub fn paths(&self) -> Vec<&Path> {
-        self.entries.iter().map(|entry| entry.path.as_path()).collect()
+    /// Absolute paths for javac. What it could not find is unpacked below `scratch`.
+    pub fn on_disk(&self, scratch: &Path) -> io::Result<Vec<PathBuf>> {
+        let mut paths = Vec::new();
+        for Entry { path, jar, .. } in &self.entries {
+            match jar {
+                Some(jar) if !jar.is_plain() => {
+                    let folder = scratch.join(paths.len().to_string());
+                    jar.unpack(&folder, LARGEST_CLASS)?;
+                    paths.push(folder);
+                }
+                _ => paths.push(std::path::absolute(path)?),
+            }
+        }
+        Ok(paths)
+    }
+
+    /// Each entry's canonical path, and its jar if it is no folder.
+    pub fn roots(&self) -> impl Iterator<Item = (&Path, Option<&Jar>)> {
+        self.entries.iter().map(|entry| (&*entry.canonical, entry.jar.as_ref()))
     }
 
     /// Adds the content of every class.
     pub fn add_to(&self, key: &mut Key) -> Result<(), LoadError> {
         for Entry { path, jar, .. } in &self.entries {
             if let Some(jar) = jar {
-                key.add(jar.directory(path).map_err(LoadError::io(path))?);
+                key.add(&jar.directory);
                 continue;
             }
             for class in files(path, usize::MAX, &["class"])? {

@@ -4,10 +4,11 @@ use super::{
     LoadError, cache,
     class_file::Found,
     classpath::ClassPath,
+    jar::Jar,
     javac::{self, Source},
     jdk::Jdk,
 };
-use allpaths_frontend::Supervision;
+use crate::config::Config;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::{
     ffi::OsStr,
@@ -17,6 +18,7 @@ use std::{
 
 /// The place of a class that javac has just made.
 const COMPILED: &str = "the sources";
+const PROCESSORS: &str = "META-INF/services/javax.annotation.processing.Processor";
 const BYTE_ORDER_MARK: &[u8] = b"\xEF\xBB\xBF";
 
 #[derive(Default)]
@@ -91,15 +93,18 @@ impl Inputs {
         &mut self,
         jdk: &Jdk,
         classpath: &ClassPath,
-        supervision: &Supervision,
+        config: &Config,
     ) -> Result<(), LoadError> {
         if self.sources.is_empty() {
             return Ok(());
         }
         let mut key = javac::key(jdk, &self.sources);
+        let options = &config.javac_options;
+        options.iter().for_each(|option| key.add(option));
         classpath.add_to(&mut key)?;
         let compiled = cache::cached(&key, || {
-            javac::compile(jdk, &self.sources, &classpath.paths(), supervision)
+            javac::compile(jdk, &self.sources, classpath, options, &config.supervision)
+                .map_err(|error| with_note_on_processors(error, classpath, options))
         })?;
         for (name, bytes) in compiled {
             let stale =
@@ -128,5 +133,27 @@ impl Inputs {
             .filter(|path| path.ends_with(relative))
             .min_by_key(|path| path.components().count());
         in_package.or_else(|| paths().find(|path| path.file_name() == relative.file_name()))
+    }
+}
+
+/// Sources that need an annotation processor, such as Lombok, compile only with it.
+fn with_note_on_processors(
+    error: LoadError,
+    classpath: &ClassPath,
+    options: &[String],
+) -> LoadError {
+    let has_processor = |jar: &Jar| matches!(jar.read(PROCESSORS, 0), Ok(Some(_)));
+    let processor = classpath.roots().find(|(_, jar)| jar.is_some_and(has_processor));
+    match (error, processor) {
+        (LoadError::Other(log), Some((path, _)))
+            if !options.iter().any(|it| it.starts_with("-proc")) =>
+        {
+            LoadError::Other(format!(
+                "{log}\nnote: {} has an annotation processor, which was not run. If the sources \
+                 need it, verify the classes that your build makes.",
+                path.display()
+            ))
+        }
+        (error, _) => error,
     }
 }

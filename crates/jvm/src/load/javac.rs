@@ -4,6 +4,7 @@
 use super::{
     LoadError,
     cache::{Compiled, Key},
+    classpath::ClassPath,
     jdk::Jdk,
 };
 use allpaths_frontend::Supervision;
@@ -20,10 +21,18 @@ use std::{
 use wait_timeout::ChildExt;
 use walkdir::WalkDir;
 
-/// Found by javac only where the user has no class of that name, and never part of its output.
-const VERIFIER: (&str, &str) = (
-    "supplied/org/sosy_lab/sv_benchmarks/Verifier.java",
-    include_str!("../../java/org/sosy_lab/sv_benchmarks/Verifier.java"),
+/// The path and the text of each source that a harness may use. javac finds them only where the
+/// user has no class of that name, and they are never part of its output.
+pub const SUPPLIED_SOURCES: [(&str, &str); 2] = [
+    (
+        "org/sosy_lab/sv_benchmarks/Verifier.java",
+        include_str!("../../java/org/sosy_lab/sv_benchmarks/Verifier.java"),
+    ),
+    OBJECT_FACTORY,
+];
+pub(super) const OBJECT_FACTORY: (&str, &str) = (
+    "org/sosy_lab/sv_benchmarks/ObjectFactory.java",
+    include_str!("../../java/org/sosy_lab/sv_benchmarks/ObjectFactory.java"),
 );
 const OPTIONS: &[&str] =
     &["-g", "-encoding", "UTF-8", "-proc:none", "-implicit:none", "-nowarn", "-Xprefer:source"];
@@ -58,7 +67,7 @@ pub(super) fn key(jdk: &Jdk, sources: &[Source]) -> Key {
     let mut key = Key::default();
     key.add(&jdk.description);
     key.add(OPTIONS.join(" "));
-    key.add(VERIFIER.1);
+    SUPPLIED_SOURCES.iter().for_each(|source| key.add(source.1));
     files.iter().flatten().for_each(|part| key.add(part));
     key
 }
@@ -66,17 +75,15 @@ pub(super) fn key(jdk: &Jdk, sources: &[Source]) -> Key {
 pub(super) fn compile(
     jdk: &Jdk,
     sources: &[Source],
-    classpath: &[&Path],
+    classpath: &ClassPath,
+    options: &[String],
     supervision: &Supervision,
 ) -> Result<Compiled, LoadError> {
     let scratch = tempfile::tempdir().map_err(LoadError::io(&env::temp_dir()))?;
     let (folder, in_scratch) = (scratch.path(), LoadError::io(scratch.path()));
-    let copies = copy_sources(folder, sources).map_err(&in_scratch)?;
-    let absolute = classpath
-        .iter()
-        .map(std::path::absolute)
-        .collect::<io::Result<Vec<_>>>()
-        .map_err(&in_scratch)?;
+    let is_utf8 = !options.iter().any(|option| option == "-encoding");
+    let copies = copy_sources(folder, sources, is_utf8).map_err(&in_scratch)?;
+    let absolute = classpath.on_disk(&folder.join("unpacked")).map_err(&in_scratch)?;
     let classpath =
         env::join_paths(absolute.iter().chain([&folder.join("classes")])).map_err(|error| {
             LoadError::Other(format!("the class path cannot be passed to javac: {error}"))
@@ -89,6 +96,7 @@ pub(super) fn compile(
         .env_remove("JDK_JAVAC_OPTIONS")
         .args(JVM_OPTIONS)
         .args(OPTIONS)
+        .args(options)
         .args(["-d", "classes", "-sourcepath", "supplied", "@sources", "-classpath"])
         .arg(classpath)
         .stdin(Stdio::null())
@@ -161,18 +169,24 @@ fn as_utf8(text: &[u8]) -> String {
 }
 
 /// Gives each source a folder of its own, and lists them in the file `sources`.
-fn copy_sources(folder: &Path, sources: &[Source]) -> io::Result<Vec<String>> {
+fn copy_sources(folder: &Path, sources: &[Source], is_utf8: bool) -> io::Result<Vec<String>> {
     let write = |relative: &str, text: &[u8]| {
         let path = folder.join(relative);
         fs::create_dir_all(path.parent().unwrap_or(folder))?;
         fs::write(path, text)
     };
     fs::create_dir(folder.join("classes"))?;
-    write(VERIFIER.0, VERIFIER.1.as_bytes())?;
+    for (path, text) in SUPPLIED_SOURCES {
+        write(&format!("supplied/{path}"), text.as_bytes())?;
+    }
     let (mut copies, mut list) = (Vec::new(), String::new());
     for (index, source) in sources.iter().enumerate() {
         let copy = format!("source-{index}/{}", String::from_utf8_lossy(source.file_name()));
-        write(&copy, as_utf8(&source.text).as_bytes())?;
+        if is_utf8 {
+            write(&copy, as_utf8(&source.text).as_bytes())?;
+        } else {
+            write(&copy, &source.text)?;
+        }
         list += &format!("\"{}\"\n", copy.replace('\\', "\\\\").replace('"', "\\\""));
         copies.push(copy);
     }

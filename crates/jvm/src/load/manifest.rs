@@ -9,6 +9,8 @@ pub(super) const PATH: &str = "META-INF/MANIFEST.MF";
 pub(super) struct Manifest {
     /// A binary name.
     pub main_class: Option<String>,
+    /// Where Spring Boot's launcher, which is then the main class, goes on.
+    start_class: Option<String>,
     pub is_multi_release: bool,
     /// URLs, relative to the jar.
     class_path: Vec<String>,
@@ -22,6 +24,7 @@ impl Manifest {
             let Some((name, value)) = header.split_once(": ") else { continue };
             match &*name.to_ascii_lowercase() {
                 "main-class" => manifest.main_class = Some(value.trim().replace('.', "/")),
+                "start-class" => manifest.start_class = Some(value.trim().replace('.', "/")),
                 "multi-release" => manifest.is_multi_release = value.eq_ignore_ascii_case("true"),
                 "class-path" => {
                     manifest.class_path =
@@ -29,6 +32,10 @@ impl Manifest {
                 }
                 _ => {}
             }
+        }
+        let launcher = manifest.main_class.as_ref();
+        if launcher.is_some_and(|class| class.starts_with("org/springframework/boot/loader/")) {
+            manifest.main_class = manifest.start_class.take();
         }
         manifest
     }

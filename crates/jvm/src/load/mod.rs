@@ -14,9 +14,11 @@ mod jdk;
 mod manifest;
 mod models;
 mod pool;
+mod resources;
 
 pub(crate) use class_file::Parsed;
 pub(crate) use error::LoadError;
+pub use javac::SUPPLIED_SOURCES;
 
 use crate::{config::Config, descriptor};
 use classpath::ClassPath;
@@ -42,6 +44,7 @@ pub(crate) struct Loader {
     models: Models,
     inputs: Inputs,
     classpath: ClassPath,
+    sourcepath: Vec<PathBuf>,
 }
 
 impl Loader {
@@ -49,8 +52,9 @@ impl Loader {
         let mut inputs = Inputs::gather(&config.inputs)?;
         let jdk = Jdk::find(config.java_home.as_deref())?;
         let classpath = ClassPath::open(&inputs.classpath(), &config.classpath, jdk.release)?;
-        inputs.compile(&jdk, &classpath, &config.supervision)?;
-        Ok(Loader { models: Models::load(&jdk, &config.supervision)?, jdk, inputs, classpath })
+        inputs.compile(&jdk, &classpath, config)?;
+        let models = Models::load(&jdk, &config.supervision)?;
+        Ok(Loader { jdk, models, inputs, classpath, sourcepath: config.sourcepath.clone() })
     }
 
     /// The class with this binary name, such as `java/lang/String`.
@@ -164,8 +168,9 @@ impl Loader {
         key.digest()
     }
 
-    /// The input that a class was compiled from, given its package's folder and its `SourceFile`.
-    pub fn source(&self, relative: &Path) -> Option<&PathBuf> {
-        self.inputs.source(relative)
+    /// The source that a class was compiled from, given its package's folder and its `SourceFile`.
+    pub fn source(&self, relative: &Path) -> Option<PathBuf> {
+        let mut listed = self.sourcepath.iter().map(|folder| folder.join(relative));
+        listed.find(|path| path.is_file()).or_else(|| self.inputs.source(relative).cloned())
     }
 }

@@ -8,6 +8,7 @@ use super::{
     LoadError,
     cache::{self, Compiled},
     class_file::Found,
+    classpath::ClassPath,
     javac::{self, Source},
     jdk::Jdk,
     pool,
@@ -28,6 +29,7 @@ macro_rules! sources {
 }
 
 const SOURCES: &[(&str, &str)] = &sources!(
+    "Domain" "FuzzedData" "TestRows" "Tests"
     "Basics" "Bytecodes" "Chance" "Clock" "Console" "Doubts" "Earlier" "Elements" "Engine"
     "Environment" "Faults" "Files" "Handles" "Locales" "Mathematics" "Members" "Numbers" "Orders"
     "Reflection" "Settings" "Streams" "Strings" "Systems" "Text" "Threads" "Unsafes"
@@ -41,10 +43,12 @@ impl Models {
     pub fn load(jdk: &Jdk, supervision: &Supervision) -> Result<Models, LoadError> {
         let sources: Vec<_> = SOURCES
             .iter()
+            // A harness implements it, and is compiled without it.
+            .chain([&javac::OBJECT_FACTORY])
             .map(|&(name, text)| Source { path: name.into(), text: text.into() })
             .collect();
         let compile = || {
-            Ok(javac::compile(jdk, &sources, &[], supervision)?
+            Ok(javac::compile(jdk, &sources, &ClassPath::default(), &[], supervision)?
                 .into_iter()
                 .map(rename_patches)
                 .collect())

@@ -1,6 +1,6 @@
 //! Chooses how a function is lowered, by what it is made from.
 
-use super::{bytecode, entry, records, synthetic};
+use super::{bytecode, entry, records, synthetic, test};
 use crate::{
     classes::{Code, Linked},
     ids::Body,
@@ -10,7 +10,9 @@ use allpaths_ir::Function;
 
 pub(crate) fn lower(program: &Program, body: Body) -> Linked<Function> {
     let lowering = match body {
+        Body::Entry if let Some(plan) = &program.test => test::lower(program, plan)?,
         Body::Entry => entry::lower(program)?,
+        Body::AbortedTest => test::aborted(program)?,
         Body::Maker(placeholder) => placeholder.maker(program)?,
         Body::Initialiser(class) => synthetic::initialiser(program, program.classes.get(class)?)?,
         Body::Reflected { class, member, has_arguments } => {

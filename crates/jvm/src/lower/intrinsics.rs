@@ -19,6 +19,8 @@ use allpaths_ir::{BinaryOp, CompareOp, FloatUnaryOp, InputInfo, InputSource, Ins
 use std::sync::Arc;
 
 const VERIFIER: Name = "org/sosy_lab/sv_benchmarks/Verifier";
+const CREATE_OBJECT: Member =
+    Member::new("org/sosy_lab/sv_benchmarks/ObjectFactory", "createObject", "()Ljava/lang/Object;");
 const ENGINE: Name = "allpaths/model/Engine";
 const IS_TRUE: Test = Test(Relation::Ne, Sides::Zero);
 
@@ -34,6 +36,10 @@ impl Lowering<'_> {
         let (result, is_static) = (descriptor::result(descriptor), dispatch == Dispatch::Static);
         match (class, name) {
             (VERIFIER | ENGINE, "assume") if descriptor == "(Z)V" => self.assume()?,
+            (VERIFIER, "nondetObject") if is_static && arguments == 2 => {
+                self.keep_top_at(self.below(2)?);
+                self.invoke(Dispatch::Virtual, CREATE_OBJECT)?;
+            }
             (VERIFIER, _) if name.starts_with("nondet") && is_static => {
                 if arguments > 0
                     || (descriptor::primitive(result).is_none() && result != descriptor::STRING)
@@ -164,10 +170,10 @@ impl Lowering<'_> {
             }
             _ if name.starts_with("input") && arguments == 1 => {
                 let label = self.take_literal(1)?;
-                let source = if name == "inputFailure" {
-                    InputSource::EnvironmentFailure
-                } else {
-                    InputSource::Environment
+                let source = match name {
+                    "inputFailure" => InputSource::EnvironmentFailure,
+                    "inputCase" => InputSource::Case,
+                    _ => InputSource::Environment,
                 };
                 self.input(label.into(), result, source)?;
             }

@@ -22,6 +22,9 @@ mod placeholders;
 mod records;
 mod stack;
 mod synthetic;
+mod test;
+mod test_arguments;
+mod test_calls;
 
 pub(crate) use function::lower;
 

@@ -8,10 +8,11 @@ use crate::{
     program::{Call, Program},
 };
 use allpaths_frontend::Property;
-use allpaths_ir::Value;
+use allpaths_ir::{Value, Width};
 use allpaths_machine::{Effect, Fault, Machine, Step, Stop, Violation, ViolationKind};
 
 const GUESS: Member = Member::new("allpaths/model/Doubts", "guess", descriptor::STRING);
+const INVOCATION: Member = Member::new("allpaths/model/TestRows", "number", "I");
 
 impl Program {
     pub(super) fn model_call(
@@ -83,6 +84,9 @@ impl Program {
         if !cause.is_null() && cause != exception {
             message += &format!(", caused by {}{}", call.name_of(cause)?, call.detail(cause)?);
         }
+        if let Some(number @ 1..) = call.model_static(INVOCATION)?.as_number() {
+            message += &format!(" (invocation {number})");
+        }
         let kind = if is_assertion { ViolationKind::ASSERTION } else { ViolationKind::EXCEPTION };
         // As in a stack trace, the place is where the exception was made: a `finally` throws it
         // again elsewhere.
@@ -95,10 +99,18 @@ impl Program {
 impl Call<'_, '_> {
     /// What `Doubts.java` says that this path has guessed.
     fn guess(&mut self) -> Step<Option<String>> {
-        let field = self.program.classes.field(GUESS)?;
-        let statics = self.program.reference(Global::Statics(self.program.classes.id(GUESS.class)));
-        let guess = self.machine.get_slot(statics, field.slot)?;
-        let units = if guess.is_null() { None } else { self.known_units(guess)? };
+        let guess = self.model_static(GUESS)?;
+        self.known_text(guess)
+    }
+
+    fn model_static(&mut self, member: Member) -> Step<Value> {
+        let (classes, field) = (&self.program.classes, self.program.classes.field(member)?);
+        let statics = self.program.reference(Global::Statics(classes.id(member.class)));
+        self.machine.get_slot(statics, field.slot)
+    }
+
+    fn known_text(&mut self, string: Value) -> Step<Option<String>> {
+        let units = if string.is_null() { None } else { self.known_units(string)? };
         Ok(units.map(|units| String::from_utf16_lossy(&units)))
     }
 
@@ -117,7 +129,39 @@ impl Call<'_, '_> {
     /// A colon and the message, if there is a known one.
     fn detail(&mut self, exception: Value) -> Step<String> {
         let message = self.throwable_field(exception, "detailMessage")?;
-        let units = if message.is_null() { None } else { self.known_units(message)? };
-        Ok(units.map(|units| format!(": {}", String::from_utf16_lossy(&units))).unwrap_or_default())
+        let parts = [self.known_text(message)?, self.junit_detail(exception)?];
+        let parts = parts.iter().flatten().map(|part| part.trim()).filter(|part| !part.is_empty());
+        // AssertJ and Hamcrest spread a message over lines, and a report gives it one.
+        let lines = |part: &str| part.lines().map(str::trim).collect::<Vec<_>>().join(" ");
+        Ok(parts.map(|part| format!(": {}", lines(part))).collect())
+    }
+
+    /// What JUnit keeps out of a message until that is asked for.
+    fn junit_detail(&mut self, exception: Value) -> Step<Option<String>> {
+        let class = self.class_of(exception)?;
+        match self.program.classes.name(class) {
+            "org/junit/ComparisonFailure" | "junit/framework/ComparisonFailure" => {
+                let expected = self.own_field(exception, "fExpected")?;
+                let actual = self.own_field(exception, "fActual")?;
+                let sides = self.known_text(expected)?.zip(self.known_text(actual)?);
+                Ok(sides
+                    .map(|(expected, actual)| format!("expected:<{expected}> but was:<{actual}>")))
+            }
+            "org/opentest4j/MultipleFailuresError" => {
+                let failures = self.own_field(exception, "failures")?;
+                if self.own_field(failures, "size")?.as_number().is_none_or(|size| size == 0) {
+                    return Ok(None);
+                }
+                let elements = self.own_field(failures, "elementData")?;
+                let first = self.machine.get_element(elements, Value::int(Width::W32, 0))?;
+                Ok(Some(self.name_of(first)? + &self.detail(first)?))
+            }
+            _ => Ok(None),
+        }
+    }
+
+    fn own_field(&mut self, object: Value, name: &str) -> Step<Value> {
+        let class = self.program.classes.get(self.class_of(object)?)?;
+        self.machine.get_slot(object, known_slot(class, name)?)
     }
 }

@@ -92,6 +92,10 @@ public final class Verifier {
         return Double.longBitsToDouble(nondetLong());
     }
 
+    public static <T> T nondetObject(Class<T> type, ObjectFactory<T> factory) {
+        return factory.createObject();
+    }
+
     public static String nondetString() {
         char[] text = new char[nondetInt()];
         for (int index = 0; index < text.length; index++) {

@@ -13,6 +13,7 @@ use anyhow::{Context, Result};
 use std::path::{Path, PathBuf};
 
 const VERIFIER: &str = "org/sosy_lab/sv_benchmarks/Verifier.java";
+const OBJECT_FACTORY: &str = "org/sosy_lab/sv_benchmarks/ObjectFactory.java";
 /// A string constant has at most 65,535 bytes (JVMS 4.4.7).
 const LINES_IN_A_BLOCK: usize = 400;
 /// For a JUnit test of anything but a `hang`.
@@ -62,6 +63,7 @@ pub(super) fn write(case: &Case) -> Result<Test> {
     ];
     let mut sources = sources(case)?;
     sources.push(case.write(VERIFIER, &fill(include_str!("Verifier.java"), &values))?);
+    sources.push(case.write(OBJECT_FACTORY, include_str!("ObjectFactory.java"))?);
     sources.push(
         case.write("AllpathsReplay.java", &fill(include_str!("AllpathsReplay.java"), &values))?,
     );
@@ -117,7 +119,8 @@ fn sources(case: &Case) -> Result<Vec<PathBuf>> {
         let text = String::from_utf8_lossy(&bytes);
         let (text, name) =
             (text.trim_start_matches('\u{feff}'), path.file_name().unwrap_or_default());
-        if name == "Verifier.java" && text.contains("org.sosy_lab.sv_benchmarks;") {
+        let is_supplied = name == "Verifier.java" || name == "ObjectFactory.java";
+        if is_supplied && text.contains("org.sosy_lab.sv_benchmarks;") {
             continue;
         }
         sources.push(if text.as_bytes() == bytes {

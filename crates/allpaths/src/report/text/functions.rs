@@ -33,7 +33,8 @@ pub(super) fn functions(whole: &Outcome) -> Vec<String> {
     lines.extend(notes(&whole.notes));
     lines.extend(only_property(whole));
     let safe = functions.iter().filter(|function| function.outcome.is_safe()).count();
-    lines.push(format!("Safe functions: {safe} of {}, {:.2} s", functions.len(), seconds(whole)));
+    let noun = if functions.iter().any(|it| it.is_test) { "tests" } else { "functions" };
+    lines.push(format!("Safe {noun}: {safe} of {}, {:.2} s", functions.len(), seconds(whole)));
     lines
 }
 
@@ -66,7 +67,9 @@ fn one_to_a_line(whole: &Outcome) -> Vec<String> {
 
 fn by_verdict(functions: &[Function]) -> Vec<String> {
     let (mut groups, mut reasons) = (<[Vec<&str>; 4]>::default(), BTreeMap::<_, Vec<&str>>::new());
-    for Function { name, outcome, .. } in functions {
+    // Nobody looks for the name of a test that passes.
+    let listed = functions.iter().filter(|it| !it.is_test || !it.outcome.is_safe());
+    for Function { name, outcome, .. } in listed {
         match (outcome.verdict, outcome.reasons.first()) {
             (Verdict::Violation, _) => groups[0].push(name),
             (_, None) => groups[1].push(name),

@@ -15,6 +15,7 @@ const LETTERS: [(&str, &str); 3] = [("include", "-I"), ("define", "-D"), ("undef
 const PATHS: &[&str] = &[
     "include",
     "classpath",
+    "sourcepath",
     "java-home",
     "baseline",
     "iquote",
@@ -26,8 +27,8 @@ const PATHS: &[&str] = &[
     "remove-from",
 ];
 /// These say what to do with the verdict, or with the whole project.
-const ONLY_ON_THE_COMMAND_LINE: [&str; 8] =
-    ["json", "sarif", "html", "witness", "emit-test", "shard", "harness", "help"];
+const ONLY_ON_THE_COMMAND_LINE: [&str; 9] =
+    ["json", "sarif", "junit-xml", "html", "witness", "emit-test", "shard", "harness", "help"];
 
 pub struct Harness {
     pub name: String,
@@ -108,8 +109,8 @@ fn options(table: Table, folder: &Path, verify: &clap::Command) -> Result<Vec<Os
             );
         } else {
             let texts = texts(&key, value)?;
-            for text in texts.iter().flat_map(|text| text.split(|c| c == ':' && key == "classpath"))
-            {
+            let is_list = matches!(&*key, "classpath" | "sourcepath");
+            for text in texts.iter().flat_map(|text| text.split(|c| c == ':' && is_list)) {
                 let is_path =
                     PATHS.contains(&key.as_str()) || (key == "property" && text.ends_with(".prp"));
                 let value = if is_path { folder.join(text).into_os_string() } else { text.into() };

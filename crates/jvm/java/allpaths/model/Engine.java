@@ -80,9 +80,24 @@ final class Engine {
     /** Whether a request fails. A failure does not count as a way out of a loop that hangs. */
     static native boolean inputFailure(String name);
 
+    /** Whether what the name states is so. A report names it only then. */
+    static native boolean inputCase(String name);
+
     static native int inputInt(String name);
 
     static native long inputLong(String name);
+
+    static native float inputFloat(String name);
+
+    static native double inputDouble(String name);
+
+    static native byte[] inputBytes(String name);
+
+    static native short[] inputShorts(String name);
+
+    static native int[] inputInts(String name);
+
+    static native long[] inputLongs(String name);
 
     static native String inputString(String name);
 

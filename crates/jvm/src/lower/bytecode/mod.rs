@@ -10,6 +10,7 @@ use crate::{
     descriptor::{self, REFERENCE},
     load::{Origin, Parsed},
     program::Program,
+    testing::is_library,
 };
 use allpaths_ir::{BinaryOp, Checks, Instr, Location, Optimise, Pc, Reg, Value, VariableId, Width};
 use cafebabe::{
@@ -38,6 +39,7 @@ struct Walk<'p> {
     parameters: usize,
     variables: Vec<(&'static LocalVariableEntry<'static>, Option<VariableId>)>,
     falls_through: bool,
+    is_in_test_library: bool,
     /// For the debugger, where there is no source to show.
     stops_at_each_instruction: bool,
 }
@@ -70,6 +72,7 @@ pub(super) fn lower<'p>(
         line: 0,
         column: 0,
     };
+    let is_in_test_library = is_library(&program.classes, method.member.class);
     let mut walk = Walk {
         lowering: Lowering::new(program, method.member, method.origin, locals.len(), location),
         file,
@@ -83,11 +86,13 @@ pub(super) fn lower<'p>(
         locals,
         variables: Vec::new(),
         falls_through: true,
+        is_in_test_library,
         stops_at_each_instruction: program.optimise == Optimise::No
             && method.origin == Origin::User
+            && !is_in_test_library
             && !program.has_source(location.file, code),
     };
-    if method.origin != Origin::User {
+    if method.origin != Origin::User || walk.is_in_test_library {
         walk.lowering.builder.mark_library();
     }
     walk.lowering.is_bytecode = true;

@@ -19,7 +19,9 @@ impl Walk<'_> {
         for attribute in &code.attributes {
             match &attribute.data {
                 // A report shows no frame that has no line.
-                AttributeData::LineNumberTable(lines) if self.lowering.origin != Origin::Model => {
+                AttributeData::LineNumberTable(lines)
+                    if self.lowering.origin != Origin::Model && !self.is_in_test_library =>
+                {
                     self.lines.extend(
                         lines.iter().map(|entry| {
                             (usize::from(entry.start_pc), u32::from(entry.line_number))

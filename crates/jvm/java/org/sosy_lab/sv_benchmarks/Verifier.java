@@ -1,28 +1,69 @@
 package org.sosy_lab.sv_benchmarks;
 
-/** The inputs of a program under verification. Each ranges over its whole type. */
+/**
+ * The inputs of a program under verification. Each ranges over its whole type.
+ *
+ * <p>allpaths ignores the bodies. On a JVM they abort the test that calls them, which JUnit reports as skipped.
+ */
 public final class Verifier {
     private Verifier() {}
 
     /** Drops the executions in which the condition is false. */
-    public static native void assume(boolean condition);
+    public static void assume(boolean condition) {
+        throw outsideTheVerifier();
+    }
 
-    public static native boolean nondetBoolean();
+    public static boolean nondetBoolean() {
+        throw outsideTheVerifier();
+    }
 
-    public static native byte nondetByte();
+    public static byte nondetByte() {
+        throw outsideTheVerifier();
+    }
 
-    public static native char nondetChar();
+    public static char nondetChar() {
+        throw outsideTheVerifier();
+    }
 
-    public static native short nondetShort();
+    public static short nondetShort() {
+        throw outsideTheVerifier();
+    }
 
-    public static native int nondetInt();
+    public static int nondetInt() {
+        throw outsideTheVerifier();
+    }
 
-    public static native long nondetLong();
+    public static long nondetLong() {
+        throw outsideTheVerifier();
+    }
 
-    public static native float nondetFloat();
+    public static float nondetFloat() {
+        throw outsideTheVerifier();
+    }
 
-    public static native double nondetDouble();
+    public static double nondetDouble() {
+        throw outsideTheVerifier();
+    }
 
     /** Any string, never null. */
-    public static native String nondetString();
+    public static String nondetString() {
+        throw outsideTheVerifier();
+    }
+
+    /** What the factory makes, from inputs of its own. */
+    public static <T> T nondetObject(Class<T> type, ObjectFactory<T> factory) {
+        return factory.createObject();
+    }
+
+    private static RuntimeException outsideTheVerifier() {
+        String message = "this code has inputs that only allpaths can give";
+        for (String name : new String[] {"org.junit.AssumptionViolatedException", "org.opentest4j.TestAbortedException"}) {
+            try {
+                return (RuntimeException) Class.forName(name).getConstructor(String.class).newInstance(message);
+            } catch (ReflectiveOperationException absent) {
+                continue;
+            }
+        }
+        return new UnsupportedOperationException(message);
+    }
 }

@@ -1,0 +1,87 @@
+import net.jqwik.api.*;
+import net.jqwik.api.constraints.*;
+import net.jqwik.api.lifecycle.*;
+
+class Properties {
+    enum Colour { RED, GREEN }
+
+    private int tries;
+    private int fresh;
+
+    @BeforeTry
+    void reset() {
+        fresh = 1;
+    }
+
+    @Property
+    boolean failsByItsResult(@ForAll int number) {
+        return Math.abs(number) >= 0; // failsByItsResult
+    }
+
+    @Property
+    boolean passesInItsRange(@ForAll @IntRange(max = 100) int percent, @ForAll @Positive long count) {
+        return percent * 255 / 100 <= 255 && percent >= 0 && count > 0;
+    }
+
+    @Property
+    void failsAtTheEndOfItsRange(@ForAll @IntRange(min = 5, max = 77777) Integer number) {
+        assert number != 77777; // failsAtTheEndOfItsRange
+    }
+
+    @Property
+    boolean passesUnderAnAssumption(@ForAll int number) {
+        Assume.that(number != Integer.MIN_VALUE);
+        return Math.abs(number) >= 0;
+    }
+
+    @Property
+    void unknownSinceNothingIsAssumable(@ForAll int number) {
+        Assume.that(number > 0 && number < 0);
+    }
+
+    @Property
+    boolean passesWithoutNaN(@ForAll double number) {
+        return number == number;
+    }
+
+    @Property
+    boolean passesWithLetters(@ForAll @AlphaChars @StringLength(min = 1, max = 3) String word) {
+        return word.charAt(word.length() - 1) >= 'A';
+    }
+
+    @Property
+    boolean failsOnAWord(@ForAll String word) {
+        return !word.equals("bug"); // failsOnAWord
+    }
+
+    @Property
+    void failsOnNull(@ForAll @WithNull Colour colour) {
+        colour.ordinal(); // failsOnNull
+    }
+
+    @Property
+    boolean passesWithItsSize(@ForAll @Size(min = 2) int[] numbers) {
+        return numbers[1] == numbers[1];
+    }
+
+    @Property
+    boolean passesAfterEachReset(@ForAll boolean any) {
+        return fresh++ == 1;
+    }
+
+    @Property
+    boolean unknownSinceTriesShareTheInstance(@ForAll int any) {
+        return tries++ == 0;
+    }
+
+    @Example
+    boolean failsAsAnExample() {
+        return false; // failsAsAnExample
+    }
+
+    @Property
+    void unknownProvider(@ForAll("numbers") int number) {}
+
+    @Property
+    void unknownConstraint(@ForAll @Whitespace String text) {}
+}

@@ -1,0 +1,60 @@
+//! Calls that mean something else in a test, or in a library for tests.
+
+use super::{Lowering, calls::Dispatch};
+use crate::{
+    classes::{Linked, Member},
+    descriptor::{self, Name},
+    testing::is_library,
+};
+
+const TESTS: Name = "allpaths/model/Tests";
+const ASSERTIONS: Name = "org/junit/jupiter/api/Assertions";
+
+impl Lowering<'_> {
+    /// Tells whether the call has been lowered.
+    pub(super) fn call_in_test(&mut self, member: Member) -> Linked<bool> {
+        let is_in_library = || is_library(&self.program.classes, self.member.class);
+        let is_test = self.program.test.is_some();
+        match (member.class, member.name, member.descriptor) {
+            // A JVM may record no frames, and these libraries only tidy them for display.
+            (_, "getStackTrace", "()[Ljava/lang/StackTraceElement;") if is_in_library() => {
+                self.pop::<1>()?;
+                self.push_int(0);
+                self.new_array(self.program.classes.id("[Ljava/lang/StackTraceElement;"))?;
+            }
+            (_, "setStackTrace", "([Ljava/lang/StackTraceElement;)V") if is_in_library() => {
+                self.pop::<2>()?;
+            }
+            ("java/lang/System", "currentTimeMillis" | "nanoTime", _)
+                if self.member.class == "org/junit/jupiter/api/AssertTimeout" =>
+            {
+                self.invoke_static(TESTS, "readTimer", "()J")?;
+            }
+            // JUnit puts it in the message of a failure, whose inputs it would then be among.
+            ("java/lang/System", "identityHashCode", _)
+                if self.member.class.starts_with("org/junit/jupiter/api/Assert") =>
+            {
+                self.pop::<1>()?;
+                self.push_int(1);
+            }
+            // Its own code goes through the methods in the JVM's order, of which there are many.
+            ("org/hamcrest/internal/ReflectiveTypeFinder", name @ "findExpectedType", _) => {
+                let descriptor = "(Ljava/lang/Object;Ljava/lang/Class;)Ljava/lang/Class;";
+                self.invoke_static(TESTS, name, descriptor)?;
+            }
+            (ASSERTIONS, "assertTimeoutPreemptively", _) => {
+                self.invoke(Dispatch::Static, Member { name: "assertTimeout", ..member })?;
+            }
+            ("java/lang/Thread", "sleep", _) if is_test => {
+                self.invoke_static(TESTS, "beforeSleep", "()V")?;
+                return Ok(false);
+            }
+            ("allpaths/model/Engine", "exit", descriptor) if is_test => {
+                let reason = "the test exits the JVM, and so neither passes nor fails";
+                self.unsupported(reason, 1, descriptor::result(descriptor))?;
+            }
+            _ => return Ok(false),
+        }
+        Ok(true)
+    }
+}
