@@ -5,6 +5,7 @@ mod quantifiers;
 
 pub use pragmas::Pragmas;
 
+use crate::syntax::contract::word;
 use rucc_base::Interner;
 use rucc_diag::{Diagnostic, Span};
 use rucc_lex::{PpToken, PpTokenKind, Punct};
@@ -61,8 +62,4 @@ pub(super) fn set_apart(tokens: &mut [PpToken], redeclared: &[Span], names: &mut
             is_member = matches!(token.punct(), Some(Punct::Dot | Punct::Arrow));
         }
     }
-}
-
-fn word<'a>(names: &'a Interner, token: &PpToken) -> &'a str {
-    str::from_utf8(super::contract::spelling(names, token)).unwrap_or("")
 }

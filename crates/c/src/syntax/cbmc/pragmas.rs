@@ -1,6 +1,6 @@
 //! `#pragma CPROVER check`, which switches checks on or off for a stretch of the source.
 
-use super::word;
+use crate::syntax::contract::word;
 use allpaths_machine::ViolationKind;
 use rucc_base::Interner;
 use rucc_diag::{BytePos, Span};

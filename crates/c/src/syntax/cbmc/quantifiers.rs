@@ -4,8 +4,7 @@
 //! quantifier becomes a loop over the range that its guard seems to give. The loop then checks that
 //! guess, so a wrong one gives UNKNOWN.
 
-use super::word;
-use crate::syntax::contract::{group, nesting, outermost};
+use crate::syntax::contract::{group, nesting, outermost, word};
 use rucc_base::Interner;
 use rucc_diag::{Diagnostic, Span};
 use rucc_lex::{PpToken, PpTokenKind, Punct, TokenFlags};

@@ -8,7 +8,7 @@ mod tokens;
 mod top_level;
 
 pub use rewrite::rewrite;
-pub use tokens::{declared_name, group, nesting, outermost, spelling};
+pub use tokens::{declared_name, group, nesting, outermost, spelling, word};
 
 use rucc_base::Symbol;
 

@@ -40,6 +40,10 @@ pub fn spelling<'a>(names: &'a Interner, token: &PpToken) -> &'a [u8] {
     }
 }
 
+pub fn word<'a>(names: &'a Interner, token: &PpToken) -> &'a str {
+    str::from_utf8(spelling(names, token)).unwrap_or("")
+}
+
 /// Where the name is among the tokens that come before a function's body.
 pub fn declared_name(names: &Interner, head: &[PpToken]) -> Option<usize> {
     let word = |index: usize| {
