@@ -17,6 +17,7 @@ const INPUT_OUTPUT: &[&str] = &[
     "allpaths/model/InputBytes",
     "allpaths/model/OutputBytes",
     "allpaths/model/FileFacts",
+    "allpaths/model/OpenFile",
 ];
 
 impl Program {

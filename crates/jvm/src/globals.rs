@@ -97,25 +97,29 @@ impl Program {
             Global::Boxed(id, value) => interned_box(self.classes.get(id)?, value),
             Global::Units(units) => {
                 let bytes: Vec<u8> = units.iter().flat_map(|unit| unit.to_le_bytes()).collect();
-                let mut array = Object::array(
-                    self.classes.id("[B"),
-                    Width::W8,
-                    Value::int(Width::W32, bytes.len() as u64),
-                );
-                array.initialise_bytes(0, &bytes);
-                Ok(array)
+                Ok(self.array_of_bytes(&bytes))
             }
-            Global::Constants(values) => {
-                let length = Value::int(Width::W32, values.len() as u64);
-                let mut array =
-                    Object::array(self.classes.id("[Ljava/lang/Object;"), REFERENCE, length);
-                (0..)
-                    .step_by(REFERENCE.bytes() as usize)
-                    .zip(&*values)
-                    .for_each(|(at, value)| array.initialise(at, *value));
-                Ok(array)
-            }
+            Global::Bytes(bytes) => Ok(self.array_of_bytes(&bytes)),
+            Global::Trace(sites) => Ok(self.array_of_objects(&self.frames(&sites)?)),
+            Global::Constants(values) => Ok(self.array_of_objects(&values)),
         }
+    }
+
+    fn array_of_bytes(&self, bytes: &[u8]) -> Object {
+        let length = Value::int(Width::W32, bytes.len() as u64);
+        let mut array = Object::array(self.classes.id("[B"), Width::W8, length);
+        array.initialise_bytes(0, bytes);
+        array
+    }
+
+    fn array_of_objects(&self, values: &[Value]) -> Object {
+        let length = Value::int(Width::W32, values.len() as u64);
+        let mut array = Object::array(self.classes.id("[Ljava/lang/Object;"), REFERENCE, length);
+        (0..)
+            .step_by(REFERENCE.bytes() as usize)
+            .zip(values)
+            .for_each(|(at, value)| array.initialise(at, *value));
+        array
     }
 
     fn statics(&self, class: &Class) -> Object {
@@ -154,7 +158,7 @@ pub(crate) fn interned_box(class: &'static Class, value: Value) -> Step<Object> 
 }
 
 /// For a literal with a lone surrogate, which no `str` can hold (JVMS 4.4.7).
-fn modified_utf8(bytes: &[u8]) -> Vec<u16> {
+pub(crate) fn modified_utf8(bytes: &[u8]) -> Vec<u16> {
     let mut units = Vec::<u16>::new();
     for &byte in bytes {
         match (byte.leading_ones(), units.last_mut()) {

@@ -2,6 +2,7 @@
 
 use crate::{classes::Member, descriptor::Name};
 use allpaths_ir::{ClassId, Value};
+use allpaths_machine::Site;
 use std::sync::Arc;
 
 /// What a function is made from.
@@ -44,6 +45,10 @@ pub(crate) enum Global {
     Boxed(ClassId, Value),
     /// The only instance of a lambda that captures nothing.
     Singleton(ClassId),
+    /// A `byte[]`.
+    Bytes(Arc<[u8]>),
+    /// An `Object[]` that describes these frames.
+    Trace(Arc<[Site]>),
     /// An `Object[]`.
     Constants(Arc<[Value]>),
     Placeholder(Placeholder),

@@ -11,7 +11,7 @@
 //! | `language`, `conduct`, `outline` | Answer the machine. |
 //! | `lower` | Turn bytecode into the IR. |
 //! | `natives` | Run the models that are written in Rust. |
-//! | `program`, `ids`, `globals`, `types` | Number all that the machine asks about. |
+//! | `program`, `ids`, `globals`, `traces`, `types` | Number all that the machine asks about. |
 //! | `testing` | Find tests, and plan how their frameworks run them. |
 //! | `classes`, `entry` | Link classes, and find their members. |
 //! | `load` | Find and parse class files. |
@@ -35,6 +35,7 @@ mod program;
 mod strict;
 mod suite;
 mod testing;
+mod traces;
 mod types;
 
 pub use config::Config;

@@ -56,9 +56,9 @@ pub use memory::{
 pub use mode::Mode;
 pub use note::{Note, Topic};
 pub use oracle::{Given, Input, LENGTH, Oracle, Tape};
-pub use position::{Position, Site};
+pub use position::{Call, Position, Site};
 pub use remarks::Remarks;
-pub use replay::{Call, Counterexample, NamedInput, Run, Solution};
+pub use replay::{Counterexample, NamedInput, Run, Solution};
 pub use rules::{Leaks, Rules};
 pub use state::{
     ActiveLoop, Decisions, History, Place, Roots, Stack, State, Stretch, Visitor, Walk,

@@ -3,6 +3,9 @@
 use allpaths_ir::{FunctionId, Pc};
 use std::{fmt, path::PathBuf};
 
+/// Of a deep stack, a report has so many frames at either end.
+pub(crate) const KEPT_FRAMES: usize = 500;
+
 /// One instruction of the program.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Site {
@@ -15,6 +18,14 @@ pub struct Position {
     pub file: PathBuf,
     pub line: u32,
     pub column: u32,
+}
+
+/// A frame of the stack.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Call {
+    pub function: String,
+    pub position: Position,
+    pub is_library: bool,
 }
 
 impl Position {

@@ -1,7 +1,7 @@
 //! The ways in which a path stops. Each is a value that the search must handle, so that none is
 //! lost silently.
 
-use crate::{Bound, Position, ViolationKind, Window, bounds::in_brief};
+use crate::{Bound, Call, Position, ViolationKind, Window, bounds::in_brief};
 use allpaths_ir::{BinaryOp, CheckId, Location, ObjectId, Value};
 use std::{fmt, sync::Arc};
 
@@ -245,6 +245,20 @@ impl fmt::Display for Reason {
 pub struct Gap {
     pub reason: Reason,
     pub position: Option<Position>,
+    /// The calls that led to something unsupported, the innermost first. Otherwise empty.
+    pub stack: Vec<Call>,
+}
+
+impl Gap {
+    pub fn at(reason: Reason, position: Position) -> Gap {
+        Gap { position: Some(position), ..reason.into() }
+    }
+}
+
+impl From<Reason> for Gap {
+    fn from(reason: Reason) -> Gap {
+        Gap { reason, position: None, stack: Vec::new() }
+    }
 }
 
 impl fmt::Display for Gap {

@@ -124,7 +124,7 @@ impl Attempt {
             let callers = self
                 .generaliser
                 .resume_callers(machine)
-                .map_err(|stop| Gap { reason: stop.into_reason(), position: None })?;
+                .map_err(|stop| Gap::from(stop.into_reason()))?;
             if !callers.is_empty() {
                 callers.into_iter().for_each(|caller| self.abreast.add(caller));
             } else if machine.mode.summary_nodes.has_grown {

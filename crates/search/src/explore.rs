@@ -124,7 +124,7 @@ impl Explorer {
 
     pub fn give_up(&mut self, reason: Reason) {
         self.waiting.clear();
-        self.gaps.push(Gap { reason, position: None });
+        self.gaps.push(Gap::from(reason));
     }
 
     /// Whether to start again without approximations.
@@ -291,7 +291,11 @@ impl Explorer {
             }
             stop => stop.clone().into_reason(),
         };
+        let known = self.gaps.len();
         self.leave_gap(machine, state, reason, state.stack.user_site(&machine.program));
+        if let Some(gap @ Gap { reason: Reason::Unsupported(_), .. }) = self.gaps.get_mut(known) {
+            gap.stack = machine.calls(state, state.stack.depth());
+        }
         Ending::Abandoned
     }
 

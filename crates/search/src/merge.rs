@@ -147,7 +147,7 @@ impl Merger {
         if conclusion.is_none() && !findings.is_enough() {
             let reason =
                 Reason::Unsupported("its paths have yet to go past the violations".to_owned());
-            return Err(Gap { reason, position: None });
+            return Err(Gap::from(reason));
         }
         Ok(Progress::Finished(Box::new(Finished {
             conclusion,

@@ -145,7 +145,7 @@ pub enum Verdict {
 
 impl Verdict {
     pub(crate) fn unknown(reason: Reason) -> Verdict {
-        let gaps = vec![Gap { reason, position: None }];
+        let gaps = vec![Gap::from(reason)];
         Verdict::Unknown(Undecided { gaps, ..Undecided::default() })
     }
 

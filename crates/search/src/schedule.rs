@@ -102,8 +102,7 @@ impl<'o> Schedule<'o> {
             self.go_past_findings(machine);
         }
         if self.share.begin_round(control) {
-            self.attempts.drain(..).for_each(|lane| lane.trace_time());
-            self.recipes.clear();
+            self.end_attempts();
         }
         self.share.supply(machine, &mut self.explorer.search, self.has_undecided_query);
         let is_over_budget =
@@ -115,11 +114,25 @@ impl<'o> Schedule<'o> {
         if self.is_exploring() {
             return true;
         }
+        if self.is_stuck() {
+            self.end_attempts();
+        }
         let has_more_to_try = !self.attempts.is_empty()
             || !self.recipes.is_empty()
             || self.is_worth_guessing(machine)
             || self.bounded_to_run().is_some();
         !self.explorer.search.gaps.is_empty() && has_more_to_try
+    }
+
+    /// Whether the only path has ended at something unsupported. A proof would get there too.
+    fn is_stuck(&self) -> bool {
+        let explorer = &self.explorer.search;
+        !explorer.has_forked() && explorer.gaps.iter().any(|gap| !gap.stack.is_empty())
+    }
+
+    fn end_attempts(&mut self) {
+        self.attempts.drain(..).for_each(|lane| lane.trace_time());
+        self.recipes.clear();
     }
 
     fn is_exploring(&self) -> bool {

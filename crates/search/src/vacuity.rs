@@ -91,9 +91,9 @@ impl Reach {
         if self.is_vacuous() {
             let mut assumptions: Vec<_> = self.assumptions.into_iter().collect();
             assumptions.sort_by_key(|(_, assumption)| assumption.is_passed);
-            let gaps = assumptions.into_iter().map(|(position, assumption)| Gap {
-                reason: Reason::Vacuous(if assumption.is_constructor { NO_OBJECT } else { NO_RUN }),
-                position: Some(position),
+            let gaps = assumptions.into_iter().map(|(position, assumption)| {
+                let why = if assumption.is_constructor { NO_OBJECT } else { NO_RUN };
+                Gap::at(Reason::Vacuous(why), position)
             });
             report.verdict = Verdict::Unknown(Undecided {
                 gaps: gaps.take(1).collect(),

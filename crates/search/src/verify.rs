@@ -78,11 +78,11 @@ fn with_preconditions(verdict: Verdict, Worker { machine, findings, .. }: &Worke
     if has_missed_entry {
         undecided.gaps.retain(|gap| !matches!(gap.reason, Reason::Bounded(_)));
         let reason = Reason::Vacuous("no run has set up what the entry needs");
-        undecided.gaps.push(Gap { reason, position: None });
+        undecided.gaps.push(Gap::from(reason));
     }
-    let gap = |(_, found): &(_, Counterexample)| Gap {
-        reason: Reason::Precondition(found.kind, found.guess.clone().unwrap_or_default()),
-        position: Some(found.position.clone()),
+    let gap = |(_, found): &(_, Counterexample)| {
+        let reason = Reason::Precondition(found.kind, found.guess.clone().unwrap_or_default());
+        Gap::at(reason, found.position.clone())
     };
     undecided.gaps.splice(..0, findings.preconditions.iter().map(gap));
     Verdict::Unknown(undecided)
@@ -102,7 +102,7 @@ fn verdict(worker: &Worker, schedule: &Schedule, role: &Role) -> Option<Verdict>
             let mut gaps = explorer.gaps.clone();
             if explorer.open_paths() > 0 || (share.has_open_pieces() && gaps.is_empty()) {
                 gaps.retain(|gap| gap.reason != Reason::Interrupted);
-                gaps.push(Gap { reason: Reason::Interrupted, position: None });
+                gaps.push(Gap::from(Reason::Interrupted));
             }
             if !gaps.is_empty() {
                 add_doubts(&mut gaps, &findings.doubts);
@@ -160,6 +160,6 @@ fn add_bounded_result(gaps: &mut Vec<Gap>, bounded: &Bounded) {
     }
     let says_little =
         !bounded.gaps.is_empty() && bounded.proved.iter().all(|bound| bound.most == 0);
-    let result = Gap { reason: Reason::Bounded(bounded.proved.clone()), position: None };
+    let result = Gap::from(Reason::Bounded(bounded.proved.clone()));
     gaps.insert(if says_little { gaps.len() } else { 0 }, result);
 }

@@ -74,12 +74,17 @@ impl From<machine::Reason> for Reason {
             machine::Reason::OnlyAPart => Cause::OnlyAPart,
             _ => Cause::Other,
         };
-        Reason { message: reason.to_string(), location: None, cause }
+        Reason { cause, ..Reason::other(reason.to_string()) }
     }
 }
 
 fn reason(gap: machine::Gap) -> Reason {
-    Reason { location: gap.position.map(Into::into), ..gap.reason.into() }
+    let stack = gap.stack.iter().map(frame).collect();
+    Reason { location: gap.position.map(Into::into), stack, ..gap.reason.into() }
+}
+
+fn frame(call: &machine::Call) -> Frame {
+    Frame { function: call.function.clone(), location: call.position.clone().into() }
 }
 
 fn bounds_of(gap: &machine::Gap) -> &[machine::Bound] {
@@ -107,10 +112,6 @@ fn closed_loop(closed: &search::ClosedLoop) -> Loop {
 }
 
 fn violation(found: &machine::Counterexample) -> Violation {
-    let frame = |call: &machine::Call| Frame {
-        function: call.function.clone(),
-        location: call.position.clone().into(),
-    };
     let runs = found
         .inputs
         .chunk_by(|a, b| (&a.name, &a.position, &a.given) == (&b.name, &b.position, &b.given));

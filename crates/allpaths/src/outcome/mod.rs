@@ -17,5 +17,6 @@ pub use json::ReadError;
 pub use location::Location;
 pub use stamp::{Shard, Stamp};
 pub use types::{
-    Cause, Evidence, Function, Harness, Loop, Note, Outcome, Reason, Test, Verdict, Violation,
+    Cause, Evidence, Frame, Function, Harness, Loop, Note, Outcome, Reason, Test, Verdict,
+    Violation,
 };

@@ -125,6 +125,9 @@ pub struct Frame {
 pub struct Reason {
     pub message: String,
     pub location: Option<Location>,
+    /// The calls that led to something unsupported, the innermost first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub stack: Vec<Frame>,
     #[serde(skip)]
     pub cause: Cause,
 }
@@ -308,13 +311,13 @@ impl Outcome {
 impl Reason {
     /// A reason that lies outside the program.
     pub fn other(message: String) -> Reason {
-        Reason { message, location: None, cause: Cause::Other }
+        Reason { message, location: None, stack: Vec::new(), cause: Cause::Other }
     }
 
     /// This reason of a part, as a reason of the whole.
     pub fn of_part(&self, name: impl std::fmt::Display) -> Reason {
         let message = format!("{name}: {}", self.message);
-        Reason { location: self.location.clone(), ..Reason::other(message) }
+        Reason { message, cause: Cause::Other, ..self.clone() }
     }
 }
 

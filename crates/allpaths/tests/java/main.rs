@@ -9,6 +9,7 @@ mod frameworks;
 mod inputs;
 mod limits;
 mod models;
+mod platform;
 
 use std::{
     env, fs,

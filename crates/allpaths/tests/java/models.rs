@@ -144,10 +144,7 @@ const CASES: &[(&str, i32, &str)] = &[
         UNKNOWN,
         "reflection lists",
     ),
-    ("ClassLoader.getSystemClassLoader().getName();", UNKNOWN, "class loaders"),
     ("ModuleLayer.boot().modules();", UNKNOWN, "modules"),
-    (r#"ZoneId.of("Europe/Paris");"#, UNKNOWN, "the rules of time zones"),
-    (r#"TimeZone.getTimeZone("Europe/Paris");"#, UNKNOWN, "the rules of time zones"),
     ("Thread.currentThread().getUncaughtExceptionHandler().getClass();", UNKNOWN, "thread groups"),
     // Orders
     ("int sum = 0; for (int k : Set.of(1, 2, 3, 4, 5, 6)) sum += k; assert sum == 21;", SAFE, ""),
@@ -240,11 +237,7 @@ const CASES: &[(&str, i32, &str)] = &[
         SAFE,
         "",
     ),
-    (
-        r#"new FileReader(System.getProperty("java.home") + "/release");"#,
-        UNKNOWN,
-        "the JDK's own file",
-    ),
+    (r#"new FileReader(System.getProperty("java.home") + "/release").read();"#, SAFE, ""),
     (
         "long t = System.nanoTime(); Thread.sleep(2); Thread.sleep(3); assert System.nanoTime() - \
          t >= 5_000_000;",
@@ -294,6 +287,12 @@ const CASES: &[(&str, i32, &str)] = &[
     (
         r#"try { var out = new FileOutputStream("a"); out.write(7); out.close();
         assert new FileInputStream("a").read() == 7; } catch (IOException e) {}"#,
+        SAFE,
+        "no device",
+    ),
+    (
+        r#"try { int first = new FileInputStream("a").read();
+        assert new FileInputStream("a").read() == first; } catch (IOException e) {}"#,
         UNKNOWN,
         "other data than the program wrote",
     ),
@@ -309,14 +308,20 @@ static Map<Day, Integer> hours() {
 
 #[test]
 fn a_model_allows_what_the_jdk_does_and_no_more() {
-    let packages = ["io", "lang.ref", "net", "nio.charset", "time", "util", "util.function"];
-    let imports = packages.map(|package| format!("import java.{package}.*;\n")).concat();
+    check(CASES, HELPERS);
+}
+
+/// Each case is the body of a method, the exit status, and a phrase of the report.
+pub(crate) fn check(cases: &[(&str, i32, &str)], helpers: &str) {
+    let packages = "io lang.ref net nio.charset nio.file security text time util util.concurrent \
+                    util.function util.logging";
+    let imports: String = packages.split(' ').map(|it| format!("import java.{it}.*;\n")).collect();
     let method =
         |(index, body)| format!("static void case{index}(long n) throws Exception {{ {body} }}\n");
-    let methods: String = CASES.iter().map(|case| case.0).enumerate().map(method).collect();
+    let methods: String = cases.iter().map(|case| case.0).enumerate().map(method).collect();
     let project =
-        Project::new(&[("Cases.java", &format!("{imports}class Cases {{\n{methods}{HELPERS}}}"))]);
-    for (index, (_, status, phrase)) in CASES.iter().enumerate() {
+        Project::new(&[("Cases.java", &format!("{imports}class Cases {{\n{methods}{helpers}}}"))]);
+    for (index, (_, status, phrase)) in cases.iter().enumerate() {
         project.verify(&format!("Cases.java --entry Cases.case{index}"), *status, &[phrase]);
     }
 }

@@ -3,6 +3,7 @@
 
 mod changes;
 mod link;
+mod proxy;
 mod resolve;
 
 pub(crate) use changes::{bodies, callee, is_immutable, opcodes};

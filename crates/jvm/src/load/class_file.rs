@@ -1,9 +1,10 @@
 //! One class file, before parsing and after it.
 
-use super::{LoadError, pool};
+use super::{LoadError, attributes::Attributes, pool};
 use cafebabe::{
     ClassAccessFlags, FieldInfo, MethodInfo, attributes::AttributeInfo, descriptors::ClassName,
 };
+use std::sync::OnceLock;
 
 /// The class file version of Java 25.
 pub(super) const NEWEST_VERSION: u16 = 69;
@@ -44,6 +45,8 @@ impl Found {
             fields: file.fields,
             methods: file.methods,
             attributes: file.attributes,
+            bytes: self.bytes,
+            unparsed: OnceLock::new(),
         })
     }
 }
@@ -58,6 +61,14 @@ pub(crate) struct ClassFile {
     pub fields: Vec<FieldInfo<'static>>,
     pub methods: Vec<MethodInfo<'static>>,
     pub attributes: Vec<AttributeInfo<'static>>,
+    bytes: &'static [u8],
+    unparsed: OnceLock<Option<Attributes>>,
+}
+
+impl ClassFile {
+    pub fn unparsed_attributes(&self) -> Option<&Attributes> {
+        self.unparsed.get_or_init(|| Attributes::read(self.bytes)).as_ref()
+    }
 }
 
 pub(crate) type Parsed = &'static ClassFile;

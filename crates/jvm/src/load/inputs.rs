@@ -126,6 +126,10 @@ impl Inputs {
         self.classes.keys().cloned()
     }
 
+    pub fn source_paths(&self) -> impl Iterator<Item = &Path> {
+        self.sources.iter().map(|source| &*source.path)
+    }
+
     pub fn source(&self, relative: &Path) -> Option<&PathBuf> {
         let paths = || self.sources.iter().map(|source| &source.path);
         // Not every source lies in its package's folder. The one nearest the top is the likeliest.

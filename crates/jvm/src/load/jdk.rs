@@ -3,12 +3,14 @@
 use super::{
     LoadError,
     class_file::{Found, NEWEST_VERSION, VERSION_OFFSET},
+    modules::Module,
 };
 use jimage_rs::JImage;
 use std::{
     borrow::Cow,
     env, fs,
     path::{Path, PathBuf},
+    sync::OnceLock,
 };
 
 const OLDEST_RELEASE: u16 = 17;
@@ -19,7 +21,8 @@ pub(super) struct Jdk {
     pub release: u16,
     /// Names the build, and with it what its javac makes of a source.
     pub description: String,
-    modules: Vec<String>,
+    module_names: Vec<String>,
+    modules: OnceLock<Vec<Module>>,
     image: &'static JImage,
 }
 
@@ -58,10 +61,11 @@ impl Jdk {
                 format!("a JDK of version \"{version}\"; {oldest} to {newest} are supported");
             return Err(LoadError::file(&home, cause));
         };
-        let modules = property("MODULES=").split(' ').map(str::to_owned).collect();
+        let module_names = property("MODULES=").split(' ').map(str::to_owned).collect();
         let path = home.join("lib/modules");
         let image = JImage::open(&path).map_err(|error| LoadError::file(&path, error))?;
-        Ok(Jdk { home, release, description, modules, image: Box::leak(Box::new(image)) })
+        let image = Box::leak(Box::new(image));
+        Ok(Jdk { home, release, description, module_names, modules: OnceLock::new(), image })
     }
 
     pub fn javac(&self) -> PathBuf {
@@ -69,18 +73,31 @@ impl Jdk {
     }
 
     pub fn class(&self, name: &str) -> Result<Option<Found>, LoadError> {
-        for module in &self.modules {
-            let place = format!("/{module}/{name}.class");
-            let resource = self
-                .image
-                .find_resource(&place)
-                .map_err(|error| LoadError::file(&self.home, error))?;
-            match resource {
-                Some(Cow::Borrowed(bytes)) => return Ok(Some(Found { bytes, place })),
-                Some(Cow::Owned(bytes)) => return Ok(Some(Found { bytes: bytes.leak(), place })),
-                None => {}
+        let found = self.resource(&format!("{name}.class"))?;
+        Ok(found.map(|(module, bytes)| Found { bytes, place: format!("/{module}/{name}.class") }))
+    }
+
+    /// The first module that has a file of this name, and the file.
+    pub fn resource(&self, name: &str) -> Result<Option<(&str, &'static [u8])>, LoadError> {
+        for module in &self.module_names {
+            if let Some(bytes) = self.read(module, name)? {
+                return Ok(Some((module, bytes)));
             }
         }
         Ok(None)
+    }
+
+    pub fn modules(&self) -> &[Module] {
+        let parse = |name: &String| Module::parse(self.read(name, "module-info.class").ok()??);
+        self.modules.get_or_init(|| self.module_names.iter().filter_map(parse).collect())
+    }
+
+    fn read(&self, module: &str, name: &str) -> Result<Option<&'static [u8]>, LoadError> {
+        let found = (self.image.find_resource(&format!("/{module}/{name}")))
+            .map_err(|error| LoadError::file(&self.home, error))?;
+        Ok(found.map(|bytes| match bytes {
+            Cow::Borrowed(bytes) => bytes,
+            Cow::Owned(bytes) => &*bytes.leak(),
+        }))
     }
 }

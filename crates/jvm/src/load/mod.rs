@@ -3,6 +3,7 @@
 //! Classes are never unloaded, so their bytes are leaked and every name in them is a
 //! `&'static str`.
 
+mod attributes;
 mod cache;
 mod class_file;
 mod classpath;
@@ -13,9 +14,11 @@ mod javac;
 mod jdk;
 mod manifest;
 mod models;
+mod modules;
 mod pool;
 mod resources;
 
+pub(crate) use attributes::{Attributes, Holder};
 pub(crate) use class_file::Parsed;
 pub(crate) use error::LoadError;
 pub use javac::SUPPLIED_SOURCES;

@@ -17,7 +17,7 @@ use allpaths_frontend::Supervision;
 
 const PACKAGE: &str = "allpaths/model/";
 /// What the names of patches start with, after the package.
-const PATCH_PREFIXES: [&str; 3] = ["java_", "jdk_", "sun_"];
+const PATCH_PREFIXES: [&str; 4] = ["java_", "javax_", "jdk_", "sun_"];
 
 macro_rules! sources {
     ($($name:literal)*) => {
@@ -33,6 +33,8 @@ const SOURCES: &[(&str, &str)] = &sources!(
     "Basics" "Bytecodes" "Chance" "Clock" "Console" "Doubts" "Earlier" "Elements" "Engine"
     "Environment" "Faults" "Files" "Handles" "Locales" "Mathematics" "Members" "Numbers" "Orders"
     "Reflection" "Settings" "Streams" "Strings" "Systems" "Text" "Threads" "Unsafes"
+    "Attributes" "Calendars" "Contents" "Digests" "Loaders" "Logging" "Modules" "Paths" "Proxies"
+    "Resources" "Security" "Traces" "Zones"
 );
 
 pub(super) struct Models {

@@ -2,16 +2,16 @@
 //! after it.
 
 const POOL_START: usize = 10;
-const UTF8: u8 = 1;
+pub(super) const UTF8: u8 = 1;
 const FLOAT: u8 = 4;
 const DYNAMIC: u8 = 17;
 
-fn number(bytes: &[u8], at: usize) -> Option<usize> {
+pub(super) fn number(bytes: &[u8], at: usize) -> Option<usize> {
     Some(u16::from_be_bytes(*bytes.get(at..)?.first_chunk()?).into())
 }
 
 /// Each entry's bytes, by index. Index 0, and the one after a `long` or a `double`, have none.
-fn entries(class: &[u8]) -> Option<Vec<&[u8]>> {
+pub(super) fn entries(class: &[u8]) -> Option<Vec<&[u8]>> {
     let (mut entries, mut rest) = (vec![&[][..]], class.get(POOL_START..)?);
     while entries.len() < number(class, POOL_START - 2)? {
         let size = match *rest.first()? {
@@ -29,6 +29,11 @@ fn entries(class: &[u8]) -> Option<Vec<&[u8]>> {
     Some(entries)
 }
 
+/// The offset of what follows the pool.
+pub(super) fn end(entries: &[&[u8]]) -> usize {
+    POOL_START + entries.iter().map(|entry| entry.len()).sum::<usize>()
+}
+
 fn text(entry: &[u8]) -> Option<&str> {
     if let [UTF8, _, _, text @ ..] = entry { str::from_utf8(text).ok() } else { None }
 }
@@ -40,7 +45,7 @@ fn rewrite(class: &[u8], replace: impl Fn(&[u8], &[&[u8]]) -> Option<Vec<u8>>) -
     entries
         .iter()
         .for_each(|entry| rewritten.extend(replace(entry, &entries).as_deref().unwrap_or(entry)));
-    rewritten.extend(&class[POOL_START + entries.iter().map(|entry| entry.len()).sum::<usize>()..]);
+    rewritten.extend(&class[end(&entries)..]);
     Some(rewritten)
 }
 

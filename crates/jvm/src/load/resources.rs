@@ -1,11 +1,11 @@
 //! The files beside the classes that a program can read: on the class path, and in the JDK.
 
-use super::{LoadError, Loader, jar::Jar};
+use super::{LoadError, Loader, jar::Jar, manifest, modules::Module};
 use percent_encoding::{AsciiSet, CONTROLS, percent_encode};
 use std::{
     fs::File,
     io::{self, Read},
-    path::{Component, Path},
+    path::{Component, Path, PathBuf},
 };
 
 const LARGEST_RESOURCE: u64 = 64 << 20;
@@ -30,7 +30,6 @@ const ESCAPED: &AsciiSet = &CONTROLS
     .add(b'}');
 
 pub(crate) struct Resource {
-    #[expect(dead_code)]
     pub url: String,
     /// `None` for a folder.
     pub bytes: Option<Vec<u8>>,
@@ -48,6 +47,46 @@ impl Loader {
             found.extend(resource.map_err(LoadError::io(&root.join(name)))?);
         }
         Ok(found)
+    }
+
+    /// A folder of sources that has a file of this name. A build may put it on the class path, or
+    /// may not.
+    pub fn source_folder_with(&self, name: &str) -> Option<PathBuf> {
+        let mut packages: Vec<_> = self.inputs.class_names().collect();
+        packages.iter_mut().for_each(|class| class.truncate(class.rfind('/').unwrap_or(0)));
+        packages.sort_unstable();
+        packages.dedup();
+        let mut folders: Vec<_> = self.inputs.source_paths().filter_map(Path::parent).collect();
+        folders.dedup();
+        folders.into_iter().find_map(|folder| {
+            let fitting = packages.iter().map(Path::new).filter(|it| folder.ends_with(it));
+            let root = folder.ancestors().nth(fitting.map(|it| it.iter().count()).max()?)?;
+            let root = if root.as_os_str().is_empty() { Path::new(".") } else { root };
+            (stays_inside(name) && root.join(name).is_file()).then(|| root.to_owned())
+        })
+    }
+
+    /// The manifest of the jar that a class comes from.
+    pub fn manifest_beside(&self, class: &str) -> Result<Option<Vec<u8>>, LoadError> {
+        let found = self.resources(&format!("{class}.class"))?;
+        let first = found.first().filter(|_| !self.is_loose(class));
+        let Some((jar, _)) = first.and_then(|it| it.url.split_once("!/")) else { return Ok(None) };
+        let mut manifests = self.resources(manifest::PATH)?.into_iter();
+        Ok(manifests.find(|it| it.url.starts_with(&format!("{jar}!/"))).and_then(|it| it.bytes))
+    }
+
+    /// A file or a folder below `java.home`.
+    pub fn jdk_file(&self, name: &str) -> Result<Option<Resource>, LoadError> {
+        in_folder(&self.jdk.home, name).map_err(LoadError::io(&self.jdk.home.join(name)))
+    }
+
+    /// A file in the JDK's image, and the module that it is in.
+    pub fn jdk_resource(&self, name: &str) -> Result<Option<(&str, &'static [u8])>, LoadError> {
+        self.jdk.resource(name)
+    }
+
+    pub fn jdk_modules(&self) -> &[Module] {
+        self.jdk.modules()
     }
 }
 

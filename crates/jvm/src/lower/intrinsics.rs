@@ -15,7 +15,9 @@ use crate::{
     strict::strict_function,
 };
 use allpaths_frontend::Property;
-use allpaths_ir::{BinaryOp, CompareOp, FloatUnaryOp, InputInfo, InputSource, Instr, Width};
+use allpaths_ir::{
+    BinaryOp, CompareOp, FloatUnaryOp, InputInfo, InputSource, Instr, Scalar, Width,
+};
 use std::sync::Arc;
 
 const VERIFIER: Name = "org/sosy_lab/sv_benchmarks/Verifier";
@@ -167,6 +169,12 @@ impl Lowering<'_> {
                     0,
                     result,
                 )?;
+            }
+            "inputByte" => {
+                let (name, source) = (self.take_literal(1)?.into(), InputSource::Environment);
+                let scalar = Scalar::Character { width: Width::W8, signed: false };
+                let input = self.builder.input(InputInfo { name, scalar, source });
+                self.produce(Width::W32, |dst| Instr::Input { dst, width: Width::W32, input });
             }
             _ if name.starts_with("input") && arguments == 1 => {
                 let label = self.take_literal(1)?;

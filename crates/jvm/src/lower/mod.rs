@@ -58,6 +58,8 @@ struct Lowering<'p> {
     /// Whether the method's bytecode jumps back anywhere.
     has_loop: bool,
     is_bytecode: bool,
+    /// Whether a handler of this method expects the current instruction to find a class missing.
+    expects_missing_class: bool,
 }
 
 /// A `long` or a `double` is one entry.
@@ -91,6 +93,7 @@ impl<'p> Lowering<'p> {
             monitor,
             has_loop,
             is_bytecode,
+            expects_missing_class: false,
         }
     }
 
@@ -114,14 +117,21 @@ impl<'p> Lowering<'p> {
     }
 
     /// Stands for an instruction that takes `arguments` and gives `result`, and makes any path that
-    /// reaches it UNKNOWN.
+    /// reaches it UNKNOWN. Code that tests for an optional class gets the JVM's error.
     fn unsupported(
         &mut self,
         reason: impl Into<LinkError>,
         arguments: usize,
         result: &str,
     ) -> Linked<()> {
-        self.call_native(Native::Unusable(reason.into()), arguments, result)
+        let reason = reason.into();
+        if let LinkError::MissingClass { name, .. } = reason
+            && self.expects_missing_class
+        {
+            self.push_value(self.program.literal(name));
+            self.invoke_static("allpaths/model/Faults", "missingClass", "(Ljava/lang/String;)V")?;
+        }
+        self.call_native(Native::Unusable(reason), arguments, result)
     }
 }
 

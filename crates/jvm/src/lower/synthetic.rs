@@ -146,6 +146,7 @@ pub(super) fn native<'p>(program: &'p Program, method: &Method) -> Linked<Loweri
                 method.member
             )));
         }
+        _ if program.classes.named(class)?.is_proxy() => lowering.call_handler(method.member)?,
         (_, [])
             if matches!(name, "registerNatives" | "initIDs") && method.origin != Origin::User => {}
         ("jdk/internal/misc/Unsafe", [OBJECT, "J", value @ ..])
@@ -172,6 +173,22 @@ pub(super) fn native<'p>(program: &'p Program, method: &Method) -> Linked<Loweri
 }
 
 impl Lowering<'_> {
+    /// Passes a call of a proxy's method on, with its arguments boxed.
+    fn call_handler(&mut self, member: Member) -> Linked<()> {
+        let types: Vec<_> = descriptor::parameters(member.descriptor).collect();
+        self.push(Reg::at(0), REFERENCE);
+        (1..).zip(&types).for_each(|(index, ty)| self.push(Reg::at(index), descriptor::width(ty)));
+        self.gather("[Ljava/lang/Object;", types.len(), |lowering, index| {
+            lowering.adapt(types[index], OBJECT)
+        })?;
+        self.push_value(self.program.literal(member.name));
+        self.push_value(self.program.literal(member.descriptor));
+        let invoke = "(Ljava/lang/Object;[Ljava/lang/Object;Ljava/lang/String;Ljava/lang/String;)\
+                      Ljava/lang/Object;";
+        self.invoke_static("allpaths/model/Proxies", "invoke", invoke)?;
+        self.adapt(OBJECT, descriptor::result(member.descriptor))
+    }
+
     fn set_status(&mut self, class: &Class, status: Initialisation) {
         let (object, value) = (self.statics(class), self.builder.constant(status.into()));
         self.builder.emit(Instr::SetSlot { object, slot: STATUS_SLOT, value });

@@ -39,6 +39,12 @@ pub(super) fn model(name: &str) -> Option<Model> {
                 .fill_at(id, Value::int(Width::W64, 0), Value::int(Width::W8, UNMADE_BYTE), size)
                 .and(NOTHING)
         },
+        "fillWithRandomBytes" => |call| {
+            let id = call.machine.referent(call.arguments[0])?;
+            let (scalar, source) = (Scalar::Signed(Width::W8), InputSource::Environment);
+            let info = InputInfo { name: "the random bytes".into(), scalar, source };
+            call.machine.fill_with_input(id, &info).and(NOTHING)
+        },
         "inputArgument" => |call| {
             let name = call.element_name()?;
             call.input(name.into(), STRING, InputSource::Parameter, Alphabet::Name)

@@ -10,6 +10,7 @@ mod inputs;
 mod mathematics;
 mod objects;
 mod reflection;
+mod resources;
 mod strings;
 
 pub(crate) use inputs::UNMADE;
@@ -78,6 +79,7 @@ pub(crate) fn model(name: &str) -> Option<Model> {
         "javaHome" => |call| {
             give(call.program.literal(&call.program.classes.loader.java_home().to_string_lossy()))
         },
+        "backtrace" => |call| give(call.program.backtrace(call.machine)),
         "leaveGap" => |call| {
             let reason = call.text(0)?;
             call.machine.leave_gap(Reason::Unsupported(reason));
@@ -91,6 +93,7 @@ pub(crate) fn model(name: &str) -> Option<Model> {
                 inputs::model,
                 objects::model,
                 reflection::model,
+                resources::model,
                 strings::model,
             ];
             return families.iter().find_map(|model| model(name));

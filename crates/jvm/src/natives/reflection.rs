@@ -7,8 +7,9 @@ use super::{
 use crate::{
     classes::{Class, LinkError, Member, Method, is_immutable},
     descriptor,
+    globals::modified_utf8,
     ids::{Body, Global},
-    load::Origin,
+    load::{Attributes, Holder, Origin},
     program::{Call, Model},
 };
 use allpaths_ir::{ClassId, Value, Width};
@@ -71,6 +72,31 @@ pub(super) fn model(name: &str) -> Option<Model> {
         "memberName" => |call| call.name(call.member()?.map(|(member, _)| member.name)),
         "memberDescriptor" => |call| call.name(call.member()?.map(|(member, _)| member.descriptor)),
         "memberModifiers" => |call| int(call.member()?.map_or(0, |(_, modifiers)| modifiers)),
+        "isAdded" => |call| {
+            let file = call.class(0)?.file;
+            truth(file.is_some_and(|file| match call.holder() {
+                Ok(Holder::Field(index)) => index >= file.fields.len(),
+                Ok(Holder::Method(index)) => index >= file.methods.len(),
+                _ => false,
+            }))
+        },
+        "attribute" => |call| {
+            let (name, holder) = (call.text(2)?, call.holder()?);
+            give(call.bytes(call.attributes()?.and_then(|it| it.named(holder, &name))))
+        },
+        "constantText" => |call| {
+            let index = call.index()?;
+            let units = call.attributes()?.and_then(|it| it.text(index)).map(modified_utf8);
+            give(units.map_or(NULL, |units| call.program.reference(Global::Literal(units.into()))))
+        },
+        "constantBits" => |call| {
+            let index = call.index()?;
+            give(Value::int(
+                Width::W64,
+                call.attributes()?.and_then(|it| it.bits(index)).unwrap_or(0),
+            ))
+        },
+        "proxyClass" => |call| call.proxy_class(),
         "access" => |call| {
             let has_arguments = !call.machine.array_length(call.arguments[3])?.is_null();
             let body =
@@ -120,6 +146,27 @@ impl Call<'_, '_> {
             .as_number()
             .ok_or_else(|| Stop::unsupported("reflection on a symbolic member"))?;
         Ok(index as usize)
+    }
+
+    /// The member that the second argument numbers, or the class if that is negative.
+    fn holder(&self) -> Step<Holder> {
+        let (index, fields) = (self.index()?, self.class(0)?.fields.len());
+        Ok(match index.checked_sub(fields) {
+            _ if (index as i32) < 0 => Holder::Class,
+            Some(method) => Holder::Method(method),
+            None => Holder::Field(index),
+        })
+    }
+
+    fn attributes(&self) -> Step<Option<&'static Attributes>> {
+        Ok(self.class(0)?.file.and_then(|file| file.unparsed_attributes()))
+    }
+
+    fn proxy_class(&mut self) -> Step<Effect> {
+        let (names, classes) = (self.text(0)?, &self.program.classes);
+        let interfaces =
+            names.split_whitespace().map(|name| classes.named(&name.replace('.', "/")));
+        self.mirror(Some(classes.proxy(&interfaces.collect::<Result<Vec<_>, _>>()?)?.id))
     }
 
     fn member(&self) -> Step<Option<(Member, u16)>> {

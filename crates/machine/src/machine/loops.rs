@@ -14,7 +14,7 @@ impl ActiveLoop {
 
     /// For a loop that was shown neither to end nor to hang.
     pub fn doubt(self, machine: &Machine) -> Gap {
-        Gap { reason: Reason::MayHang, position: Some(self.position(machine)) }
+        Gap::at(Reason::MayHang, self.position(machine))
     }
 
     pub fn position(self, machine: &Machine) -> Position {

@@ -1,7 +1,7 @@
 //! Where in the program a path is.
 
 use super::context::Machine;
-use crate::{Gap, Loaded, Position, Reason, Site, State};
+use crate::{Call, Gap, Loaded, Position, Reason, Site, State, position::KEPT_FRAMES};
 use allpaths_ir::Location;
 use std::rc::Rc;
 
@@ -42,7 +42,31 @@ impl Machine<'_> {
     }
 
     pub fn gap_at(&self, reason: Reason, site: Site) -> Gap {
-        Gap { reason, position: Some(self.position_of(site)) }
+        Gap::at(reason, self.position_of(site))
+    }
+
+    /// The calls among the outermost `depth` frames that a user knows, the innermost first. Of a
+    /// deep stack, only those at either end.
+    pub fn calls(&self, state: &State, depth: usize) -> Vec<Call> {
+        let frames = state.stack.frames().skip(state.stack.depth() - depth).enumerate();
+        let mut calls = Vec::new();
+        for (_, (frame, _)) in
+            frames.filter(|(at, _)| *at < KEPT_FRAMES || at + KEPT_FRAMES >= depth)
+        {
+            let function = self.program.function(frame.function);
+            calls.push(Call {
+                function: function.name.to_string(),
+                position: self.position_of(frame.site()),
+                is_library: function.is_library,
+            });
+        }
+        // The frames under the user's outermost one only start the program.
+        calls.truncate(
+            calls.iter().rposition(|call| !call.is_library).map_or(0, |outermost| outermost + 1),
+        );
+        // Generated code has no lines, and is nothing that the user knows.
+        calls.retain(|call| !call.is_library || call.position.line > 0);
+        calls
     }
 
     pub fn position_of(&self, site: Site) -> Position {

@@ -1,6 +1,6 @@
 //! A violation as the user sees it. It is plain data that no longer needs the program.
 
-use crate::{ClientCall, Detail, Given, Position, ViolationKind};
+use crate::{Call, ClientCall, Detail, Given, Position, ViolationKind};
 use allpaths_ir::{InputSource, Scalar};
 
 /// A violation as a concrete run showed it.
@@ -21,13 +21,6 @@ pub struct Counterexample {
     pub calls: Vec<ClientCall>,
     /// If it is only a precondition: a clause that says what of the arguments may be wrong.
     pub guess: Option<String>,
-}
-
-#[derive(Clone, Debug)]
-pub struct Call {
-    pub function: String,
-    pub position: Position,
-    pub is_library: bool,
 }
 
 #[derive(Clone, Debug)]

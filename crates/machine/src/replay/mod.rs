@@ -4,6 +4,6 @@ mod counterexample;
 mod run;
 mod solution;
 
-pub use counterexample::{Call, Counterexample, NamedInput};
+pub use counterexample::{Counterexample, NamedInput};
 pub use run::Run;
 pub use solution::Solution;

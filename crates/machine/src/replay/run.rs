@@ -1,15 +1,12 @@
 //! Runs a program from its entry on concrete inputs, and tells what became of it.
 
-use super::counterexample::{Call, Counterexample, NamedInput};
+use super::counterexample::{Counterexample, NamedInput};
 use crate::{
     ActiveLoop, ClientCall, Defect, Input, Machine, Mode, Offshoot, Oracle, Path, Running,
-    Standing, State, Step, Stop, Violation, Work,
+    Standing, State, Step, Stop, Violation, Work, position::KEPT_FRAMES,
 };
 use allpaths_ir::InputSource;
 use std::sync::Arc;
-
-/// Of a deep stack, a counterexample has so many frames at either end.
-const KEPT_FRAMES: usize = 500;
 
 /// A concrete run that is over.
 pub struct Run {
@@ -76,25 +73,7 @@ impl Run {
         // A run that hangs was stopped anywhere in its loop, so the calls that the loop makes say
         // nothing.
         let depth = self.trap.map_or(self.state.stack.depth(), |looping| looping.depth as usize);
-        let frames = self.state.stack.frames().skip(self.state.stack.depth() - depth).enumerate();
-        let mut stack = Vec::new();
-        for (_, (frame, _)) in
-            frames.filter(|(at, _)| *at < KEPT_FRAMES || at + KEPT_FRAMES >= depth)
-        {
-            let (function, position) =
-                (machine.program.function(frame.function), machine.position_of(frame.site()));
-            stack.push(Call {
-                function: function.name.to_string(),
-                position,
-                is_library: function.is_library,
-            });
-        }
-        // The frames under the user's outermost one only start the program.
-        stack.truncate(
-            stack.iter().rposition(|call| !call.is_library).map_or(0, |outermost| outermost + 1),
-        );
-        // Generated code has no lines, and is nothing that the user knows.
-        stack.retain(|call| !call.is_library || call.position.line > 0);
+        let stack = machine.calls(&self.state, depth);
         let inputs = self.inputs.iter().map(|Input { info, site, given }| NamedInput {
             name: info.name.to_string(),
             scalar: info.scalar,

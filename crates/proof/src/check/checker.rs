@@ -49,7 +49,7 @@ pub fn check(program: &Program, setup: Setup, certificate: &Certificate, budget:
 }
 
 fn unplaced(stop: Stop) -> Gap {
-    Gap { reason: stop.into_reason(), position: None }
+    Gap::from(stop.into_reason())
 }
 
 fn check_on(
@@ -151,7 +151,7 @@ impl Checker {
         while !self.abreast.is_empty() {
             while let Some((path, _)) = self.abreast.take(machine, |_| false) {
                 if machine.is_interrupted() {
-                    return Err(Gap { reason: Reason::Interrupted, position: None });
+                    return Err(Gap::from(Reason::Interrupted));
                 }
                 if machine.work() > self.budget {
                     return Err(unplaced(*Stop::unsupported(

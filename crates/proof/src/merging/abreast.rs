@@ -124,7 +124,7 @@ impl<X: Mergeable> Abreast<X> {
         });
         if path.state.history.has_too_many_symbols() {
             let reason = Reason::Unsupported("a path has too many symbols".to_owned());
-            gap.get_or_insert(Gap { reason, position: None });
+            gap.get_or_insert(Gap::from(reason));
         }
         let (steps, fork_count) = (path.state.history.steps - steps_before, forks.len());
         machine.own_work += Work::ordering(path.state.stack.depth()) * (1 + fork_count as u64);

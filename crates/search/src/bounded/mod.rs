@@ -84,7 +84,7 @@ impl<'o> Bounded<'o> {
     /// What there would be to report if all searches stopped now.
     pub fn report(&self, machine: &Machine, statistics: Statistics) -> Report {
         let reasons = [Reason::Bounded(self.proved.clone()), Reason::Interrupted];
-        let gaps = reasons.map(|reason| Gap { reason, position: None }).into();
+        let gaps = reasons.map(Gap::from).into();
         let verdict = Verdict::Unknown(Undecided { gaps, ..Undecided::default() });
         Report::of(machine, verdict, statistics, Vec::new())
     }

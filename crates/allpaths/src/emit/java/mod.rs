@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{outcome::Test, template::fill};
 use allpaths_ir::InputSource;
-use allpaths_machine::{Given, NamedInput, ViolationKind};
+use allpaths_machine::{NamedInput, ViolationKind};
 use anyhow::{Context, Result};
 use std::path::{Path, PathBuf};
 
@@ -19,14 +19,13 @@ const LINES_IN_A_BLOCK: usize = 400;
 /// For a JUnit test of anything but a `hang`.
 const TEST_SECONDS: u32 = 600;
 /// The inputs that the models of `System.in` read.
-const STREAM_INPUTS: [&str; 7] = [
+const STREAM_INPUTS: [&str; 6] = [
     "the input ends",
     "read()",
-    "read(..)",
     "readLine()",
     "readLine().length()",
     "the bytes read",
-    "the bytes read.length()",
+    "the bytes read.length",
 ];
 
 pub(super) fn write(case: &Case) -> Result<Test> {
@@ -152,18 +151,16 @@ fn has_extension(path: &Path, wanted: &str) -> bool {
 }
 
 fn standard_input<'a>(inputs: impl Iterator<Item = &'a NamedInput>) -> Tape {
-    let (mut bytes, mut block) = (Vec::new(), Vec::new());
+    let mut bytes = Vec::new();
     for input in inputs {
         let runs = Tape::of([input]).runs;
         let units =
             runs.iter().flat_map(|run| std::iter::repeat_n(run.bits as u16, run.times as usize));
-        match (&*input.name, &input.given) {
-            ("readLine()", _) => {
+        match &*input.name {
+            "readLine()" => {
                 bytes.extend((String::from_utf16_lossy(&Vec::from_iter(units)) + "\n").bytes())
             }
-            ("read()", _) => bytes.extend(units.map(|unit| unit as u8)),
-            ("the bytes read", _) => block = units.flat_map(u16::to_le_bytes).collect(),
-            ("read(..)", Given::Scalar(count)) => bytes.extend(block.iter().take(*count as usize)),
+            "read()" | "the bytes read" => bytes.extend(units.map(|unit| unit as u8)),
             _ => {}
         }
     }

@@ -1,7 +1,7 @@
 //! Violations with their inputs, and preconditions.
 
 use super::lines::{abridged, count, folded, some_of, source_line};
-use crate::outcome::{Bits, Input, InputType, Location, Test, Value, Violation, values};
+use crate::outcome::{Bits, Frame, Input, InputType, Location, Test, Value, Violation, values};
 use allpaths_ir::InputSource;
 
 const MOST_FRAMES: usize = 8;
@@ -19,17 +19,7 @@ pub fn what_is_wrong(found: &Violation) -> String {
 pub(super) fn violation(found: &Violation) -> Vec<String> {
     let mut lines = vec![format!("{}: {}: {}", found.location, found.kind, what_is_wrong(found))];
     lines.extend(source_line(&found.location));
-    if !found.stack.is_empty() {
-        lines.push("Call stack:".to_owned());
-        let frames =
-            found.stack.iter().map(|call| format!("  {} at {}", call.function, call.location));
-        lines.extend(abridged(
-            frames.collect(),
-            found.frames_left_out as usize,
-            MOST_FRAMES,
-            "frames",
-        ));
-    }
+    lines.extend(call_stack(&found.stack, found.frames_left_out as usize));
     if found.calls.len() > 1 {
         lines.push("Calls, in order:".to_owned());
         lines.extend(abridged(
@@ -46,6 +36,15 @@ pub(super) fn violation(found: &Violation) -> Vec<String> {
     }
     lines.push(String::new());
     lines
+}
+
+pub(super) fn call_stack(stack: &[Frame], left_out: usize) -> Vec<String> {
+    if stack.is_empty() {
+        return Vec::new();
+    }
+    let frames = stack.iter().map(|call| format!("  {} at {}", call.function, call.location));
+    [vec!["Call stack:".to_owned()], abridged(frames.collect(), left_out, MOST_FRAMES, "frames")]
+        .concat()
 }
 
 /// Those of one entry, each with its line.
@@ -99,7 +98,8 @@ pub fn inputs(found: &Violation) -> Vec<(&Location, String)> {
         found.calls.len() > 1 && matches!(input.source, InputSource::Parameter | InputSource::Case)
     };
     let shown = found.inputs.iter().filter(|input| is_worth_showing(input) && !is_in_calls(input));
-    let shown: Vec<_> = shown.flat_map(|input| std::iter::repeat_n(input, input.times)).collect();
+    let shown =
+        without_preludes(shown.flat_map(|input| std::iter::repeat_n(input, input.times)).collect());
     let runs =
         shown.chunk_by(|a, b| is_character(a) && (&a.name, &a.location) == (&b.name, &b.location));
     runs.map(|run| (&run[0].location, inputs_line(run))).collect()
@@ -119,6 +119,24 @@ fn is_worth_showing(input: &Input) -> bool {
         (Value::Block { elements, .. }, InputSource::Indeterminate) => !elements.is_empty(),
         _ => true,
     }
+}
+
+/// That the stream had not ended, and did not fail, goes without saying before a text that was read.
+fn without_preludes(mut inputs: Vec<&Input>) -> Vec<&Input> {
+    let mut text_at = None;
+    inputs.reverse();
+    inputs.retain(|input| {
+        let is_outside = input.source == InputSource::Environment;
+        let is_false =
+            input.ty == InputType::Bool && matches!(input.value, Value::Scalar { bits: Bits(0) });
+        if is_outside && is_false && text_at == Some(&input.location) {
+            return false;
+        }
+        text_at = (is_outside && is_character(input)).then_some(&input.location);
+        true
+    });
+    inputs.reverse();
+    inputs
 }
 
 fn is_character(input: &Input) -> bool {

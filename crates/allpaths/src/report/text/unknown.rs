@@ -1,6 +1,9 @@
 //! Why there is no verdict, and how far the search came.
 
-use super::lines::{count, source_line};
+use super::{
+    findings::call_stack,
+    lines::{count, source_line},
+};
 use crate::{
     outcome::{Cause, Location, Outcome},
     report::advice::advice,
@@ -22,6 +25,10 @@ pub(super) fn unknown(outcome: &Outcome, coverage: &[FileCoverage]) -> Vec<Strin
             }
             None if index > 0 => lines.push(format!("Also: {}", reason.message)),
             None => {}
+        }
+        // A single frame would only repeat the place.
+        if reason.stack.len() > 1 {
+            lines.extend(call_stack(&reason.stack, 0));
         }
     }
     lines.extend(coverage.iter().take(MOST_FILES).map(coverage_line));

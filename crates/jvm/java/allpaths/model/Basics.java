@@ -1,6 +1,7 @@
 package allpaths.model;
 
 import java.io.PrintStream;
+import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -87,12 +88,15 @@ final class java_lang_reflect_Array {
     }
 }
 
-/** Records no stack trace, and needs no statics. */
+/** Needs no statics. */
 class java_lang_Throwable {
     private String detailMessage;
     private Throwable cause;
     private List<Throwable> suppressedExceptions;
     private boolean dropsSuppressed;
+    private Object backtrace;
+    private StackTraceElement[] stackTrace;
+    private boolean dropsTrace;
     boolean isReworded;
 
     public java_lang_Throwable() {
@@ -121,6 +125,7 @@ class java_lang_Throwable {
         detailMessage = message;
         this.cause = cause;
         dropsSuppressed = !keepsSuppressed;
+        dropsTrace = !hasTrace;
     }
 
     private Throwable self() {
@@ -142,42 +147,80 @@ class java_lang_Throwable {
     }
 
     public Throwable fillInStackTrace() {
+        if (!dropsTrace && !Engine.isCompetition()) {
+            backtrace = Engine.backtrace();
+            stackTrace = null;
+        }
         return self();
     }
 
     private StackTraceElement[] getOurStackTrace() {
-        throw Engine.unsupported("reading a stack trace");
+        if (Engine.isCompetition()) {
+            throw Engine.unsupported("reading a stack trace");
+        }
+        if (stackTrace == null) {
+            stackTrace = backtrace == null ? new StackTraceElement[0] : Traces.of(self(), (Object[]) backtrace);
+        }
+        return stackTrace;
+    }
+
+    public void setStackTrace(StackTraceElement[] trace) {
+        StackTraceElement[] copy = trace.clone();
+        for (int i = 0; i < copy.length; i++) {
+            java.util.Objects.requireNonNull(copy[i], "stackTrace[" + i + "]");
+        }
+        stackTrace = dropsTrace ? null : copy;
     }
 
     public void printStackTrace(PrintStream stream) {
-        if (!(stream instanceof Console)) {
+        if (stream instanceof Console) {
+            stream.print(outline("", new Throwable[0], false));
+        } else if (summarisesTrace()) {
+            stream.print(outline("", new Throwable[0], true));
+        } else {
             jdk_printStackTrace(stream);
         }
-        printChain(stream, "", new Throwable[0]);
     }
 
-    /** Prints what it encloses too, since their {@code toString} may be the program's. */
-    private void printChain(PrintStream stream, String caption, Throwable[] enclosing) {
-        stream.print(caption);
-        stream.println(this);
+    private native void jdk_printStackTrace(PrintStream stream);
+
+    public void printStackTrace(PrintWriter writer) {
+        if (summarisesTrace()) {
+            writer.print(outline("", new Throwable[0], true));
+        } else {
+            jdk_printStackTrace(writer);
+        }
+    }
+
+    private native void jdk_printStackTrace(PrintWriter writer);
+
+    private static boolean summarisesTrace() {
+        return Engine.summarises() && !Engine.isCompetition();
+    }
+
+    /**
+     * The printed trace, with any text or none for the frames. What it encloses is part of it, since their
+     * {@code toString} may be the program's.
+     */
+    private String outline(String caption, Throwable[] enclosing, boolean hasFrames) {
+        String own = String.valueOf(self());
+        boolean isSeen = hasFrames || Engine.showsOutput();
+        String text = isSeen ? caption + own + "\n" + (hasFrames ? Text.any(Text.anyIn(0, 1 << 20)) : "") : "";
         Throwable[] chain = new Throwable[enclosing.length + 1];
         for (int i = 0; i < enclosing.length; i++) {
             if (enclosing[i] == self()) {
-                return;
+                return hasFrames ? Text.any(Text.anyIn(0, 1 << 20)) : text;
             }
             chain[i] = enclosing[i];
         }
         chain[enclosing.length] = self();
         for (Throwable suppressed : getSuppressed()) {
-            ((java_lang_Throwable) (Object) suppressed).printChain(stream, "\tSuppressed: ", chain);
+            text += ((java_lang_Throwable) (Object) suppressed).outline("\tSuppressed: ", chain, hasFrames);
         }
         Throwable cause = self().getCause();
-        if (cause != null) {
-            ((java_lang_Throwable) (Object) cause).printChain(stream, "Caused by: ", chain);
-        }
+        return cause == null ? text
+                : text + ((java_lang_Throwable) (Object) cause).outline("Caused by: ", chain, hasFrames);
     }
-
-    private native void jdk_printStackTrace(PrintStream stream);
 
     public final void addSuppressed(Throwable other) {
         if (other == self()) {

@@ -1,5 +1,8 @@
 package allpaths.model;
 
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.random.RandomGenerator;
+
 // Random numbers are inputs.
 
 /** A generator without a seed yields inputs. With one, it is the JDK's. */
@@ -48,9 +51,104 @@ class java_util_Random {
     }
 
     /** A subclass may have its own {@code next}. */
-    private boolean yieldsInputs() {
+    public boolean yieldsInputs() {
         return isUnseeded && Engine.classOf(this) == java.util.Random.class;
     }
+}
+
+/** A number in a range is one input, without the loop that rejects the others. */
+final class jdk_internal_util_random_RandomSupport {
+    private static boolean yieldsInputs(Object generator) {
+        return generator instanceof java_util_Random random && random.yieldsInputs();
+    }
+
+    public static int boundedNextInt(RandomGenerator generator, int origin, int bound) {
+        if (!yieldsInputs(generator) || origin >= bound) {
+            return jdk_boundedNextInt(generator, origin, bound);
+        }
+        return (int) Ranges.within(Engine.inputInt("Random.nextInt(..)"), origin, bound - 1);
+    }
+
+    private static native int jdk_boundedNextInt(RandomGenerator generator, int origin, int bound);
+
+    public static long boundedNextLong(RandomGenerator generator, long origin, long bound) {
+        if (!yieldsInputs(generator) || origin >= bound) {
+            return jdk_boundedNextLong(generator, origin, bound);
+        }
+        return Ranges.within(Engine.inputLong("Random.nextLong(..)"), origin, bound - 1);
+    }
+
+    private static native long jdk_boundedNextLong(RandomGenerator generator, long origin, long bound);
+
+    public static long boundedNextLong(RandomGenerator generator, long bound) {
+        return yieldsInputs(generator) ? boundedNextLong(generator, 0, bound) : jdk_boundedNextLong(generator, bound);
+    }
+
+    private static native long jdk_boundedNextLong(RandomGenerator generator, long bound);
+}
+
+final class java_util_concurrent_ThreadLocalRandom {
+    private static final ThreadLocalRandom instance = (ThreadLocalRandom) Engine.allocate(ThreadLocalRandom.class);
+
+    /** Set while a skip list takes a key whose comparisons the program cannot notice. */
+    static boolean isLevelUnseen;
+
+    public static ThreadLocalRandom current() {
+        return instance;
+    }
+
+    public boolean yieldsInputs() {
+        return true;
+    }
+
+    public void setSeed(long seed) {
+        throw new UnsupportedOperationException();
+    }
+
+    public int nextInt() {
+        return Engine.inputInt("ThreadLocalRandom.nextInt()");
+    }
+
+    public long nextLong() {
+        return Engine.inputLong("ThreadLocalRandom.nextLong()");
+    }
+
+    final long nextSeed() {
+        return nextLong();
+    }
+
+    // The concurrent classes spread threads over cells by a probe, which means nothing to a single thread.
+
+    static void localInit() {}
+
+    static int getProbe() {
+        return 1;
+    }
+
+    static int advanceProbe(int probe) {
+        return probe;
+    }
+
+    /** An odd number gives a node of a skip list no level above the first. */
+    static int nextSecondarySeed() {
+        return isLevelUnseen ? 1 : Engine.inputInt("the levels of a skip list");
+    }
+}
+
+final class java_util_concurrent_ConcurrentSkipListMap {
+    private java.util.Comparator<?> comparator;
+
+    private Object doPut(Object key, Object value, boolean keepsOld) {
+        java_util_concurrent_ThreadLocalRandom.isLevelUnseen =
+                comparator == null && key != null && Engine.isImmutable(key.getClass());
+        try {
+            return jdk_doPut(key, value, keepsOld);
+        } finally {
+            java_util_concurrent_ThreadLocalRandom.isLevelUnseen = false;
+        }
+    }
+
+    private native Object jdk_doPut(Object key, Object value, boolean keepsOld);
 }
 
 final class java_util_UUID {
@@ -71,6 +169,15 @@ final class Ranges {
         return value;
     }
 
+    /** Splits the path once for each value that a number in a range can have. */
+    static int split(int number, int least, int greatest) {
+        if (least == greatest) {
+            return least;
+        }
+        int middle = least + (greatest - least) / 2;
+        return number <= middle ? split(number, least, middle) : split(number, middle + 1, greatest);
+    }
+
     static long within(long input, long least, long greatest) {
         long value = Engine.isConcreteRun() && (input < least || input > greatest) ? least : input;
         Engine.assume(least <= value & value <= greatest);
@@ -80,6 +187,11 @@ final class Ranges {
 
 final class Unseeded {
     private Unseeded() {}
+
+    static byte[] fill(byte[] bytes) {
+        Engine.fillWithRandomBytes(bytes);
+        return bytes;
+    }
 
     /** A multiple of 2^-53 below 1, as {@code Random.nextDouble} gives. */
     static double fraction() {

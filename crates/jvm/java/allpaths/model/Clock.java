@@ -6,7 +6,7 @@ import java.time.Instant;
 
 final class Clock {
     /** Linux counts time in nanoseconds, and 64 bits of them end in the year 2262. */
-    private static final long LAST_SECOND = Long.MAX_VALUE / 1_000_000_000;
+    static final long LAST_SECOND = Long.MAX_VALUE / 1_000_000_000;
     /** Sleeps beyond this many in a row are not added up, so that a loop that sleeps can repeat its states. */
     private static final int MOST_SLEEPS = 16;
 
@@ -50,6 +50,14 @@ final class Clock {
 }
 
 final class java_time_Clock {
+    /** These callers keep only the local date and time. A summary gives any of those, whatever the zone is. */
+    public static java.time.Clock systemDefaultZone() {
+        String caller = Engine.caller(0).getName();
+        boolean isLocal = caller.startsWith("java.time.Local") || caller.startsWith("java.time.Year");
+        java.util.TimeZone zone = java.util.TimeZone.getDefault();
+        return java.time.Clock.system(isLocal && Engine.summarises() ? java.time.ZoneOffset.UTC : zone.toZoneId());
+    }
+
     static Instant currentInstant() {
         long seconds = Clock.wall(Engine.inputLong("Instant.now().getEpochSecond()"), 1);
         int nanoseconds = Ranges.below(Engine.inputInt("Instant.now().getNano()"), 1_000_000_000);

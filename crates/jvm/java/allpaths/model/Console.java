@@ -21,6 +21,10 @@ final class Console extends PrintStream {
         return console;
     }
 
+    boolean isUnseen() {
+        return !isShown;
+    }
+
     /** Overrides a method from JDK 18 on. */
     public Charset charset() {
         return Charset.defaultCharset();

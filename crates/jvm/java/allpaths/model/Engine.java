@@ -83,6 +83,11 @@ final class Engine {
     /** Whether what the name states is so. A report names it only then. */
     static native boolean inputCase(String name);
 
+    /** From 0 to 255. A report shows a run of these, or of characters, as one text. */
+    static native int inputByte(String name);
+
+    static native char inputChar(String name);
+
     static native int inputInt(String name);
 
     static native long inputLong(String name);
@@ -115,6 +120,9 @@ final class Engine {
 
     /** Makes an element of an array that is an input, from inputs. */
     static native Object makeElement(String name, int index, Class<?> type);
+
+    /** Makes every element of an array an input. */
+    static native void fillWithRandomBytes(byte[] bytes);
 
     static native String javaHome();
 
@@ -246,6 +254,47 @@ final class Engine {
 
     /** What {@code Unsafe} takes to name an instance field, or -1. */
     static native long fieldOffset(Class<?> type, String name);
+
+    /** Whether a patch has added the member. */
+    static native boolean isAdded(Class<?> type, int member);
+
+    /** An attribute of a member, or of the class for -1, as it is in the class file. Null if there is none. */
+    static native byte[] attribute(Class<?> type, int member, String name);
+
+    /** An entry of the constant pool, or null if it is no text. */
+    static native String constantText(Class<?> type, int index);
+
+    /** The bytes of another entry after its tag, as one number. */
+    static native long constantBits(Class<?> type, int index);
+
+    /** For the interfaces whose names are given, with spaces between them. */
+    static native Class<?> proxyClass(String interfaces);
+
+    /** The frames of the stack, as {@code Traces} describes them. */
+    static native Object[] backtrace();
+
+    // The files that come with the program and with the JDK. No model may write the arrays.
+
+    /** For each file of this name on the class path, its URL and its bytes. A folder has null for them. */
+    static native Object[] resources(String name);
+
+    /** That of the jar which the class comes from, or null. */
+    static native byte[] manifestOf(Class<?> type);
+
+    /** A file below {@code java.home}, or null. */
+    static native byte[] jdkFile(String name);
+
+    /** The first of the JDK's modules that has a file of this name, or null. */
+    static native String moduleWith(String name);
+
+    /** That file. */
+    static native byte[] jdkResource(String name);
+
+    /** Whether a package is among a module's "packages", or among those that it "exports" or "opens" to all. */
+    static native boolean moduleLists(String module, String list, String packageName);
+
+    /** The names of the classes in the JDK that provide a service. */
+    static native Object[] providers(Class<?> service);
 
     // Mathematics
 

@@ -7,11 +7,12 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.net.SocketException;
+import java.nio.channels.FileChannel;
 
 // Files and sockets: every answer is an input, and nothing reaches the real machine.
 
 final class java_io_FileInputStream {
-    InputBytes bytes;
+    InputStream bytes;
 
     public java_io_FileInputStream(File file) throws FileNotFoundException {
         bytes = FileFacts.of(file).openToRead();
@@ -25,11 +26,43 @@ final class java_io_FileInputStream {
         return bytes.read(buffer, start, length);
     }
 
+    public byte[] readAllBytes() throws IOException {
+        return inBulk().readAllBytes();
+    }
+
+    public byte[] readNBytes(int count) throws IOException {
+        return inBulk().readNBytes(count);
+    }
+
+    public long transferTo(OutputStream out) throws IOException {
+        return inBulk().transferTo(out);
+    }
+
+    /** A subclass may have a {@code read} of its own. */
+    private InputStream inBulk() {
+        return Engine.classOf(this) == java.io.FileInputStream.class ? bytes : new Reads((InputStream) (Object) this);
+    }
+
+    public long skip(long count) throws IOException {
+        return withPosition().skip(count);
+    }
+
     private int available0() throws IOException {
         return bytes.available();
     }
 
-    public void close() {
+    public FileChannel getChannel() throws IOException {
+        return withPosition().channel();
+    }
+
+    private OpenFile withPosition() {
+        if (bytes instanceof OpenFile file) {
+            return file;
+        }
+        throw Engine.unsupported("the position of a stream in a file that the program has not written");
+    }
+
+    public void close() throws IOException {
         bytes.close();
     }
 
@@ -38,13 +71,21 @@ final class java_io_FileInputStream {
     }
 }
 
+/** Does all its work through the two plain {@code read} methods of another stream. */
+final class Reads extends java.io.FilterInputStream {
+    Reads(InputStream source) {
+        super(source);
+    }
+}
+
 final class java_io_FileOutputStream {
     private OutputBytes written;
 
     public java_io_FileOutputStream(File file, boolean appends) throws FileNotFoundException {
         FileFacts facts = FileFacts.of(file);
-        facts.openToWrite();
-        written = new OutputBytes(new InputBytes(), facts);
+        facts.open(false, true);
+        Contents contents = appends ? facts.contentsIfKept() : facts.truncate();
+        written = new OutputBytes(new InputBytes(), new OpenFile(facts, contents, false, true, appends));
     }
 
     public void write(int value) throws IOException {
@@ -59,7 +100,11 @@ final class java_io_FileOutputStream {
         written.write(bytes, start, length);
     }
 
-    public void close() {
+    public FileChannel getChannel() throws IOException {
+        return written.file.channel();
+    }
+
+    public void close() throws IOException {
         written.close();
     }
 
@@ -96,14 +141,22 @@ final class java_io_UnixFileSystem {
         return file.isAbsolute() ? file.getPath() : new File(System.getProperty("user.dir"), file.getPath()).getPath();
     }
 
+    public String[] list(File folder) {
+        FileFacts facts = FileFacts.of(folder);
+        return facts.ask(FileFacts.IS_DIRECTORY) ? facts.list().toArray(new String[0]) : null;
+    }
+
+    public boolean rename(File source, File target) {
+        FileFacts from = FileFacts.of(source);
+        FileFacts to = FileFacts.of(target);
+        if (from.exists() && !from.ask(FileFacts.IS_FILE)) {
+            throw Engine.unsupported("renaming what is not a regular file");
+        }
+        return from.exists() && (from == to || !to.ask(FileFacts.IS_DIRECTORY) && from.moveTo(to));
+    }
+
     public String canonicalize(String path) {
         throw Engine.unsupported("the canonical form of a path");
-    }
-}
-
-final class java_nio_file_FileSystems {
-    public static java.nio.file.FileSystem getDefault() {
-        throw Engine.unsupported("java.nio.file");
     }
 }
 

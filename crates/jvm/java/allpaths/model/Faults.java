@@ -34,6 +34,10 @@ final class Faults {
         throw new OutOfMemoryError("Requested array size exceeds VM limit");
     }
 
+    static void missingClass(String name) {
+        throw (Error) new NoClassDefFoundError(name).initCause(new ClassNotFoundException(name.replace('/', '.')));
+    }
+
     static void badStore(Object value) {
         throw new ArrayStoreException(Engine.className(value.getClass()));
     }

@@ -3,6 +3,9 @@ package allpaths.model;
 import java.io.File;
 import java.io.FileNotFoundException;
 import java.io.IOException;
+import java.io.InputStream;
+import java.util.ArrayList;
+import java.util.List;
 
 // What a program learns about a file is an input, and stays true until the program itself changes it.
 
@@ -55,6 +58,51 @@ final class java_io_File {
     public long lastModified() {
         return FileFacts.of(this).lastModified();
     }
+
+    /** Nothing of the program runs after that. */
+    public void deleteOnExit() {}
+
+    public static File createTempFile(String prefix, String suffix, File folder) throws IOException {
+        if (prefix.length() < 3) {
+            throw Faults.reworded(new IllegalArgumentException("Prefix string too short"));
+        }
+        String name = TemporaryFiles.name(new File(prefix).getName(), suffix);
+        if (name.contains("/")) {
+            throw Faults.reworded(new IOException("Unable to create temporary file"));
+        }
+        File file = new File(folder == null ? new File(TemporaryFiles.FOLDER) : folder, name);
+        FileFacts.of(file).expectNew();
+        file.createNewFile();
+        return file;
+    }
+
+    public String getPath() {
+        return TemporaryFiles.reveal(path);
+    }
+
+    public String toString() {
+        return TemporaryFiles.reveal(jdk_toString());
+    }
+
+    private native String jdk_toString();
+
+    public String getName() {
+        return TemporaryFiles.reveal(jdk_getName());
+    }
+
+    private native String jdk_getName();
+
+    public String getParent() {
+        return TemporaryFiles.reveal(jdk_getParent());
+    }
+
+    private native String jdk_getParent();
+
+    public String getAbsolutePath() {
+        return TemporaryFiles.reveal(jdk_getAbsolutePath());
+    }
+
+    private native String jdk_getAbsolutePath();
 }
 
 /** What is known about one path. */
@@ -74,7 +122,14 @@ final class FileFacts {
     private static Object currentEra;
 
     private FileFacts older;
-    private final String path;
+    final String path;
+    /** It is the JDK's or a resource, so it is known and cannot change. */
+    boolean isFixed;
+    /** The program has made it or its folder, so no other path leads to it. */
+    boolean isOwn;
+    /** It is a folder, and everything in it has facts. */
+    private boolean isListed;
+    private Contents contents;
     /** For a summarised path: when its facts were true. */
     private Object era;
     /** The questions that were answered with yes, and with no. */
@@ -84,7 +139,7 @@ final class FileFacts {
     private long length;
     private boolean hasTime;
     private long time;
-    /** Contents are not kept, so a second look at them may contradict the first. */
+    /** If the contents are not kept, a second look at them may contradict the first. */
     private boolean wasOpened;
 
     private FileFacts(String path) {
@@ -94,11 +149,14 @@ final class FileFacts {
     static FileFacts of(Object given) {
         java_io_File file = (java_io_File) given;
         String path = file.path;
+        if (Text.isKnown(path) && path.startsWith(Engine.javaHome() + "/")) {
+            return fixed(path, Engine.jdkFile(path.substring(Engine.javaHome().length() + 1)));
+        }
+        if (Resources.at(path) != null) {
+            return fixed(path, Resources.at(path));
+        }
         if (Engine.isCompetition()) {
             return new FileFacts(path);
-        }
-        if (Text.isKnown(path) && path.startsWith(Engine.javaHome() + "/")) {
-            throw Engine.unsupported("reading the JDK's own file " + path);
         }
         Engine.relyOn("no other process changes the program's files, and files with different names are different");
         if (Text.summarises(path.length())) {
@@ -122,6 +180,16 @@ final class FileFacts {
         return added;
     }
 
+    /** {@code bytes} is null for a file that is missing. */
+    private static FileFacts fixed(String path, byte[] bytes) {
+        FileFacts facts = new FileFacts(path);
+        facts.isFixed = true;
+        facts.holds = bytes == null ? 0 : EXISTS | IS_FILE | CAN_READ;
+        facts.fails = bytes == null ? ALL : IS_DIRECTORY;
+        facts.contents = bytes == null ? null : new Contents(bytes, false);
+        return facts;
+    }
+
     private void inferFromOthers() {
         if (Text.isKnown(path) && (path.equals("/") || path.equals("."))) {
             learn(IS_DIRECTORY);
@@ -132,7 +200,40 @@ final class FileFacts {
             } else if (other.contains(this) && other.lacks(IS_DIRECTORY)) {
                 fails = ALL;
             }
+            isOwn |= other.contains(this) && other.isListed() && isPlain();
         }
+        if (isOwn && has(EXISTS)) {
+            isListed = true;
+        } else if (isOwn) {
+            fails = ALL;
+        }
+    }
+
+    /** Whether the path is known, and takes no detour. */
+    private boolean isPlain() {
+        return Text.isKnown(path) && !(path + "/").contains("./");
+    }
+
+    /** A proof may have generalised a path, which is then in no folder that is known. */
+    private boolean isListed() {
+        for (FileFacts facts = newest; facts != null; facts = facts.older) {
+            if (facts.isOwn && !Text.isKnown(facts.path)) {
+                return false;
+            }
+        }
+        return isListed;
+    }
+
+    private static void forgetListings() {
+        for (FileFacts facts = newest; facts != null; facts = facts.older) {
+            facts.isListed = false;
+        }
+    }
+
+    /** For a name that was made up so that no file has it. */
+    void expectNew() {
+        isOwn = true;
+        fails = ALL;
     }
 
     private void forgetOldest() {
@@ -140,6 +241,7 @@ final class FileFacts {
         for (FileFacts facts = this; facts.older != null; facts = facts.older) {
             if (++count > MOST_PATHS) {
                 Doubts.guess("a file to differ from what the program found out about it long before");
+                forgetListings();
                 facts.older = null;
                 return;
             }
@@ -161,7 +263,13 @@ final class FileFacts {
     static void passTime() {
         beginEra(null);
         for (FileFacts facts = newest; facts != null; facts = facts.older) {
-            facts.expectWriting();
+            if (!facts.isOwn) {
+                facts.expectWriting();
+            }
+            if (facts.contents != null && facts.contents.isInput) {
+                // A stream that is open goes on with what the file held.
+                facts.contents = null;
+            }
         }
     }
 
@@ -183,7 +291,11 @@ final class FileFacts {
         if (other == this || !Text.isKnown(path) || !Text.isKnown(other.path)) {
             return other != this;
         }
-        return new File(path).getName().equals(new File(other.path).getName());
+        return !(isOwn && other.isOwn) && name().equals(other.name());
+    }
+
+    private String name() {
+        return path.substring(path.lastIndexOf('/') + 1);
     }
 
     private void learn(int fact) {
@@ -233,6 +345,9 @@ final class FileFacts {
     }
 
     long length() {
+        if (hasContents()) {
+            return contents.bytes().length;
+        }
         if (!lacks(EXISTS) && !hasLength) {
             if (wasOpened) {
                 Doubts.guess(CONTENTS);
@@ -253,6 +368,10 @@ final class FileFacts {
 
     /** False if a folder on the way is known to be missing. */
     boolean hasParent() {
+        if (isOwn && path.lastIndexOf('/') > 0) {
+            // The loop below then knows about the folder too.
+            of(new File(path.substring(0, path.lastIndexOf('/'))));
+        }
         for (FileFacts other = newest; other != null; other = other.older) {
             if (other.contains(this) && other.lacks(IS_DIRECTORY)) {
                 return false;
@@ -275,27 +394,61 @@ final class FileFacts {
     }
 
     void write() {
+        if (isFixed) {
+            throw Engine.unsupported("changing a resource or a file of the JDK");
+        }
+        if (!isPlain()) {
+            forgetListings();
+        }
         beginEra(this);
         expectWriting();
         for (FileFacts other = newest; other != null; other = other.older) {
             if (mayBe(other)) {
                 other.expectWriting();
+                other.forgetContents();
             }
         }
     }
 
-    boolean delete() {
+    /** The names that are known to be in this folder. */
+    List<String> entries() {
+        List<String> names = new ArrayList<>();
         for (FileFacts other = newest; other != null; other = other.older) {
             if (contains(other) && other.has(EXISTS)) {
-                return false;
+                String below = other.path.substring(path.length() + 1) + "/";
+                String name = below.substring(0, below.indexOf('/'));
+                if (!names.contains(name) && !name.equals(".")) {
+                    names.add(name);
+                }
             }
         }
-        if (lacks(EXISTS) || !Engine.inputBoolean("File.delete()")) {
+        return names;
+    }
+
+    List<String> list() {
+        if (!isListed()) {
+            throw Engine.unsupported("listing a folder that the program has not made");
+        }
+        return Orders.unspecified(entries(), "the order of the files in a folder");
+    }
+
+    boolean delete() {
+        if (!entries().isEmpty() || lacks(EXISTS)
+                || (isOwn ? Engine.inputFailure("deleting fails") : !Engine.inputBoolean("File.delete()"))) {
             return false;
+        }
+        disappear();
+        return true;
+    }
+
+    void disappear() {
+        if (isFixed) {
+            write();
         }
         for (FileFacts other = newest; other != null; other = other.older) {
             if (mayBe(other)) {
                 other.holds = 0;
+                other.contents = null;
                 other.forgetMeasures();
             }
         }
@@ -303,17 +456,44 @@ final class FileFacts {
         holds = 0;
         forgetMeasures();
         wasOpened = false;
+        contents = null;
+        isListed = false;
         deny(EXISTS);
+    }
+
+    /** For a regular file. Tells whether it succeeded. */
+    boolean moveTo(FileFacts target) {
+        if (!target.hasParent() || Engine.inputFailure("moving fails")) {
+            return false;
+        }
+        Contents moved = contents;
+        int facts = holds;
+        target.disappear();
+        disappear();
+        target.write();
+        target.learn(facts);
+        target.contents = moved;
+        target.wasOpened = true;
         return true;
     }
 
     boolean makeDirectory() {
-        if (has(EXISTS) || !Engine.inputBoolean("File.mkdir()")) {
+        if (has(EXISTS)
+                || (isOwn ? Engine.inputFailure("making the folder fails") : !Engine.inputBoolean("File.mkdir()"))) {
             return false;
         }
+        becomeDirectory();
+        return true;
+    }
+
+    void becomeDirectory() {
         write();
         learn(IS_DIRECTORY | CAN_READ | CAN_WRITE);
-        return true;
+        isListed = isPlain();
+        isOwn |= isListed;
+        for (FileFacts other = newest; other != null; other = other.older) {
+            other.isOwn |= isListed && contains(other) && other.isPlain();
+        }
     }
 
     boolean makeFile() throws IOException {
@@ -329,33 +509,88 @@ final class FileFacts {
         }
         write();
         learn(IS_FILE | CAN_READ | CAN_WRITE);
-        hasLength = true;
+        truncate();
         return true;
     }
 
-    InputBytes openToRead() throws FileNotFoundException {
-        open(CAN_READ, lacks(CAN_READ));
+    private boolean hasContents() {
+        if (contents == null || !contents.isKept()) {
+            return false;
+        }
+        if (!has(IS_FILE)) {
+            Engine.relyOn("a file that the program comes back to is no device or pipe");
+        }
+        return true;
+    }
+
+    private void forgetContents() {
+        if (contents != null) {
+            contents.forget();
+        }
+    }
+
+    /** What the file holds. If that is not known, it is an input. */
+    Contents contents() {
+        if (!hasContents()) {
+            if (wasOpened) {
+                Doubts.guess(CONTENTS);
+            }
+            byte[] bytes = Engine.inputBytes("the bytes of the file");
+            if (hasLength && length != bytes.length) {
+                Doubts.guess(CONTENTS);
+            }
+            contents = new Contents(bytes, true);
+        }
+        wasOpened = true;
+        return contents;
+    }
+
+    /** The same for a caller that can do without. */
+    Contents contentsIfKept() {
+        if (contents == null) {
+            contents = new Contents(null, false);
+        }
+        return contents;
+    }
+
+    Contents truncate() {
+        if (contents != null && contents.isKept()) {
+            contents.resize(0);
+        } else {
+            contents = new Contents(Engine.isCompetition() ? null : new byte[0], false);
+        }
+        wasOpened = true;
+        return contents;
+    }
+
+    InputStream openToRead() throws FileNotFoundException {
+        open(true, false);
+        if (hasContents()) {
+            return new OpenFile(this, contents, true, false, false);
+        }
         InputBytes bytes = InputBytes.unreliable();
         bytes.guess = wasOpened || hasLength ? CONTENTS : null;
         wasOpened = true;
-        learn(CAN_READ);
         return bytes;
     }
 
-    void openToWrite() throws FileNotFoundException {
-        open(CAN_WRITE, has(EXISTS) && lacks(CAN_WRITE) || !hasParent());
-        boolean isNew = lacks(EXISTS);
-        write();
-        wasOpened = true;
-        learn(isNew ? IS_FILE | CAN_READ | CAN_WRITE : CAN_WRITE);
-    }
-
-    /** What opens is no folder, but it may be a device. */
-    private void open(int permission, boolean cannot) throws FileNotFoundException {
-        boolean must = has(IS_FILE) && has(permission);
+    /** Opening it to write makes the file if it is missing. What opens is no folder, but it may be a device. */
+    void open(boolean reads, boolean writes) throws FileNotFoundException {
+        int permissions = (reads ? CAN_READ : 0) | (writes ? CAN_WRITE : 0);
+        boolean isNew = writes && lacks(EXISTS);
+        boolean cannot = writes ? has(EXISTS) && lacks(permissions) || !hasParent() : lacks(CAN_READ);
+        boolean must = has(IS_FILE) && (holds & permissions) == permissions;
         if (cannot || has(IS_DIRECTORY) || !must && Engine.inputFailure("opening the file fails")) {
             throw Faults.reworded(new FileNotFoundException(path + " (No such file or directory)"));
         }
         deny(IS_DIRECTORY);
+        if (writes) {
+            wasOpened |= hasLength || !reads;
+            write();
+        }
+        learn(isNew ? IS_FILE | CAN_READ | CAN_WRITE : permissions);
+        if (isNew) {
+            truncate();
+        }
     }
 }

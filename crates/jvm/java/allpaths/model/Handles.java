@@ -86,6 +86,13 @@ final class Handle {
         return (VarHandle) (Object) handle;
     }
 
+    public VarHandle withInvokeExactBehavior() {
+        if (Engine.isUsers(Engine.caller(0))) {
+            throw Engine.unsupported("VarHandle.withInvokeExactBehavior");
+        }
+        return (VarHandle) (Object) this;
+    }
+
     /** Every access mode, with its arguments boxed. */
     static Object access(Object self, Object[] arguments, String mode) {
         Handle handle = (Handle) self;

@@ -5,7 +5,7 @@ import java.text.DecimalFormatSymbols;
 import java.text.NumberFormat;
 import java.util.Locale;
 
-/** The default locale is en_US. The JDK's locale data is not loaded, so numbers are formatted in English only. */
+/** The default locale is en_US. Numbers in English are so common that they are spared loading the locale data. */
 final class Locales {
     static boolean isDefaultChanged;
 
@@ -16,11 +16,9 @@ final class Locales {
         return isDefaultChanged ? Locale.getDefault() : null;
     }
 
-    static void requireEnglish(Locale locale) {
-        if (!(locale.equals(Locale.US) || locale.equals(Locale.ROOT) || locale.equals(Locale.ENGLISH)
-                || locale.equals(Locale.UK))) {
-            throw Engine.unsupported("the number format of a locale other than English");
-        }
+    static boolean isEnglish(Locale locale) {
+        return locale.equals(Locale.US) || locale.equals(Locale.ROOT) || locale.equals(Locale.ENGLISH)
+                || locale.equals(Locale.UK);
     }
 }
 
@@ -66,7 +64,10 @@ final class java_text_DecimalFormatSymbols {
     }
 
     private void initialize(Locale locale) {
-        Locales.requireEnglish(locale);
+        if (!Locales.isEnglish(locale)) {
+            jdk_initialize(locale);
+            return;
+        }
         this.locale = locale;
         zeroDigit = '0';
         groupingSeparator = ',';
@@ -86,6 +87,8 @@ final class java_text_DecimalFormatSymbols {
         infinity = "\u221E";
         NaN = "NaN";
     }
+
+    private native void jdk_initialize(Locale locale);
 }
 
 final class java_text_NumberFormat {
@@ -102,26 +105,9 @@ final class java_text_NumberFormat {
     }
 
     public static NumberFormat getNumberInstance(Locale locale) {
-        return new DecimalFormat("#,##0.###", new DecimalFormatSymbols(locale));
+        return Locales.isEnglish(locale) ? new DecimalFormat("#,##0.###", new DecimalFormatSymbols(locale))
+                : jdk_getNumberInstance(locale);
     }
-}
 
-final class java_util_TimeZone {
-    static java.util.TimeZone getDefaultRef() {
-        throw Engine.unsupported("the default time zone");
-    }
-}
-
-// The JDK reads the rules of time zones from a file of its own, which would be taken for an input.
-
-final class sun_util_calendar_ZoneInfoFile {
-    static {
-        Engine.unsupported("the rules of time zones");
-    }
-}
-
-final class java_time_zone_TzdbZoneRulesProvider {
-    public java_time_zone_TzdbZoneRulesProvider() {
-        throw Engine.unsupported("the rules of time zones");
-    }
+    private static native NumberFormat jdk_getNumberInstance(Locale locale);
 }

@@ -13,28 +13,53 @@ import java.util.List;
 
 /** Makes the objects that reflect fields and methods, and checks their use as the JDK does. */
 final class Members {
-    /** More methods than this have too many orders. */
-    private static final int MOST_SHUFFLED = 5;
-
     private Members() {}
 
-    /** {@code kind} is the class {@code Field}, {@code Method} or {@code Constructor}. */
-    static List<Member> declared(Class<?> type, Class<?> kind) {
+    /** {@code kind} is the class {@code Field}, {@code Method} or {@code Constructor}. {@code only} is a name, or null. */
+    static List<Member> ofKind(Class<?> type, Class<?> kind, String only) {
         List<Member> members = new ArrayList<>();
         for (int slot = 0; Engine.memberName(type, slot) != null; slot++) {
             String name = Engine.memberName(type, slot);
-            String descriptor = Engine.memberDescriptor(type, slot);
-            Class<?> found = descriptor.charAt(0) != '(' ? Field.class
-                    : name == "<init>" ? Constructor.class : Method.class;
-            boolean isReplaced = !Engine.isUsers(type) && name.startsWith("jdk_");
-            if (found == kind && name != "<clinit>" && !isReplaced) {
-                members.add((Member) reflect(kind, type, slot, name, descriptor));
+            if ((only == null || only.equals(name)) && kindOf(type, slot) == kind) {
+                members.add((Member) reflect(type, slot));
             }
         }
         return members;
     }
 
-    private static Object reflect(Class<?> kind, Class<?> type, int slot, String name, String descriptor) {
+    /** A method or a constructor, or null. Without a descriptor, it is the first of that name. */
+    static Executable declared(Class<?> type, String name, String descriptor) {
+        for (int slot = 0; Engine.memberName(type, slot) != null; slot++) {
+            if (name.equals(Engine.memberName(type, slot)) && kindOf(type, slot) != Field.class
+                    && kindOf(type, slot) != null
+                    && (descriptor == null || descriptor.equals(Engine.memberDescriptor(type, slot)))) {
+                return (Executable) reflect(type, slot);
+            }
+        }
+        return null;
+    }
+
+    /** Null for a member that reflection does not show. */
+    private static Class<?> kindOf(Class<?> type, int slot) {
+        String name = Engine.memberName(type, slot);
+        if (name == "<clinit>" || Engine.isAdded(type, slot)) {
+            return null;
+        }
+        boolean isField = Engine.memberDescriptor(type, slot).charAt(0) != '(';
+        return isField ? Field.class : name == "<init>" ? Constructor.class : Method.class;
+    }
+
+    static int slotOf(Object method) {
+        return method instanceof java_lang_reflect_Method it ? it.slot : ((java_lang_reflect_Constructor) method).slot;
+    }
+
+    private static Object reflect(Class<?> type, int slot) {
+        Class<?> kind = kindOf(type, slot);
+        String name = Engine.memberName(type, slot);
+        String descriptor = Engine.memberDescriptor(type, slot);
+        String signature = Attributes.signature(type, slot);
+        byte[] annotations = Engine.attribute(type, slot, Attributes.ANNOTATIONS);
+        byte[] parameterAnnotations = Engine.attribute(type, slot, "RuntimeVisibleParameterAnnotations");
         Object member = Engine.allocate(kind);
         int modifiers = Engine.memberModifiers(type, slot);
         if (kind == Field.class) {
@@ -44,6 +69,8 @@ final class Members {
             field.modifiers = modifiers;
             field.name = name;
             field.type = find(descriptor);
+            field.signature = signature;
+            field.annotations = annotations;
         } else if (kind == Method.class) {
             java_lang_reflect_Method method = (java_lang_reflect_Method) member;
             method.clazz = type;
@@ -52,17 +79,26 @@ final class Members {
             method.name = name;
             method.parameterTypes = parameters(descriptor);
             method.returnType = find(descriptor.substring(descriptor.indexOf(')') + 1));
+            method.exceptionTypes = Attributes.exceptions(type, slot);
+            method.signature = signature;
+            method.annotations = annotations;
+            method.parameterAnnotations = parameterAnnotations;
+            method.annotationDefault = Engine.attribute(type, slot, "AnnotationDefault");
         } else {
             java_lang_reflect_Constructor constructor = (java_lang_reflect_Constructor) member;
             constructor.clazz = type;
             constructor.slot = slot;
             constructor.modifiers = modifiers;
             constructor.parameterTypes = parameters(descriptor);
+            constructor.exceptionTypes = Attributes.exceptions(type, slot);
+            constructor.signature = signature;
+            constructor.annotations = annotations;
+            constructor.parameterAnnotations = parameterAnnotations;
         }
         return member;
     }
 
-    private static Class<?> find(String descriptor) {
+    static Class<?> find(String descriptor) {
         Class<?> type = Engine.findClass(descriptor);
         if (type == null) {
             throw Engine.unsupported("reflection on a member whose type " + descriptor + " is missing");
@@ -83,8 +119,8 @@ final class Members {
     }
 
     /** The public members, with those that are inherited and not overridden. */
-    static List<Member> visible(Class<?> type, Class<?> kind) {
-        List<Member> members = declared(type, kind);
+    static List<Member> visible(Class<?> type, Class<?> kind, String only) {
+        List<Member> members = ofKind(type, kind, only);
         members.removeIf(member -> !Modifier.isPublic(member.getModifiers()));
         if (kind == Constructor.class) {
             return members;
@@ -94,7 +130,7 @@ final class Members {
             supertypes.add(kind == Field.class ? supertypes.size() : 0, type.getSuperclass());
         }
         for (Class<?> supertype : supertypes) {
-            for (Member member : visible(supertype, kind)) {
+            for (Member member : visible(supertype, kind, only)) {
                 boolean staysBehind = kind == Method.class && supertype.isInterface() && isStatic(member);
                 if (!staysBehind && !isOverridden(member, members)) {
                     members.add(member);
@@ -106,15 +142,10 @@ final class Members {
 
     /** HotSpot lists methods in an order that can change from one run to the next. */
     static List<Member> unordered(List<Member> methods) {
-        String what = "the order in which reflection lists methods and constructors";
-        if (methods.size() > MOST_SHUFFLED) {
-            Engine.narrow(what);
-        } else if (methods.size() > 1 && Doubts.coversEveryCaseOf(what)) {
-            Shuffle shuffle = new Shuffle(methods.size(), false, 0);
-            methods.forEach(shuffle::add);
-            methods.replaceAll(method -> (Member) shuffle.next());
-        }
-        return methods;
+        // The JDK only looks the elements of an annotation up by their names.
+        boolean isSeen = methods.size() > 1 && !Engine.caller(0).getName().startsWith("sun.reflect.annotation.");
+        return isSeen ? Orders.unspecified(methods, "the order in which reflection lists methods and constructors")
+                : methods;
     }
 
     private static boolean isOverridden(Member member, List<Member> by) {
@@ -128,7 +159,7 @@ final class Members {
         return false;
     }
 
-    private static boolean isStatic(Member member) {
+    static boolean isStatic(Member member) {
         return Modifier.isStatic(member.getModifiers());
     }
 
@@ -160,14 +191,6 @@ final class Members {
         return ((java_lang_reflect_AccessibleObject) member).override;
     }
 
-    static void open(Object member, boolean isOpen) {
-        Member opened = (Member) member;
-        if (isOpen && !Engine.isUsers(opened.getDeclaringClass()) && !isPublic(opened)) {
-            throw Engine.unsupported("setAccessible on a member of the JDK");
-        }
-        ((java_lang_reflect_AccessibleObject) member).override = isOpen;
-    }
-
     private static boolean isPublic(Member member) {
         return Modifier.isPublic(member.getModifiers() & member.getDeclaringClass().getModifiers());
     }
@@ -175,16 +198,13 @@ final class Members {
     static void checkAccess(Object reflected, Object receiver) throws IllegalAccessException {
         Member member = (Member) reflected;
         Class<?> owner = member.getDeclaringClass();
-        if (!isOpen(member) && !isPublic(member)) {
-            Class<?> caller = Engine.caller(0);
-            if (Modifier.isPrivate(member.getModifiers()) && !outermost(caller).equals(outermost(owner))) {
-                throw inaccessible();
-            }
-            if (!caller.getPackageName().equals(owner.getPackageName())) {
-                throw Engine.unsupported("reflection on a member that is not public, from another package");
-            }
+        Class<?> target = member instanceof Constructor ? owner : isStatic(member) ? null : receiver.getClass();
+        if (!isOpen(member) && !(isPublic(member) && Engine.isUsers(owner))
+                && !jdk_internal_reflect_Reflection.verifyMemberAccess(
+                        Engine.caller(0), owner, target, member.getModifiers())) {
+            throw inaccessible();
         }
-        if (!isStatic(member) && !(member instanceof Constructor) && !owner.isAssignableFrom(receiver.getClass())) {
+        if (target != null && !owner.isAssignableFrom(target)) {
             throw misfit();
         }
     }
@@ -207,11 +227,6 @@ final class Members {
         }
     }
 
-    private static String outermost(Class<?> type) {
-        String name = type.getName();
-        return Engine.innerName(type) == null ? name : name.substring(0, name.indexOf('$'));
-    }
-
     static Object call(Class<?> owner, int slot, Class<?>[] parameters, Object receiver, Object[] arguments)
             throws InvocationTargetException {
         if ((arguments == null ? 0 : arguments.length) != parameters.length) {
@@ -227,6 +242,10 @@ final class Members {
         } catch (Throwable thrown) {
             throw new InvocationTargetException(thrown);
         }
+    }
+
+    static Class<?> boxOf(Class<?> primitive) {
+        return java.lang.reflect.Array.get(Engine.allocateArray(primitive, 1), 0).getClass();
     }
 
     /** Gives a value the box of a primitive type by widening (JLS 5.1.2), or checks it against a class. */

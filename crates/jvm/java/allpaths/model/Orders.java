@@ -22,6 +22,8 @@ final class Orders {
     static final String OF_IDENTITY_HASHES = "the order that identity hashes give the elements of a collection";
     /** Beyond this many elements there are too many orders. */
     private static final int MOST_SHUFFLED = 12;
+    /** The same for a list that is put in order at once. */
+    private static final int MOST_PERMUTED = 5;
 
     /** A bit for each kind of collection that has asked for an identity hash. */
     private static int askers;
@@ -67,6 +69,19 @@ final class Orders {
             Engine.narrow(OF_IDENTITY_HASHES);
         }
         return size > 1 && size <= MOST_SHUFFLED;
+    }
+
+    /** Puts a list in any order. {@code what} names that order in a report. */
+    @SuppressWarnings("unchecked")
+    static <T> java.util.List<T> unspecified(java.util.List<T> list, String what) {
+        if (list.size() > MOST_PERMUTED) {
+            Engine.narrow(what);
+        } else if (list.size() > 1 && Doubts.coversEveryCaseOf(what)) {
+            Shuffle shuffle = new Shuffle(list.size(), false, 0);
+            list.forEach(shuffle::add);
+            list.replaceAll(element -> (T) shuffle.next());
+        }
+        return list;
     }
 
     /** Stands for {@code ImmutableCollections.SALT32L}, which says where {@code Set.of} and {@code Map.of} start. */

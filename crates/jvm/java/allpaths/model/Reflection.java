@@ -1,16 +1,15 @@
 package allpaths.model;
 
-import java.lang.annotation.Annotation;
 import java.lang.reflect.Constructor;
+import java.lang.reflect.Executable;
 import java.lang.reflect.Field;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 
-// Reflection. A class's mirror caches nothing, so that asking about a class does not change the state.
+// Reflection. A class's mirror keeps no members, so that asking for them does not change the state.
 
 final class java_lang_Class {
     private Class<?> self() {
@@ -26,15 +25,16 @@ final class java_lang_Class {
     }
 
     public static Class<?> forName(String name) throws ClassNotFoundException {
-        return forName(name, true, null);
-    }
-
-    public static Class<?> forName(String name, boolean initialises, ClassLoader loader) throws ClassNotFoundException {
-        String path = name.replace('.', '/');
-        Class<?> type = name.contains("/") ? null : Engine.findClass(name.startsWith("[") ? path : "L" + path + ";");
+        Class<?> type = name.startsWith("[") ? Loaders.load(name, null) : Loaders.find(name);
         if (type == null) {
             throw new ClassNotFoundException(name);
         }
+        Engine.initialise(type);
+        return type;
+    }
+
+    public static Class<?> forName(String name, boolean initialises, ClassLoader loader) throws ClassNotFoundException {
+        Class<?> type = Loaders.load(name, loader);
         if (initialises) {
             Engine.initialise(type);
         }
@@ -79,14 +79,57 @@ final class java_lang_Class {
     }
 
     private Object[] getEnclosingMethod0() {
-        if (hasEnclosingMethodInfo()) {
-            throw Engine.unsupported("the method that encloses a class");
-        }
-        return null;
+        return Attributes.enclosure(self());
+    }
+
+    public Method getEnclosingMethod() {
+        return Attributes.enclosingMethod(self()) instanceof Method method ? method : null;
+    }
+
+    public Constructor<?> getEnclosingConstructor() {
+        return Attributes.enclosingMethod(self()) instanceof Constructor<?> constructor ? constructor : null;
+    }
+
+    private Class<?>[] getDeclaredClasses0() {
+        return Attributes.memberClasses(self());
+    }
+
+    private Class<?> getNestHost0() {
+        return Attributes.nestHost(self());
+    }
+
+    private Class<?>[] getNestMembers0() {
+        return Attributes.nestMembers(self());
+    }
+
+    private Class<?>[] getPermittedSubclasses0() {
+        return Attributes.classes(self(), Attributes.OF_CLASS, "PermittedSubclasses");
+    }
+
+    private java.lang.reflect.RecordComponent[] getRecordComponents0() {
+        return Attributes.recordComponents(self());
+    }
+
+    private String getGenericSignature0() {
+        return Attributes.signature(self(), Attributes.OF_CLASS);
+    }
+
+    byte[] getRawAnnotations() {
+        return Engine.attribute(self(), Attributes.OF_CLASS, Attributes.ANNOTATIONS);
+    }
+
+    byte[] getRawTypeAnnotations() {
+        return Engine.attribute(self(), Attributes.OF_CLASS, Attributes.TYPE_ANNOTATIONS);
+    }
+
+    jdk_internal_reflect_ConstantPool getConstantPool() {
+        var pool = (jdk_internal_reflect_ConstantPool) Engine.allocate(jdk_internal_reflect_ConstantPool.class);
+        pool.owner = self();
+        return pool;
     }
 
     public Package getPackage() {
-        throw Engine.unsupported("class loaders");
+        return isArray() || isPrimitive() ? null : Loaders.packageOf(self());
     }
 
     public boolean desiredAssertionStatus() {
@@ -94,14 +137,19 @@ final class java_lang_Class {
     }
 
     public ClassLoader getClassLoader() {
-        if (Engine.isUsers(self())) {
-            throw Engine.unsupported("class loaders");
-        }
-        return null;
+        return Loaders.of(self());
+    }
+
+    ClassLoader getClassLoader0() {
+        return getClassLoader();
     }
 
     public Module getModule() {
-        throw Engine.unsupported("modules");
+        return Modules.of(self());
+    }
+
+    public java.security.ProtectionDomain getProtectionDomain() {
+        throw Engine.unsupported("the protection domain of a class");
     }
 
     public int getModifiers() {
@@ -160,32 +208,36 @@ final class java_lang_Class {
         return found.toArray(new Class<?>[0]);
     }
 
+    private Class<?>[] getInterfaces(boolean isCopied) {
+        return getInterfaces();
+    }
+
     Object[] getEnumConstantsShared() {
         return self().isEnum() ? Engine.enumConstants(self()) : null;
     }
 
     public Field[] getDeclaredFields() {
-        return Members.declared(self(), Field.class).toArray(new Field[0]);
+        return Members.ofKind(self(), Field.class, null).toArray(new Field[0]);
     }
 
     public Method[] getDeclaredMethods() {
-        return Members.unordered(Members.declared(self(), Method.class)).toArray(new Method[0]);
+        return Members.unordered(Members.ofKind(self(), Method.class, null)).toArray(new Method[0]);
     }
 
     public Constructor<?>[] getDeclaredConstructors() {
-        return Members.unordered(Members.declared(self(), Constructor.class)).toArray(new Constructor<?>[0]);
+        return Members.unordered(Members.ofKind(self(), Constructor.class, null)).toArray(new Constructor<?>[0]);
     }
 
     public Field[] getFields() {
-        return Members.visible(self(), Field.class).toArray(new Field[0]);
+        return Members.visible(self(), Field.class, null).toArray(new Field[0]);
     }
 
     public Method[] getMethods() {
-        return Members.unordered(Members.visible(self(), Method.class)).toArray(new Method[0]);
+        return Members.unordered(Members.visible(self(), Method.class, null)).toArray(new Method[0]);
     }
 
     public Constructor<?>[] getConstructors() {
-        return Members.unordered(Members.visible(self(), Constructor.class)).toArray(new Constructor<?>[0]);
+        return Members.unordered(Members.visible(self(), Constructor.class, null)).toArray(new Constructor<?>[0]);
     }
 
     public Field getDeclaredField(String name) throws NoSuchFieldException {
@@ -197,19 +249,19 @@ final class java_lang_Class {
     }
 
     public Method getDeclaredMethod(String name, Class<?>[] parameters) throws NoSuchMethodException {
-        return (Method) Members.named(Members.declared(self(), Method.class), name, parameters);
+        return (Method) Members.named(Members.ofKind(self(), Method.class, name), name, parameters);
     }
 
     public Method getMethod(String name, Class<?>[] parameters) throws NoSuchMethodException {
-        return (Method) Members.named(Members.visible(self(), Method.class), name, parameters);
+        return (Method) Members.named(Members.visible(self(), Method.class, name), name, parameters);
     }
 
     public Constructor<?> getDeclaredConstructor(Class<?>[] parameters) throws NoSuchMethodException {
-        return (Constructor<?>) Members.named(Members.declared(self(), Constructor.class), getName(), parameters);
+        return (Constructor<?>) Members.named(Members.ofKind(self(), Constructor.class, null), getName(), parameters);
     }
 
     public Constructor<?> getConstructor(Class<?>[] parameters) throws NoSuchMethodException {
-        return (Constructor<?>) Members.named(Members.visible(self(), Constructor.class), getName(), parameters);
+        return (Constructor<?>) Members.named(Members.visible(self(), Constructor.class, null), getName(), parameters);
     }
 
     public Object newInstance() throws Throwable {
@@ -223,30 +275,8 @@ final class java_lang_Class {
     }
 }
 
-final class java_lang_ClassLoader {
-    public static ClassLoader getSystemClassLoader() {
-        throw Engine.unsupported("class loaders");
-    }
-}
-
-final class jdk_internal_loader_ClassLoaders {
-    static {
-        Engine.unsupported("class loaders, through which the JDK also finds its services and its locale data");
-    }
-}
-
-final class java_lang_ModuleLayer {
-    public static ModuleLayer boot() {
-        throw Engine.unsupported("modules");
-    }
-}
-
-class java_lang_reflect_AccessibleObject {
+final class java_lang_reflect_AccessibleObject {
     boolean override;
-
-    public void setAccessible(boolean isAccessible) {
-        override = isAccessible;
-    }
 }
 
 final class java_lang_reflect_Field {
@@ -255,10 +285,8 @@ final class java_lang_reflect_Field {
     String name;
     Class<?> type;
     int modifiers;
-
-    public void setAccessible(boolean isAccessible) {
-        Members.open(this, isAccessible);
-    }
+    String signature;
+    byte[] annotations;
 
     public Object get(Object receiver) throws IllegalAccessException {
         Members.checkAccess(this, receiver);
@@ -346,12 +374,8 @@ final class java_lang_reflect_Field {
         throw Members.misfit();
     }
 
-    private Map<?, ?> declaredAnnotations() {
-        throw Engine.unsupported("annotations");
-    }
-
-    private String getGenericSignature() {
-        throw Engine.unsupported("generic signatures");
+    private byte[] getTypeAnnotationBytes0() {
+        return Engine.attribute(clazz, slot, Attributes.TYPE_ANNOTATIONS);
     }
 }
 
@@ -361,27 +385,16 @@ final class java_lang_reflect_Method {
     String name;
     Class<?> returnType;
     Class<?>[] parameterTypes;
+    Class<?>[] exceptionTypes;
     int modifiers;
-
-    public void setAccessible(boolean isAccessible) {
-        Members.open(this, isAccessible);
-    }
+    String signature;
+    byte[] annotations;
+    byte[] parameterAnnotations;
+    byte[] annotationDefault;
 
     public Object invoke(Object receiver, Object[] arguments) throws ReflectiveOperationException {
         Members.checkAccess(this, receiver);
         return Members.call(clazz, slot, parameterTypes, receiver, arguments);
-    }
-
-    public Class<?>[] getExceptionTypes() {
-        throw Engine.unsupported("the exceptions that a method declares");
-    }
-
-    boolean hasGenericInformation() {
-        throw Engine.unsupported("generic signatures");
-    }
-
-    private String getGenericSignature() {
-        throw Engine.unsupported("generic signatures");
     }
 }
 
@@ -389,11 +402,11 @@ final class java_lang_reflect_Constructor {
     Class<?> clazz;
     int slot;
     Class<?>[] parameterTypes;
+    Class<?>[] exceptionTypes;
     int modifiers;
-
-    public void setAccessible(boolean isAccessible) {
-        Members.open(this, isAccessible);
-    }
+    String signature;
+    byte[] annotations;
+    byte[] parameterAnnotations;
 
     public Object newInstance(Object[] arguments) throws ReflectiveOperationException {
         Members.checkAccess(this, null);
@@ -405,31 +418,16 @@ final class java_lang_reflect_Constructor {
         }
         return Members.call(clazz, slot, parameterTypes, null, arguments);
     }
-
-    public Class<?>[] getExceptionTypes() {
-        throw Engine.unsupported("the exceptions that a method declares");
-    }
-
-    boolean hasGenericInformation() {
-        throw Engine.unsupported("generic signatures");
-    }
-
-    private String getSignature() {
-        throw Engine.unsupported("generic signatures");
-    }
 }
 
 final class java_lang_reflect_Executable {
-    private Map<?, ?> declaredAnnotations() {
-        throw Engine.unsupported("annotations");
+    private java.lang.reflect.Parameter[] getParameters0() {
+        return Attributes.parameters((Executable) (Object) this);
     }
 
-    Annotation[][] sharedGetParameterAnnotations(Class<?>[] types, byte[] annotations) {
-        throw Engine.unsupported("annotations");
-    }
-
-    String sharedToString(int mask, boolean isDefault, Class<?>[] parameters, Class<?>[] exceptions) {
-        throw Engine.unsupported("the exceptions that a method declares");
+    byte[] getTypeAnnotationBytes0() {
+        Executable method = (Executable) (Object) this;
+        return Engine.attribute(method.getDeclaringClass(), Members.slotOf(method), Attributes.TYPE_ANNOTATIONS);
     }
 }
 
@@ -437,4 +435,19 @@ final class jdk_internal_reflect_Reflection {
     public static Class<?> getCallerClass() {
         return Engine.caller(1);
     }
+
+    public static int getClassAccessFlags(Class<?> type) {
+        int modifiers = type.getModifiers();
+        return Modifier.isProtected(modifiers) ? modifiers | Modifier.PUBLIC : modifiers;
+    }
+
+    public static boolean areNestMates(Class<?> type, Class<?> other) {
+        return type.getNestHost() == other.getNestHost();
+    }
+
+    public static void registerFieldsToFilter(Class<?> type, java.util.Set<String> names) {}
+
+    public static void registerMethodsToFilter(Class<?> type, java.util.Set<String> names) {}
+
+    static native boolean verifyMemberAccess(Class<?> caller, Class<?> owner, Class<?> target, int modifiers);
 }

@@ -87,8 +87,9 @@ final class Settings {
             case "sun.management.compiler" -> "HotSpot 64-Bit Tiered Compilers";
             case "sun.boot.library.path" -> Engine.javaHome() + "/lib";
             case "jdk.debug" -> "release";
+            case "user.timezone" -> Zones.property();
             case "java.home" -> Engine.javaHome();
-            case "java.io.tmpdir" -> "/tmp";
+            case "java.io.tmpdir" -> TemporaryFiles.FOLDER;
             case "java.vm.info" -> "mixed mode, sharing";
             case "java.vm.name" -> version("java.runtime.name").replace("Java(TM) SE", "Java HotSpot(TM)")
                     .replace("Runtime Environment", "64-Bit Server VM");

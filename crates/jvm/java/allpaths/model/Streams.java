@@ -10,7 +10,7 @@ import java.nio.charset.Charset;
 import java.nio.charset.CharsetDecoder;
 import java.nio.charset.CodingErrorAction;
 
-// Bytes and characters from outside are inputs, and what is written there is dropped.
+// Bytes and characters from outside are inputs, and what is written to a socket is dropped.
 
 /** Any bytes, and then an end. */
 final class InputBytes extends InputStream {
@@ -33,7 +33,7 @@ final class InputBytes extends InputStream {
     /** The bytes behind a stream, if they come straight from outside. */
     static InputBytes behind(InputStream stream) {
         if (stream.getClass() == java.io.FileInputStream.class) {
-            return ((java_io_FileInputStream) (Object) stream).bytes;
+            return behind(((java_io_FileInputStream) (Object) stream).bytes);
         }
         return stream instanceof InputBytes bytes ? bytes : null;
     }
@@ -71,7 +71,7 @@ final class InputBytes extends InputStream {
             return -1;
         }
         keepPromise(before, 1);
-        return Engine.inputInt("read()") & 0xFF;
+        return Engine.inputByte("read()");
     }
 
     private void keepPromise(int before, int taken) {
@@ -87,12 +87,31 @@ final class InputBytes extends InputStream {
         if (length == 0 || !hasMore()) {
             return length == 0 ? 0 : -1;
         }
-        byte[] bytes = Text.bytes(Engine.inputString("the bytes read"));
-        int count = Engine.inputInt("read(..)");
-        Engine.assume(count > 0 & count <= length & count <= bytes.length);
+        byte[] bytes = Engine.inputBytes("the bytes read");
+        int count = bytes.length;
+        Engine.assume(count > 0 & count <= length);
         Engine.copy(bytes, 0, buffer, start, count, 1);
         keepPromise(before, count);
         return count;
+    }
+
+    @Override
+    public byte[] readAllBytes() throws IOException {
+        int before = promised;
+        if (!hasMore()) {
+            return new byte[0];
+        }
+        byte[] rest = Engine.inputBytes("the bytes read");
+        Engine.assume(rest.length >= Math.max(before, 1));
+        hasEnded = true;
+        return rest;
+    }
+
+    /** For a decoder that rejects what is not UTF-8. */
+    void requireText() throws IOException {
+        if (Engine.inputFailure("the bytes are not UTF-8")) {
+            throw new java.nio.charset.MalformedInputException(1);
+        }
     }
 
     @Override
@@ -127,39 +146,42 @@ final class InputBytes extends InputStream {
     }
 }
 
-/** Drops what it is given, or fails. */
+/** Passes what it is given to a file or drops it, or fails. */
 final class OutputBytes extends OutputStream {
     /** The two streams of a socket close together. */
     private final InputBytes twin;
     /** Null for a socket. */
-    private final FileFacts file;
+    final OpenFile file;
 
-    OutputBytes(InputBytes twin, FileFacts file) {
+    OutputBytes(InputBytes twin, OpenFile file) {
         this.twin = twin;
         this.file = file;
     }
 
     @Override
     public void write(int value) throws IOException {
-        twin.requireOpen();
-        if (file != null) {
-            file.write();
-        }
-        if (Engine.inputFailure("writing fails")) {
-            throw twin.failure("writing failed");
-        }
-    }
-
-    @Override
-    public void close() {
-        twin.close();
+        write(new byte[] {(byte) value}, 0, 1);
     }
 
     @Override
     public void write(byte[] bytes, int start, int length) throws IOException {
         java.util.Objects.checkFromIndexSize(start, length, bytes.length);
-        if (length > 0) {
-            write(0);
+        if (length == 0) {
+            return;
+        }
+        twin.requireOpen();
+        if (file != null) {
+            file.write(bytes, start, length);
+        } else if (Engine.inputFailure("writing fails")) {
+            throw twin.failure("writing failed");
+        }
+    }
+
+    @Override
+    public void close() throws IOException {
+        twin.close();
+        if (file != null) {
+            file.close();
         }
     }
 }
@@ -182,11 +204,11 @@ final class sun_nio_cs_StreamDecoder {
         return bytes != null && givesAnyText() ? bytes : null;
     }
 
-    /** A decoder of the program's own may throw. A charset that lacks some characters gives any only in a summary. */
+    /** A charset that lacks some characters gives any only in a summary. */
     private boolean givesAnyText() {
-        return decoder.malformedInputAction() == CodingErrorAction.REPLACE
-                && decoder.unmappableCharacterAction() == CodingErrorAction.REPLACE
-                && (cs.name() == "UTF-8" || Engine.summarises());
+        return cs.name() == "UTF-8" ? decoder.malformedInputAction() != CodingErrorAction.IGNORE
+                : decoder.malformedInputAction() == CodingErrorAction.REPLACE
+                        && decoder.unmappableCharacterAction() == CodingErrorAction.REPLACE && Engine.summarises();
     }
 
     boolean hasMore(InputBytes bytes) throws IOException {
@@ -194,6 +216,9 @@ final class sun_nio_cs_StreamDecoder {
             holdsMore = false;
         } else {
             mayHoldMore = bytes.hasMore();
+            if (mayHoldMore && decoder.malformedInputAction() == CodingErrorAction.REPORT) {
+                bytes.requireText();
+            }
         }
         Engine.assume(mayHoldMore | !isInPair);
         return mayHoldMore;
@@ -225,7 +250,7 @@ final class sun_nio_cs_StreamDecoder {
         if (bytes == null) {
             return jdk_read0();
         }
-        return hasMore(bytes) ? decoded((char) Engine.inputInt("read()")) : -1;
+        return hasMore(bytes) ? decoded(Engine.inputChar("read()")) : -1;
     }
 
     private native int jdk_read0() throws IOException;
@@ -241,7 +266,7 @@ final class sun_nio_cs_StreamDecoder {
         // These two hide how many characters came at once, and are cheapest with one.
         Class<?> reader = Members.callerOutside(Reader.class, BufferedReader.class);
         if (reader == BufferedReader.class || reader == java.util.Scanner.class) {
-            buffer[start] = decoded((char) Engine.inputInt("read()"));
+            buffer[start] = decoded(Engine.inputChar("read()"));
             return 1;
         }
         String text = Engine.inputText("the characters read");

@@ -124,7 +124,18 @@ final class java_lang_Runtime {
     }
 
     public void addShutdownHook(Thread hook) {
-        throw Engine.unsupported("a shutdown hook, which is a second thread");
+        // The log manager's only closes the handlers, and ignores what they throw.
+        if (hook == null || hook.getClass().getName() != "java.util.logging.LogManager$Cleaner") {
+            throw Engine.unsupported("a shutdown hook, which is a second thread");
+        }
+    }
+
+    void loadLibrary0(Class<?> caller, String name) {
+        throw Engine.unsupported("loading a native library");
+    }
+
+    void load0(Class<?> caller, String path) {
+        loadLibrary0(caller, path);
     }
 }
 
@@ -143,6 +154,11 @@ final class java_security_AccessController {
         return action.run();
     }
 
+    private static AccessControlContext createWrapper(java.security.DomainCombiner combiner, Class<?> caller,
+            AccessControlContext parent, AccessControlContext context, java.security.Permission[] permissions) {
+        return null;
+    }
+
     public static AccessControlContext getContext() {
         return null;
     }
@@ -156,7 +172,14 @@ final class jdk_internal_access_SharedSecrets {
     private static void ensureClassInitialized(Class<?> type) {
         Engine.initialise(type);
     }
+
+    public static jdk_internal_access_JavaLangReflectAccess getJavaLangReflectAccess() {
+        Object access = Engine.allocate(Engine.findClass("Ljava/lang/reflect/ReflectAccess;"));
+        return (jdk_internal_access_JavaLangReflectAccess) access;
+    }
 }
+
+final class jdk_internal_access_JavaLangReflectAccess {}
 
 final class jdk_internal_misc_VM {
     /** That of a JDK which has finished booting. */
@@ -180,6 +203,22 @@ final class jdk_internal_misc_VM {
 final class jdk_internal_util_StaticProperty {
     public static String javaLocaleUseOldISOCodes() {
         return "";
+    }
+
+    public static String javaHome() {
+        return Engine.javaHome();
+    }
+
+    public static String jnuEncoding() {
+        return "UTF-8";
+    }
+
+    public static String javaIoTmpDir() {
+        return TemporaryFiles.FOLDER;
+    }
+
+    public static String javaPropertiesDate() {
+        return null;
     }
 }
 

@@ -9,6 +9,8 @@ class java_lang_Thread {
     private long tid;
     private Runnable target;
     private boolean daemon;
+    private ClassLoader contextClassLoader;
+    private boolean hasOwnLoader;
     private Thread.UncaughtExceptionHandler uncaughtExceptionHandler;
 
     public java_lang_Thread() {
@@ -27,6 +29,10 @@ class java_lang_Thread {
         this.target = target;
         this.name = java.util.Objects.requireNonNull(name);
         tid = 2 + Threads.made++;
+    }
+
+    public java_lang_Thread(ThreadGroup group, Runnable target, String name, long stackSize, boolean inherits) {
+        this(target, name);
     }
 
     public static Thread currentThread() {
@@ -110,7 +116,12 @@ class java_lang_Thread {
     }
 
     public ClassLoader getContextClassLoader() {
-        throw Engine.unsupported("class loaders");
+        return hasOwnLoader ? contextClassLoader : Loaders.APP;
+    }
+
+    public void setContextClassLoader(ClassLoader loader) {
+        contextClassLoader = loader;
+        hasOwnLoader = true;
     }
 }
 
@@ -120,4 +131,26 @@ final class Threads {
     static int made;
 
     private Threads() {}
+}
+
+/** {@code CompletableFuture} picks its executor at once, but needs it only for a task that runs on another thread. */
+final class java_util_concurrent_ForkJoinPool {
+    public static int getCommonPoolParallelism() {
+        boolean isPicking = Engine.caller(0) == java.util.concurrent.CompletableFuture.class;
+        return isPicking ? 1 : jdk_getCommonPoolParallelism();
+    }
+
+    private static native int jdk_getCommonPoolParallelism();
+
+    static java.util.concurrent.ForkJoinPool asyncCommonPool() {
+        return (java.util.concurrent.ForkJoinPool) Engine.allocate(java.util.concurrent.ForkJoinPool.class);
+    }
+
+    public void execute(Runnable task) {
+        throw Engine.unsupported("starting a second thread");
+    }
+
+    static {
+        Engine.unsupported("a pool of threads");
+    }
 }

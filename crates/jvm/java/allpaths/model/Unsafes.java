@@ -114,3 +114,8 @@ final class jdk_internal_util_ArraysSupport {
         return ~0;
     }
 }
+
+/** Newer JDKs walk the stack, to warn the first caller. */
+final class sun_misc_Unsafe {
+    private static void beforeMemoryAccess() {}
+}

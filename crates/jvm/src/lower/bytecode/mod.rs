@@ -116,6 +116,7 @@ pub(super) fn lower<'p>(
             walk.lowering.initialised.truncate(usize::from(own.is_some()));
         }
         walk.next += 1;
+        walk.lowering.expects_missing_class = catches_missing_class(code, *offset);
         walk.instruction(*offset, opcode)?;
     }
     walk.mark(code.code.len());
@@ -123,6 +124,14 @@ pub(super) fn lower<'p>(
         return Err(walk.lowering.malformed("control runs off the end of the code"));
     }
     Ok(walk.lowering)
+}
+
+fn catches_missing_class(code: &CodeData<'_>, offset: usize) -> bool {
+    code.exception_table.iter().any(|handler| {
+        let caught = handler.catch_type.as_deref();
+        (handler.start_pc.into()..handler.end_pc.into()).contains(&offset)
+            && matches!(caught, Some("java/lang/NoClassDefFoundError" | "java/lang/LinkageError"))
+    })
 }
 
 fn moved(offset: usize, by: i32) -> usize {
