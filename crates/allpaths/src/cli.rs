@@ -15,7 +15,7 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    Verify(verify::Args),
+    Verify(Box<verify::Args>),
     Debug(debug::Args),
     Reduce(reduce::Args),
     Merge(merge::Args),
@@ -31,7 +31,7 @@ enum Command {
 /// For the `allpaths` executable alone.
 pub fn command_line() -> ExitCode {
     let result = match Cli::parse_from(inputs::respell(std::env::args_os())).command {
-        Command::Verify(args) => verify::run(args),
+        Command::Verify(args) => verify::run(*args),
         Command::Reduce(args) => reduce::run(args),
         Command::Debug(args) => debug::run(args),
         Command::Merge(args) => merge::run(args),
