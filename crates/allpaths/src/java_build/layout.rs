@@ -90,12 +90,14 @@ impl SourceSet {
     pub fn is_built(&self, used: &[&SourceSet]) -> bool {
         let last_build = self.class_files().filter_map(|file| modified(&file)).max();
         let is_compiled = |(folder, source): (&Path, PathBuf)| {
-            // Such a file need not have a class of its name.
+            // In other languages, a file's classes may be in any package.
             if !has_extension(&source, &["java"]) {
                 return modified(&source) <= last_build;
             }
             let class = source.strip_prefix(folder).unwrap_or(&source).with_extension("class");
-            let is_new = |classes: &PathBuf| modified(&classes.join(&class)) >= modified(&source);
+            let is_new = |classes: &PathBuf| {
+                compiled_at(&source, &classes.join(&class)) >= modified(&source)
+            };
             source.to_string_lossy().ends_with("-info.java") || self.classes.iter().any(is_new)
         };
         // A build may leave a resource out, but an old copy would hide the new one.
@@ -145,6 +147,19 @@ pub fn subfolders(folder: &Path) -> Vec<PathBuf> {
     found.retain(|path| path.is_dir() && !path.is_symlink());
     found.sort();
     found
+}
+
+/// When a source was compiled to `class`. If no class has the source's name, another of the package
+/// names it as its source.
+fn compiled_at(source: &Path, class: &Path) -> Option<SystemTime> {
+    if class.exists() {
+        return modified(class);
+    }
+    let name = source.file_name()?.as_encoded_bytes();
+    let constant = [&(name.len() as u16).to_be_bytes(), name].concat();
+    let names_it = |bytes: Vec<u8>| bytes.windows(constant.len()).any(|part| part == constant);
+    let mut others = fs::read_dir(class.parent()?).ok()?.flatten().map(|entry| entry.path());
+    modified(&others.find(|other| fs::read(other).is_ok_and(names_it))?)
 }
 
 fn files_in(folders: &[PathBuf]) -> impl Iterator<Item = (&Path, PathBuf)> {

@@ -99,7 +99,7 @@ fn verify_as_named(inputs: &[PathBuf], classpath: &str) -> BTreeMap<String, Valu
 fn properties_and_fuzz_targets_range_over_what_is_generated() {
     let project = project_with_api();
     let reports = verify_as_named(&[folder("generators"), project.path("api")], "");
-    assert_eq!(reports.len(), 25);
+    assert_eq!(reports.len(), 28);
     let input = &reports["failsByItsResult"]["violations"][0]["inputs"][0];
     assert_eq!((&input["name"], &input["text"]), (&"number".into(), &"-2147483648".into()));
 }

@@ -4,11 +4,16 @@ use super::{Lowering, calls::Dispatch};
 use crate::{
     classes::{Linked, Member},
     descriptor::{self, Name},
+    load::Origin,
     testing::is_library,
 };
 
+const ENGINE: Name = "allpaths/model/Engine";
 const TESTS: Name = "allpaths/model/Tests";
 const ASSERTIONS: Name = "org/junit/jupiter/api/Assertions";
+/// The models of files, sockets and standard input.
+const MODELS_OF_IO: [&str; 5] =
+    ["Contents.java", "Environment.java", "Files.java", "Paths.java", "Streams.java"];
 
 impl Lowering<'_> {
     /// Tells whether the call has been lowered.
@@ -49,12 +54,40 @@ impl Lowering<'_> {
                 self.invoke_static(TESTS, "beforeSleep", "()V")?;
                 return Ok(false);
             }
-            ("allpaths/model/Engine", "exit", descriptor) if is_test => {
+            (ENGINE, name, _) if is_test && name.starts_with("input") && self.is_model_of_io() => {
+                self.invoke_static(TESTS, "beforeInputOutput", "()V")?;
+                return Ok(false);
+            }
+            _ if is_test && self.origin == Origin::User && reads_clock(member) => {
+                self.invoke_static(TESTS, "beforeClock", "()V")?;
+                return Ok(false);
+            }
+            (ENGINE, "exit", descriptor) if is_test => {
                 let reason = "the test exits the JVM, and so neither passes nor fails";
                 self.unsupported(reason, 1, descriptor::result(descriptor))?;
             }
             _ => return Ok(false),
         }
         Ok(true)
+    }
+
+    fn is_model_of_io(&self) -> bool {
+        let file = &self.program.files[self.builder.location().file.index()];
+        MODELS_OF_IO.iter().any(|name| file.ends_with(name))
+    }
+}
+
+/// The JDK also reads the clock for itself, as for the record of a log, which no test fails by.
+fn reads_clock(Member { class, name, descriptor }: Member) -> bool {
+    match class {
+        "java/lang/System" => matches!(name, "currentTimeMillis" | "nanoTime"),
+        "java/util/Date" => (name, descriptor) == ("<init>", "()V"),
+        "java/util/Calendar" | "java/util/GregorianCalendar" => {
+            name == "getInstance" || (name == "<init>" && !descriptor.starts_with("(I"))
+        }
+        "java/time/Clock" | "java/time/InstantSource" => {
+            name.starts_with("system") || name.starts_with("tick")
+        }
+        _ => class.starts_with("java/time/") && name == "now" && !descriptor.contains("/Clock;"),
     }
 }

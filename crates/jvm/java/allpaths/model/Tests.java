@@ -29,6 +29,16 @@ final class Tests {
         }
     }
 
+    /** A test relies on the files of its project, and the models know nothing of those. */
+    static void beforeInputOutput() {
+        Doubts.guess("a file or a stream to differ from the one that the test is written for");
+    }
+
+    /** A test relies on the present date, and on a machine that does not stall. */
+    static void beforeClock() {
+        Doubts.guess("a time that the clock may never show while the test runs");
+    }
+
     static void endTry() {
         Doubts.guess("a series of tries that the framework may never generate");
     }

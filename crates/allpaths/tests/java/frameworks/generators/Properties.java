@@ -79,6 +79,24 @@ class Properties {
         return false; // failsAsAnExample
     }
 
+    @Example
+    boolean unknownSinceItReadsAFile() throws java.io.IOException {
+        try (var fixture = new java.io.FileInputStream("fixture.txt")) {
+            return fixture.read() == 'a';
+        }
+    }
+
+    @Example
+    boolean unknownSinceItIsTimed() {
+        long start = System.nanoTime();
+        return System.nanoTime() - start < 1_000_000_000;
+    }
+
+    @Example
+    boolean failsByChance() {
+        return new java.util.Random().nextInt(1000) != 999; // failsByChance
+    }
+
     @Property
     void unknownProvider(@ForAll("numbers") int number) {}
 
