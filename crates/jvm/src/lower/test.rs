@@ -116,6 +116,9 @@ impl Startup<'_> {
         }
 
         self.lowering.builder.bind(teardown);
+        if plan.shares_teardown && !plan.teardown.is_empty() {
+            self.lowering.invoke_static(TESTS, "beforeSharedTeardown", "()V")?;
+        }
         plan.teardown.iter().try_for_each(|step| self.clean_up(step))?;
         self.lowering.push(self.has_completed, Width::W32);
         self.lowering.jump_if(IS_NOT_ZERO, end)?;

@@ -77,6 +77,11 @@ impl Case<'_> {
         self.levels.len() - 1
     }
 
+    pub fn has_other_tests(&self) -> bool {
+        let methods = self.levels.iter().flat_map(|level| &level.methods);
+        methods.filter(|it| it.marker().is_some()).count() > 1
+    }
+
     /// With no arguments yet.
     pub fn call(&self) -> Call {
         Call::new(self.innermost(), self.test.method)

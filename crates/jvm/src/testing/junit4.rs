@@ -41,6 +41,7 @@ pub(super) fn plan(case: &Case) -> Linked<Plan> {
     plan.before.extend(require_static(class.before(0, JUnit4, &["Before"])?, false)?);
     plan.after = require_static(class.after(0, JUnit4, &["After"])?, false)?;
     plan.teardown = require_static(class.after(0, JUnit4, &["AfterClass"])?, true)?;
+    plan.shares_teardown = case.has_other_tests();
     if let Some(test) = case.test.annotations.get(JUnit4, "Test") {
         let expected = test.text("expected").filter(|class| *class != "org/junit/Test$None");
         plan.expectations.extend(expected.map(Expectation::Throws));

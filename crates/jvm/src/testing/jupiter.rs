@@ -41,6 +41,7 @@ pub(super) fn plan(case: &Case) -> Linked<Plan> {
     let markers = &["Test", "ParameterizedTest", "RepeatedTest", "TestFactory", "Timeout"];
     annotations.allow(Jupiter, &[HARMLESS, markers, SOURCES])?;
     let mut plan = lifecycle(case)?;
+    plan.shares_teardown = case.has_other_tests();
     let is_factory = annotations.has(Jupiter, "TestFactory");
     if is_factory {
         plan.expectations.push(Expectation::DynamicTests);

@@ -18,6 +18,8 @@ pub(crate) struct Plan {
     pub after: Vec<Step>,
     /// Once, after the last invocation.
     pub teardown: Vec<Step>,
+    /// Whether other tests usually run before the teardown, which may then count on them.
+    pub shares_teardown: bool,
     pub expectations: Vec<Expectation>,
     /// The exceptions by which an assumption gives an invocation up.
     pub aborts: &'static [Name],
@@ -34,6 +36,7 @@ impl Plan {
             test,
             after: Vec::new(),
             teardown: Vec::new(),
+            shares_teardown: false,
             expectations: Vec::new(),
             aborts,
             has_time_limit: false,

@@ -39,6 +39,10 @@ final class Tests {
         Doubts.guess("a time that the clock may never show while the test runs");
     }
 
+    static void beforeSharedTeardown() {
+        Doubts.guess("the other tests of the class not to run");
+    }
+
     static void endTry() {
         Doubts.guess("a series of tries that the framework may never generate");
     }

@@ -142,6 +142,25 @@ public class VintageTest {
         }
     }
 
+    public static class Counting {
+        private static int count;
+
+        @AfterClass
+        public static void check() {
+            assertEquals(2, count);
+        }
+
+        @Test
+        public void unknownAlone() {
+            count++;
+        }
+
+        @Test
+        public void unknownAloneToo() {
+            count++;
+        }
+    }
+
     public static class Ruled {
         @Rule
         public TestName name = new TestName();
