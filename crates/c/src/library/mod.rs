@@ -55,8 +55,8 @@ pub const FILES: &[(&str, &str)] = files![
     "uninterpreted.c",
     "wchar.c",
     "system/system.h",
+    "system/conversion.h",
     "system/clock.c",
-    "system/conversion.c",
     "system/descriptor.c",
     "system/file.c",
     "system/folder.c",
@@ -67,11 +67,13 @@ pub const FILES: &[(&str, &str)] = files![
     "system/output.c",
     "system/path.c",
     "system/poll.c",
+    "system/position.c",
     "system/process.c",
     "system/scanf.c",
     "system/signal.c",
     "system/socket.c",
-    "system/stream.c"
+    "system/stream.c",
+    "system/wide.c"
 ];
 
 /// The models in this folder read inputs, so a native replay runs them too. It leaves the others to
@@ -118,8 +120,9 @@ pub fn file_defining(name: &str) -> Option<usize> {
 
 /// In the library's files, a line that starts with a type defines an external name.
 fn defined_on(line: &str) -> Option<&str> {
-    let is_private = ["static ", "typedef ", "extern "].iter().any(|start| line.starts_with(start));
-    if is_private || !line.starts_with(|first: char| first.is_ascii_alphabetic() || first == '_') {
+    let is_private = || ["static ", "typedef ", "extern "].iter().any(|it| line.starts_with(it));
+    if !line.starts_with(|first: char| first.is_ascii_alphabetic() || first == '_') || is_private()
+    {
         return None;
     }
     let end = line.find(['(', '=', ';', '{'])?;

@@ -8,7 +8,7 @@ use std::fmt::Write;
 type Answer = fn(&Linker) -> bool;
 
 /// Each is a function `__allpaths_NAME(void)` whose result is known before the program runs.
-const QUESTIONS: [(&str, Answer); 11] = [
+const QUESTIONS: [(&str, Answer); 12] = [
     ("checks_all", |linker| linker.policy.checks_all),
     ("counts_errors", |linker| linker.uses(Feature::ErrorCount)),
     ("counts_options", |linker| linker.uses(Feature::CountingOptions)),
@@ -25,6 +25,7 @@ const QUESTIONS: [(&str, Answer); 11] = [
     }),
     ("reads_errno", Linker::reads_errno),
     ("starts_program", Linker::starts_program),
+    ("uses_descriptors", |linker| linker.uses(Feature::Descriptors)),
     ("writing_may_fail", |linker| linker.policy.checks_all && linker.uses(Feature::WriteResults)),
 ];
 

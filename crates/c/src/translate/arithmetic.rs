@@ -128,6 +128,9 @@ impl Translator<'_> {
         ty: TypeId,
     ) -> Translated {
         if matches!(op, Operator::LogAnd | Operator::LogOr) {
+            if self.decided(lhs) == Some(op == Operator::LogOr) {
+                return Ok(Expr::truth(op == Operator::LogOr));
+            }
             let left = self.sequenced(|this| this.value(lhs)).convert(Repr::TRUTH);
             let right = self.apart(|this| this.value(rhs)).convert(Repr::TRUTH);
             return Ok(if op == Operator::LogAnd { left.and(right) } else { left.or(right) });

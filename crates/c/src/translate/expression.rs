@@ -112,9 +112,10 @@ impl Translator<'_> {
             ExprKind::Assign { op: Some(op), computation, lhs, rhs } => {
                 self.update(op, computation, lhs, rhs)
             }
-            ExprKind::Cond { cond, then, otherwise } => {
-                Ok(self.conditional(cond, then, otherwise, repr))
-            }
+            ExprKind::Cond { cond, then, otherwise } => Ok(match self.decided(cond) {
+                Some(holds) => self.value(if holds { then } else { otherwise }).convert(repr),
+                None => self.conditional(cond, then, otherwise, repr),
+            }),
             ExprKind::Comma { lhs, rhs } => {
                 let first = self.sequenced(|this| this.effect(lhs));
                 Ok(self.value(rhs).after(vec![first]))

@@ -6,6 +6,7 @@ mod assignment;
 mod atomic;
 mod builtin;
 mod contract;
+mod decided;
 mod declaration;
 mod expression;
 mod function;

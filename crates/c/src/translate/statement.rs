@@ -133,6 +133,11 @@ impl Translator<'_> {
             Stmt::Empty => {}
             Stmt::Block(_) => code.push(self.block(|this, code| this.statements_of(code, id))),
             Stmt::Decls(list) => tast[list].iter().for_each(|&decl| self.declaration(code, decl)),
+            Stmt::If { cond, then, otherwise } if let Some(holds) = self.decided(cond) => {
+                if let Some(side) = if holds { Some(then) } else { otherwise } {
+                    self.statement(code, side);
+                }
+            }
             Stmt::If { cond, then, otherwise } => {
                 let skip = self.draft.label();
                 let at = self.begin(code, span);

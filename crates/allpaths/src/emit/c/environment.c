@@ -186,7 +186,6 @@ _Bool __allpaths_summarises(void) { return 0; }
 int __allpaths_next_pointee(va_list *arguments) { return 0; }
 void __allpaths_doubt(const char *reason) {}
 void __allpaths_note(const char *assumption) {}
-char *__short_strchr(const char *text, int c) { return strchr(text, c); }
 void __allpaths_note_failure(_Bool has_failed) {}
 
 static size_t has_handler, has_closed_stream;

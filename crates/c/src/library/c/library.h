@@ -78,9 +78,6 @@ enum {
 #define MIN(a, b) ({ __typeof__(a) one = (a), other = (b); one < other ? one : other; })
 #define LOWER(c) (IS_BETWEEN(c, 'A', 'Z') ? (c) | 32 : (c))
 
-/* A length modifier of `printf` or `scanf`. */
-typedef enum { CHAR, SHORT, INT, LONG, LONG_LONG, LONG_DOUBLE } length_t;
-
 /* What becomes of formatted text. `CHECK` only validates the arguments, for a caller that uses
  * neither the text nor its length. */
 enum target { CHECK, COUNT, PRINT, BUFFER };
@@ -132,8 +129,6 @@ int *__errno_location(void);
 bool __fail_with(int number);
 int __format(enum target target, const char *format, va_list arguments);
 void abort(void), exit(int);
-length_t __read_length(const char **format);
-void __store_integer(void *target, length_t length, u64 value);
 
 void *malloc(size_t), *realloc(void *, size_t), *aligned_alloc(size_t, size_t), free(void *);
 void *memcpy(void *, const void *, size_t), *memmove(void *, const void *, size_t), *memset(void *, int, size_t);

@@ -1,5 +1,6 @@
 /* The formats of `printf` (C17 7.21.6.1). `va_arg` checks each argument against the type that the format asks for. */
 #include "library.h"
+#include "system/conversion.h"
 
 struct sink {
     enum target target;
@@ -109,7 +110,14 @@ static void put_float(struct sink *sink, struct conversion *how, long double num
     put_field(sink, how, prefix, 0, digits, length);
 }
 
-size_t wcsnlen(const wchar_t *, size_t);
+/* A call of `wcsnlen` would have its file parsed for every program that prints. */
+static size_t wide_length(const wchar_t *wide, size_t most)
+{
+    size_t length = 0;
+    while (length < most && wide[length] != 0)
+        length++;
+    return length;
+}
 
 static void put_wide(struct sink *sink, struct conversion *how, const wchar_t *wide, size_t length)
 {
@@ -152,7 +160,7 @@ static SHORT_LOOPS const char *read_conversion(const char *format, va_list *argu
         how->is_left = 1, how->width = -how->width;
     if (*format == '.')
         format++, how->precision = read_number(&format, arguments);
-    how->length = __read_length(&format);
+    how->length = read_length(&format);
     how->letter = *format;
     return format + 1;
 }
@@ -204,7 +212,7 @@ static void convert(struct sink *sink, struct conversion *how, va_list *argument
             return put_wide(sink, how, &(wchar_t){ va_arg(*arguments, int) }, 1);
         if (how->length == LONG) {
             const wchar_t *wide = va_arg(*arguments, const wchar_t *);
-            return put_wide(sink, how, wide, wcsnlen(wide, how->precision < 0 ? -1 : how->precision));
+            return put_wide(sink, how, wide, wide_length(wide, how->precision));
         }
         if (how->letter == 'c')
             return put_field(sink, how, "", 0, &(char){ va_arg(*arguments, int) }, 1);
@@ -219,7 +227,7 @@ static void convert(struct sink *sink, struct conversion *how, va_list *argument
     case 'n':
         if (sink->target == CHECK)
             __allpaths_unsupported("`%n` on a stream");
-        return __store_integer(va_arg(*arguments, void *), how->length, sink->length);
+        return store_integer(va_arg(*arguments, void *), how->length, sink->length);
     case '%':
         return put(sink, "%", 1);
     case 'm':
@@ -227,7 +235,7 @@ static void convert(struct sink *sink, struct conversion *how, va_list *argument
             return;
         if (!__allpaths_reads_errno())
             __allpaths_unsupported("the text of `%m` in a program that never reads `errno`");
-        const char *message = strerror(*__errno_location());
+        const char *message = __allpaths_reads_errno() ? strerror(*__errno_location()) : "";
         return put_field(sink, how, "", 0, message, strnlen(message, how->precision));
     case '$': case 'b': case 'B': case 'C': case 'I': case 'S': case 'Z':
         __allpaths_unsupported("an extension of `printf`'s formats");

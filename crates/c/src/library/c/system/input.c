@@ -189,28 +189,3 @@ size_t fread(char *buffer, size_t each, size_t count, FILE *stream)
         end_input(stream);
     return done / each;
 }
-
-/* The "C" locale has no character beyond ASCII. */
-unsigned fgetwc(FILE *stream)
-{
-    int c = fgetc(stream);
-    if (c < 128)
-        return c;
-    ungetc(c, stream);
-    return SET_ERRNO(EILSEQ), stream->has_error = 1, EOF;
-}
-
-unsigned getwc(FILE *stream) { return fgetwc(stream); }
-unsigned getwchar(void) { return fgetwc(stdin); }
-
-wchar_t *fgetws(wchar_t *line, int size, FILE *stream)
-{
-    CHECK_CAPACITY(line, size * (ssize_t)sizeof *line);
-    int length = 0;
-    for (int c = 0; length < size - 1 && c != '\n' && (c = fgetwc(stream)) != EOF;)
-        line[length++] = c;
-    if (stream->is_broken || (length == 0 && size != 1))
-        return NULL;
-    line[length] = '\0';
-    return line;
-}

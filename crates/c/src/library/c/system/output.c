@@ -218,42 +218,6 @@ int __uncounted_dprintf(int to, const char *format, ...)
     FORWARD(format, to_descriptor(to, CHECK, format, arguments));
 }
 
-/* A stream writes `?` for what the locale lacks. */
-static char narrow(wchar_t c) { return IS_BETWEEN(c, 0, 127) ? c : '?'; }
-
-static char *narrowed(const wchar_t *wide)
-{
-    size_t length = wcslen(wide);
-    char *text = __allpaths_lend(length + 1, "a wide string");
-    for (size_t i = 0; i < length; i++)
-        text[i] = narrow(wide[i]);
-    return text;
-}
-
-unsigned fputwc(wchar_t c, FILE *stream) { return fputc(narrow(c), stream) == EOF ? EOF : c; }
-unsigned putwc(wchar_t c, FILE *stream) { return fputwc(c, stream); }
-unsigned putwchar(wchar_t c) { return fputwc(c, stdout); }
-int fputws(const wchar_t *text, FILE *stream) { return fputs(narrowed(text), stream); }
-
-int vfwprintf(FILE *to, const wchar_t *format, va_list arguments)
-{
-    return to_stream(to, COUNT, narrowed(format), arguments);
-}
-
-int vwprintf(const wchar_t *format, va_list list) { return vfwprintf(stdout, format, list); }
-int fwprintf(FILE *to, const wchar_t *form, ...) { FORWARD(form, vfwprintf(to, form, arguments)); }
-int wprintf(const wchar_t *format, ...) { FORWARD(format, vfwprintf(stdout, format, arguments)); }
-
-int __uncounted_fwprintf(FILE *to, const wchar_t *format, ...)
-{
-    FORWARD(format, to_stream(to, CHECK, narrowed(format), arguments));
-}
-
-int __uncounted_wprintf(const wchar_t *format, ...)
-{
-    FORWARD(format, to_stream(stdout, CHECK, narrowed(format), arguments));
-}
-
 /* Nothing reads the system's log. */
 void openlog(const char *name, int options, int facility) {}
 void closelog(void) {}

@@ -3,6 +3,7 @@
  * A string is really parsed, and so is a file whose contents are kept. In any other stream, a
  * number is an input as a whole. */
 #include "system.h"
+#include "conversion.h"
 
 /* What POSIX and glibc allow in the place of a conversion's letter. */
 #define EXTENSIONS "m$'ICS"
@@ -42,7 +43,7 @@ static const char *read_conversion(const char *format, va_list *arguments, struc
     *how = (struct conversion){ 0 };
     for (format += is_suppressed; IS_DIGIT(*format); format++)
         how->width = 10 * how->width + (*format - '0');
-    how->length = __read_length(&format);
+    how->length = read_length(&format);
     how->letter = *format++;
     if (how->letter == '\0' || !strchr("diuoxXpaAeEfFgGcs[n" EXTENSIONS, how->letter))
         __allpaths_invalid_format();
@@ -157,7 +158,7 @@ static size_t convert_string(const char *text, const struct conversion *how)
         int base = base_of(how);
         u64 value = strchr("di", how->letter) ? (u64)strtoll(text, &end, base) : strtoull(text, &end, base);
         if (end != text && how->target != NULL)
-            __store_integer(how->target, how->length, value);
+            store_integer(how->target, how->length, value);
         bool is_lone_zero = base % 16 == 0 && end == text + 1 + !IS_DIGIT(*text) && end[-1] == '0';
         if (is_lone_zero && (*end | 32) == 'x')
             end++;
@@ -200,7 +201,7 @@ int vsscanf(const char *start, const char *format, va_list given)
         format = read_conversion(format + 1, &arguments, &how);
         if (how.letter == 'n') {
             if (how.target != NULL)
-                __store_integer(how.target, how.length, text - start);
+                store_integer(how.target, how.length, text - start);
             continue;
         }
         if (how.letter != 'c' && how.letter != '[')
@@ -233,7 +234,7 @@ static long long any_integer(const struct conversion *how)
 static void store_any_number(const struct conversion *how)
 {
     if (!is_float(how))
-        __store_integer(how->target, how->length, any_integer(how));
+        store_integer(how->target, how->length, any_integer(how));
     else if (how->length == LONG_DOUBLE)
         *(long double *)how->target = ANY(how, long double, "scanf()");
     else
@@ -431,14 +432,14 @@ static enum outcome scan_number(FILE *stream, const struct conversion *how)
     long long value = any_integer(how);
     if (first != EOF && strchr("du", how->letter))
         __allpaths_assume(may_start_with(how, value, first));
-    return __store_integer(how->target, how->length, value), MATCHED;
+    return store_integer(how->target, how->length, value), MATCHED;
 }
 
 static enum outcome scan_field(FILE *stream, const struct conversion *how, size_t start)
 {
     if (how->letter == 'n') {
         if (how->target != NULL && KEPT_INPUT(stream))
-            __store_integer(how->target, how->length, __position(stream) - start);
+            store_integer(how->target, how->length, __position(stream) - start);
         else if (how->target != NULL)
             store_any_number(how);
         return MATCHED;

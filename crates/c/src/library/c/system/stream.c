@@ -1,4 +1,4 @@
-/* Streams: opening, closing, their status and their position. */
+/* Streams: opening, closing and their status. */
 #include "system.h"
 
 #define STANDARD(number) .pushed_back = EOF, .is_standard = 1, .descriptor = number
@@ -81,7 +81,7 @@ bool __begin_reading(FILE *stream)
     struct channel *channel = __allpaths_has_channels() ? use_channel(stream) : NULL;
     if (channel != NULL && channel->source->bytes == NULL)
         channel->source->is_used = __allpaths_follows_files();
-    return channel == NULL || channel->pending == NULL || __flush(stream);
+    return !KEPT_OUTPUT(stream) || channel->pending == NULL || __flush(stream);
 }
 
 bool __begin_writing(FILE *stream)
@@ -90,9 +90,16 @@ bool __begin_writing(FILE *stream)
     if (!stream->can_write)
         return refuse(stream);
     struct channel *channel = __allpaths_has_channels() ? use_channel(stream) : NULL;
-    if (channel != NULL && channel->sink->bytes == NULL)
+    if (FOLLOWS_CHANNELS && channel != NULL && channel->sink->bytes == NULL)
         __write_unkept(channel->sink);
     return 1;
+}
+
+static SHORT_LOOPS bool has_letter(const char *mode, char letter)
+{
+    while (*mode != '\0' && *mode != letter)
+        mode++;
+    return *mode != '\0';
 }
 
 /* As `open` takes them, or -1. */
@@ -100,11 +107,11 @@ int __flags_of_mode(const char *mode)
 {
     if (*mode != 'r' && *mode != 'w' && *mode != 'a')
         return SET_ERRNO(EINVAL), -1;
-    int flags = __short_strchr(mode, '+') ? O_RDWR : *mode == 'r' ? O_RDONLY : O_WRONLY;
+    int flags = has_letter(mode, '+') ? O_RDWR : *mode == 'r' ? O_RDONLY : O_WRONLY;
     if (*mode == 'r')
         return flags;
     flags |= O_CREAT | (*mode == 'w' ? O_TRUNC : O_APPEND);
-    return __short_strchr(mode, 'x') ? flags | O_EXCL : flags;
+    return has_letter(mode, 'x') ? flags | O_EXCL : flags;
 }
 
 static void set_up(FILE *stream, int flags, struct channel *channel, int descriptor)
@@ -162,10 +169,12 @@ FILE *fdopen(int descriptor, const char *mode)
 static bool shut(FILE *stream)
 {
     bool is_output = stream->can_write, is_kept = KEPT_OUTPUT(stream);
-    bool is_whole = !is_output || !is_kept || __flush(stream);
-    if (stream->descriptor >= 0)
+    bool is_whole = !KEPT_OUTPUT(stream) || !is_output || __flush(stream);
+    if ((FOLLOWS_CHANNELS || __allpaths_uses_descriptors()) && stream->descriptor >= 0)
         __close_descriptor(stream->descriptor);
-    return is_kept ? is_whole : !is_output || !__write_fails(NULL);
+    if (__allpaths_writing_may_fail() && is_output && !is_kept)
+        return !__write_fails(NULL);
+    return is_whole;
 }
 
 int fclose(FILE *stream)
@@ -297,45 +306,3 @@ void setbuffer(FILE *stream, char *buffer, size_t size)
 
 void setbuf(FILE *stream, char *buffer) { setbuffer(stream, buffer, BUFSIZ); }
 void setlinebuf(FILE *stream) { setvbuf(stream, NULL, LINE_BUFFERED, 0); }
-
-/* In a kept file. */
-size_t __position(FILE *stream)
-{
-    struct channel *channel = __channel_of(stream);
-    bool appends = channel->flags & O_APPEND && channel->pending != NULL;
-    size_t offset = appends ? channel->sink->size : channel->offset;
-    return offset + channel->pending_size - (stream->pushed_back != EOF);
-}
-
-int fseek(FILE *stream, long offset, int origin)
-{
-    __use_stream(stream);
-    if (KEPT_OUTPUT(stream) && !__flush(stream))
-        return -1;
-    if (origin == SEEK_CUR && stream->pushed_back != EOF)
-        offset = offset - 1ul;
-    struct channel *channel = __channel_of(stream);
-    if (__seek(channel, &stream->seeking, offset, origin) < 0)
-        return -1;
-    if (channel != NULL)
-        channel->is_read_ahead = 0;
-    stream->is_at_end = stream->is_broken;
-    stream->ahead = NOT_SEEN;
-    stream->pushed_back = EOF;
-    return 0;
-}
-
-long ftell(FILE *stream)
-{
-    __use_stream(stream);
-    long position = __seek(__channel_of(stream), &stream->seeking, 0, SEEK_CUR);
-    return position >= 0 && KEPT_INPUT(stream) ? __position(stream) : position;
-}
-
-void rewind(FILE *stream) { fseek(stream, 0, SEEK_SET), clearerr(stream); }
-int fseeko(FILE *stream, long offset, int origin) { return fseek(stream, offset, origin); }
-long ftello(FILE *stream) { return ftell(stream); }
-
-/* An `fpos_t` starts with the offset. */
-int fgetpos(FILE *stream, long *position) { return (*position = ftell(stream)) < 0 ? -1 : 0; }
-int fsetpos(FILE *stream, const long *position) { return fseek(stream, *position, SEEK_SET); }

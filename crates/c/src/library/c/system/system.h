@@ -134,7 +134,7 @@ extern struct descriptor *__descriptors;
 
 bool __allpaths_follows_descriptors(void), __allpaths_follows_files(void);
 bool __allpaths_has_channels(void), __allpaths_is_certain(bool condition);
-bool __allpaths_is_input_string(const char *text);
+bool __allpaths_uses_descriptors(void), __allpaths_is_input_string(const char *text);
 void *__allpaths_lend_like(const void *variable, size_t size);
 void *__allpaths_allocate_stream(size_t size), *__allpaths_allocate_folder(size_t size);
 void __allpaths_free_stream(void *stream), __allpaths_check_stream(void *stream);

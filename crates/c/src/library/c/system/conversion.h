@@ -1,7 +1,9 @@
 /* What the conversions of `printf` and `scanf` share. */
-#include "system.h"
 
-length_t __read_length(const char **format)
+/* A length modifier. */
+typedef enum { CHAR, SHORT, INT, LONG, LONG_LONG, LONG_DOUBLE } length_t;
+
+static length_t read_length(const char **format)
 {
     switch (*(*format)++) {
     case 'h': return **format == 'h' ? ++*format, CHAR : SHORT;
@@ -13,7 +15,7 @@ length_t __read_length(const char **format)
     return --*format, INT;
 }
 
-void __store_integer(void *target, length_t length, u64 value)
+static void store_integer(void *target, length_t length, u64 value)
 {
     switch (length) {
     case CHAR: *(char *)target = value; break;
