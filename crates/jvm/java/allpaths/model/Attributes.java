@@ -97,7 +97,8 @@ final class Attributes {
         }
         Class<?> outer = enclosing.type();
         int method = (int) Engine.constantBits(type, enclosing.number());
-        return new Object[] {outer, Engine.constantText(type, method >>> 16), Engine.constantText(type, method & 0xFFFF)};
+        String name = Engine.constantText(type, method >>> 16);
+        return new Object[] {outer, name, Engine.constantText(type, method & 0xFFFF)};
     }
 
     static Executable enclosingMethod(Class<?> type) {
@@ -113,7 +114,8 @@ final class Attributes {
         }
         Parameter[] parameters = new Parameter[table.bytes[table.at++] & 0xFF];
         for (int i = 0; i < parameters.length; i++) {
-            parameters[i] = (Parameter) (Object) new java_lang_reflect_Parameter(table.text(), table.number(), method, i);
+            Object parameter = new java_lang_reflect_Parameter(table.text(), table.number(), method, i);
+            parameters[i] = (Parameter) parameter;
         }
         return parameters;
     }

@@ -89,6 +89,8 @@ class java_util_Calendar {
     boolean areFieldsSet;
     boolean areAllFieldsSet;
     TimeZone zone;
+    private int firstDayOfWeek;
+    private int minimalDaysInFirstWeek;
     /** Not null while the fields of a symbolic time have been put off. They belong to this zone. */
     TimeZone zoneOfPendingFields;
 
@@ -99,6 +101,18 @@ class java_util_Calendar {
     }
 
     private static native Calendar jdk_createCalendar(TimeZone zone, Locale locale);
+
+    /** Spares the default locale the loading of its data. */
+    private void setWeekCountData(Locale locale) {
+        if (locale.equals(Locale.US)) {
+            firstDayOfWeek = Calendar.SUNDAY;
+            minimalDaysInFirstWeek = 1;
+        } else {
+            jdk_setWeekCountData(locale);
+        }
+    }
+
+    private native void jdk_setWeekCountData(Locale locale);
 
     public void setTimeInMillis(long milliseconds) {
         if (Engine.isKnown(milliseconds) || Engine.classOf(this) != GregorianCalendar.class || zone == null) {
@@ -211,7 +225,9 @@ final class java_util_GregorianCalendar {
     private native long jdk_getCurrentFixedDate();
 
     private GregorianCalendar getNormalizedCalendar() {
-        return (GregorianCalendar) (Object) ((java_util_GregorianCalendar) (Object) jdk_getNormalizedCalendar()).exact();
+        GregorianCalendar normalised = jdk_getNormalizedCalendar();
+        ((java_util_GregorianCalendar) (Object) normalised).exact();
+        return normalised;
     }
 
     private native GregorianCalendar jdk_getNormalizedCalendar();

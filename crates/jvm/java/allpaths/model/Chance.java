@@ -50,6 +50,16 @@ class java_util_Random {
         return yieldsInputs() ? Engine.inputBoolean("Random.nextBoolean()") : next(1) != 0;
     }
 
+    public void nextBytes(byte[] bytes) {
+        if (yieldsInputs()) {
+            Unseeded.fill(bytes);
+        } else {
+            jdk_nextBytes(bytes);
+        }
+    }
+
+    private native void jdk_nextBytes(byte[] bytes);
+
     /** A subclass may have its own {@code next}. */
     public boolean yieldsInputs() {
         return isUnseeded && Engine.classOf(this) == java.util.Random.class;

@@ -15,7 +15,7 @@ import java.util.List;
 final class Members {
     private Members() {}
 
-    /** {@code kind} is the class {@code Field}, {@code Method} or {@code Constructor}. {@code only} is a name, or null. */
+    /** {@code kind} is {@code Field}, {@code Method} or {@code Constructor}. {@code only} is a name, or null. */
     static List<Member> ofKind(Class<?> type, Class<?> kind, String only) {
         List<Member> members = new ArrayList<>();
         for (int slot = 0; Engine.memberName(type, slot) != null; slot++) {

@@ -165,6 +165,30 @@ final class java_lang_CharacterSummary extends java_lang_CharacterData {
         return Engine.anyInt();
     }
 
+    int toTitleCase(int point) {
+        return Engine.anyInt();
+    }
+
+    byte getDirectionality(int point) {
+        return (byte) Engine.anyInt();
+    }
+
+    boolean isMirrored(int point) {
+        return Engine.anyBoolean();
+    }
+
+    boolean isUnicodeIdentifierStart(int point) {
+        return Engine.anyBoolean();
+    }
+
+    boolean isUnicodeIdentifierPart(int point) {
+        return Engine.anyBoolean();
+    }
+
+    boolean isIdentifierIgnorable(int point) {
+        return Engine.anyBoolean();
+    }
+
     boolean isDigit(int point) {
         return Engine.anyBoolean();
     }

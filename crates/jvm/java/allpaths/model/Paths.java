@@ -92,7 +92,8 @@ final class Paths {
         boolean reads = !writes || options.contains(StandardOpenOption.READ);
         boolean truncates = writes && options.contains(StandardOpenOption.TRUNCATE_EXISTING);
         if (appends && (reads || truncates)) {
-            throw new IllegalArgumentException((reads ? "READ + APPEND" : "APPEND + TRUNCATE_EXISTING") + " not allowed");
+            String clash = reads ? "READ + APPEND" : "APPEND + TRUNCATE_EXISTING";
+            throw new IllegalArgumentException(clash + " not allowed");
         }
         boolean mustBeNew = writes && options.contains(StandardOpenOption.CREATE_NEW);
         if (mustBeNew && facts.exists()) {

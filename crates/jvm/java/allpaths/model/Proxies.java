@@ -18,7 +18,7 @@ final class Proxies {
         for (Class<?> type : interfaces) {
             String name = type.getName();
             if (!type.isInterface() || type.isSealed()) {
-                throw Faults.reworded(new IllegalArgumentException(name + " is not an interface that a proxy can have"));
+                throw Faults.reworded(new IllegalArgumentException(name + " cannot be proxied"));
             }
             if (loader == null && type.getClassLoader() != null) {
                 throw Faults.reworded(new IllegalArgumentException(name + " is not visible from the class loader"));
@@ -39,7 +39,8 @@ final class Proxies {
         }
         Object result;
         try {
-            result = ((java_lang_reflect_Proxy) proxy).h.invoke(proxy, method, arguments.length == 0 ? null : arguments);
+            InvocationHandler handler = ((java_lang_reflect_Proxy) proxy).h;
+            result = handler.invoke(proxy, method, arguments.length == 0 ? null : arguments);
         } catch (RuntimeException | Error unchecked) {
             throw unchecked;
         } catch (Throwable checked) {

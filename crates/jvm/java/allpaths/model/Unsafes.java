@@ -119,3 +119,9 @@ final class jdk_internal_util_ArraysSupport {
 final class sun_misc_Unsafe {
     private static void beforeMemoryAccess() {}
 }
+
+final class java_nio_ByteBuffer {
+    public static java.nio.ByteBuffer allocateDirect(int capacity) {
+        throw Engine.unsupported("a direct buffer, which is memory outside the heap");
+    }
+}

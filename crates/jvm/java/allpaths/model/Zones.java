@@ -17,20 +17,20 @@ final class Zones {
 
     static TimeZone unsettled() {
         if (!isRead) {
-            number = Engine.inputInt("the time zone (n is TimeZone.getAvailableIDs()[n - 1], and 0 is UTC)");
+            number = Engine.inputInt("the time zone (0 is UTC, and from 1 the sorted ZoneId.getAvailableZoneIds())");
             isRead = true;
         }
-        sun_util_calendar_ZoneInfo zone = (sun_util_calendar_ZoneInfo) Engine.allocate(sun_util_calendar_ZoneInfo.class);
+        var zone = (sun_util_calendar_ZoneInfo) Engine.allocate(sun_util_calendar_ZoneInfo.class);
         zone.isUnsettled = true;
         return (TimeZone) (Object) zone;
     }
 
     static TimeZone chosen() {
         if (chosen == null) {
-            String[] names = TimeZone.getAvailableIDs();
-            int known = Ranges.split(Ranges.below(number, names.length + 1), 0, names.length);
+            ZoneFile file = new ZoneFile();
+            int known = Ranges.split(Ranges.below(number, file.regions + 1), 0, file.regions);
             number = 0;
-            chosen = TimeZone.getTimeZone(known == 0 ? "UTC" : names[known - 1]);
+            chosen = TimeZone.getTimeZone(known == 0 ? "UTC" : file.name(known - 1));
         }
         return chosen;
     }
