@@ -7,8 +7,8 @@ use crate::{
     compiler::{self, CompilerOptions},
     property,
 };
-use allpaths_c::Stub;
 use allpaths_frontend::Property;
+use allpaths_frontend::Stub;
 use std::{ffi::OsString, path::PathBuf};
 
 #[derive(Clone, Debug, Default, clap::Args)]
@@ -64,9 +64,9 @@ pub struct Inputs {
     #[arg(long, help_heading = "C")]
     pub malloc_never_fails: bool,
 
-    /// Call OTHER in place of this function. Without OTHER, it returns any value and may write
-    /// through its pointers
-    #[arg(long, value_name = "NAME[=OTHER]", value_delimiter = ',', help_heading = "C")]
+    /// Call OTHER in place of this function or method. Without OTHER, it returns any value and may
+    /// write through its pointers
+    #[arg(long, value_name = "NAME[=OTHER]", value_delimiter = ',')]
     pub stub: Vec<Stub>,
 
     /// Like --stub for a function with no body, but assume that it writes nothing

@@ -44,7 +44,7 @@ mod translate;
 mod tree;
 
 pub use build::{Options, Target, is_compiler_option};
-pub use config::{Cbmc, Config, FUZZ_TARGET, Stub};
+pub use config::{Cbmc, Config, FUZZ_TARGET};
 pub use functions::{Function, Functions};
 pub use link::{Loops, Selected, Selection};
 pub use program::Program;

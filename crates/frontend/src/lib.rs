@@ -7,6 +7,7 @@ mod input_error;
 mod outline;
 mod patterns;
 mod property;
+mod stub;
 mod supervision;
 
 pub use input_error::InputError;
@@ -15,4 +16,5 @@ pub use outline::{
 };
 pub use patterns::Patterns;
 pub use property::Property;
+pub use stub::Stub;
 pub use supervision::Supervision;

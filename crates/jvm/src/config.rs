@@ -1,6 +1,6 @@
 //! What the user asks of the front end.
 
-use allpaths_frontend::{Property, Supervision};
+use allpaths_frontend::{Property, Stub, Supervision};
 use allpaths_ir::Optimise;
 use std::{path::PathBuf, sync::Arc};
 
@@ -16,6 +16,7 @@ pub struct Config {
     pub java_home: Option<PathBuf>,
     /// `Class.method`, or a class with a `main`.
     pub entry: Option<String>,
+    pub stubs: Vec<Stub>,
     pub property: Property,
     pub optimise: Optimise,
     /// Stops javac, and learns of its process.

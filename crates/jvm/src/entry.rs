@@ -157,7 +157,7 @@ fn named(classes: &Classes, wanted: &str) -> Result<&'static Method, LinkError> 
 }
 
 /// A class by its full name, or an input class by the end of its name.
-fn class_named(classes: &Classes, name: &str) -> Result<Option<String>, LinkError> {
+pub(crate) fn class_named(classes: &Classes, name: &str) -> Result<Option<String>, LinkError> {
     let binary = name.replace('.', "/");
     match classes.named(&binary) {
         Ok(_) => return Ok(Some(binary)),

@@ -23,6 +23,8 @@ pub(crate) enum Body {
         member: usize,
         has_arguments: bool,
     },
+    /// Takes the calls of a method that the user has replaced.
+    Stub(Member),
     /// `toString`, `hashCode` or `equals` of a record.
     Record(Member),
 }

@@ -84,6 +84,7 @@ impl Definitions for Program {
 
     fn feed_sources(&self, feed: &mut dyn FnMut(&[u8])) {
         feed(&self.classes.loader.digest().to_le_bytes());
+        feed(format!("{:?}", self.stubs).as_bytes());
     }
 
     fn method(&self, class: ClassId, selector: Selector) -> Step<FunctionId> {

@@ -13,7 +13,7 @@
 //! | `natives` | Run the models that are written in Rust. |
 //! | `program`, `ids`, `globals`, `traces`, `types` | Number all that the machine asks about. |
 //! | `testing` | Find tests, and plan how their frameworks run them. |
-//! | `classes`, `entry` | Link classes, and find their members. |
+//! | `classes`, `entry`, `stubs` | Link classes, and find their members. |
 //! | `load` | Find and parse class files. |
 //!
 //! Internal to allpaths: nothing here is a stable API.
@@ -33,6 +33,7 @@ mod natives;
 mod outline;
 mod program;
 mod strict;
+mod stubs;
 mod suite;
 mod testing;
 mod traces;

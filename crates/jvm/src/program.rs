@@ -9,6 +9,7 @@ use crate::{
     ids::{Body, Global, TypeKey},
     load::{LoadError, Loader},
     strict::StrictFunction,
+    stubs::Stubs,
     testing::Plan,
 };
 use allpaths_frontend::Property;
@@ -33,6 +34,7 @@ pub struct Program {
     pub(crate) entry: &'static Method,
     /// How the entry is run, if it is a test.
     pub(crate) test: Option<Plan>,
+    pub(crate) stubs: Stubs,
     pub(crate) property: Property,
     pub(crate) optimise: Optimise,
     /// Whether an array may hold the marks of `Elements.java`.
@@ -62,13 +64,18 @@ impl Program {
                 .method(entry.member)
                 .map_err(|error| LoadError::Other(error.to_string()))?;
         }
-        Ok(Program::starting_at(classes.into(), entry, config))
+        let stubs = Stubs::find(&classes, &config.stubs)?;
+        Ok(Program::starting_at(classes.into(), entry, config).with_stubs(stubs))
     }
 
     pub(crate) fn of_test(classes: Arc<Classes>, plan: Plan, config: &Config) -> Program {
         let program = Program::starting_at(classes, plan.test.method, config);
         let has_unmade_elements = program.has_unmade_elements && plan.has_inputs();
         Program { test: Some(plan), has_unmade_elements, ..program }
+    }
+
+    pub(crate) fn with_stubs(self, stubs: Stubs) -> Program {
+        Program { stubs, ..self }
     }
 
     fn starting_at(classes: Arc<Classes>, entry: &'static Method, config: &Config) -> Program {
@@ -80,6 +87,7 @@ impl Program {
             classes,
             entry,
             test: None,
+            stubs: Stubs::default(),
             property,
             optimise,
             has_unmade_elements,

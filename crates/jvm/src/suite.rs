@@ -5,6 +5,7 @@ use crate::{
     config::Config,
     load::{LoadError, Loader},
     program::Program,
+    stubs::Stubs,
     testing::{self, Test},
 };
 use std::sync::Arc;
@@ -13,11 +14,13 @@ pub struct Suite {
     config: Config,
     classes: Arc<Classes>,
     tests: Vec<Test>,
+    stubs: Stubs,
 }
 
 impl Suite {
     pub(crate) fn open(config: &Config) -> Result<Suite, LoadError> {
         let classes = Arc::new(Classes::new(Loader::open(config)?));
+        let stubs = Stubs::find(&classes, &config.stubs)?;
         let tests = testing::discover(&classes);
         if tests.is_empty() {
             return Err(LoadError::Other(
@@ -25,7 +28,7 @@ impl Suite {
                     .into(),
             ));
         }
-        Ok(Suite { config: config.clone(), classes, tests })
+        Ok(Suite { config: config.clone(), classes, tests, stubs })
     }
 
     /// In order, such as `shop.CartTest.adds`.
@@ -41,6 +44,7 @@ impl Suite {
     pub fn program(&self, index: usize) -> Result<Program, String> {
         let plan = testing::plan(&self.classes, &self.tests[index]);
         let plan = plan.map_err(|error: LinkError| error.to_string())?;
-        Ok(Program::of_test(self.classes.clone(), plan, &self.config))
+        let program = Program::of_test(self.classes.clone(), plan, &self.config);
+        Ok(program.with_stubs(self.stubs.clone()))
     }
 }

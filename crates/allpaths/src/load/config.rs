@@ -55,6 +55,7 @@ pub fn java_config(
         javac_options: javac_option,
         java_home,
         entry,
+        stubs: inputs.stub.clone(),
         property,
         optimise,
         supervision,

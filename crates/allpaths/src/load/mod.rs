@@ -58,11 +58,6 @@ pub fn is_by_function(inputs: &Inputs, sources: &Sources) -> Result<bool, InputE
             property_name(property)
         )));
     }
-    if language == SourceLanguage::Java && !inputs.stub.is_empty() {
-        return Err(InputError::Invalid(
-            "--stub replaces functions of C, and cannot replace a Java method yet".into(),
-        ));
-    }
     if language == SourceLanguage::Java && inputs.cbmc.is_on {
         return Err(InputError::Invalid("--cbmc is for C".into()));
     }

@@ -15,13 +15,14 @@ pub(super) fn advice(evidence: &Evidence, limit: Option<Limit>) -> Vec<String> {
     if let Some(length @ 1..) = evidence.proved_length {
         lines.push(format!("  --max-length {length}, if no input is longer than that"));
     }
-    // Java has neither invariants nor stubs.
-    let spots = evidence.hot_spots.iter();
-    let in_c = spots.filter(|spot| spot.position.file.extension().is_none_or(|it| it != "java"));
-    if let Some(looping) = in_c.clone().find_map(|spot| spot.looping.clone()) {
+    // Java has no invariants.
+    let spots = &evidence.hot_spots;
+    let mut in_c =
+        spots.iter().filter(|spot| spot.position.file.extension().is_none_or(|it| it != "java"));
+    if let Some(looping) = in_c.find_map(|spot| spot.looping.clone()) {
         lines.push(format!("  an invariant for the loop at {}", Location::from(looping)));
     }
-    if let Some(function) = in_c.clone().find_map(|spot| spot.function.as_ref()) {
+    if let Some(function) = spots.iter().find_map(|spot| spot.function.as_ref()) {
         lines.push(format!("  --stub {function}, if the rest does not depend on what it does"));
     }
     lines.push(format!("  {more}, or assumptions that narrow the inputs"));

@@ -53,9 +53,3 @@ fn a_harness_replaces_a_static_function_of_another_file() {
     verify(&files, &["lib.c", "test.c"]).is(1, "division-by-zero");
     verify(&files, &["lib.c", "test.c", "--stub", "pin=fake"]).is(0, "SAFE");
 }
-
-#[test]
-fn a_java_method_is_refused() {
-    verify(&[("Main.java", b"class Main {}")], &["Main.java", "--stub", "Main.f"])
-        .is(2, "cannot replace a Java method");
-}

@@ -10,6 +10,7 @@ mod inputs;
 mod limits;
 mod models;
 mod platform;
+mod stubs;
 
 use std::{
     env, fs,

@@ -149,6 +149,7 @@ fn threads_share_a_java_program() {
         sourcepath: Vec::new(),
         javac_options: Vec::new(),
         java_home: None,
+        stubs: Vec::new(),
         entry: None,
         property: Property::Default,
         optimise: Optimise::Yes,

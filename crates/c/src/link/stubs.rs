@@ -2,11 +2,10 @@
 
 use super::Linker;
 use crate::{
-    config::Stub,
     ids::{Definition, Linked},
     syntax::Unit,
 };
-use allpaths_frontend::InputError;
+use allpaths_frontend::{InputError, Stub};
 
 impl Linker {
     /// What the user's code gets when it names this function.

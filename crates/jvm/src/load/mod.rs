@@ -157,7 +157,7 @@ impl Loader {
         self.jdk.home.canonicalize().unwrap_or_else(|_| self.jdk.home.clone())
     }
 
-    /// Covers the JDK's build and every class of the user's.
+    /// Covers the JDK's build, and every class and resource of the user's.
     pub fn digest(&self) -> u128 {
         let mut key = cache::Key::default();
         key.add(&self.jdk.description);
@@ -168,6 +168,7 @@ impl Loader {
         if let Err(error) = self.classpath.add_to(&mut key) {
             key.add(error.to_string());
         }
+        self.add_resources_to(&mut key);
         key.digest()
     }
 

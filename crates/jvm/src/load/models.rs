@@ -34,7 +34,7 @@ const SOURCES: &[(&str, &str)] = &sources!(
     "Environment" "Faults" "Files" "Handles" "Locales" "Mathematics" "Members" "Numbers" "Orders"
     "Reflection" "Settings" "Streams" "Strings" "Systems" "Text" "Threads" "Unsafes"
     "Attributes" "Calendars" "Contents" "Digests" "Loaders" "Logging" "Modules" "Paths" "Proxies"
-    "Resources" "Security" "Traces" "ZoneFile" "Zones"
+    "Resources" "Security" "Stubs" "Traces" "ZoneFile" "Zones"
 );
 
 pub(super) struct Models {

@@ -1,12 +1,13 @@
 //! The files beside the classes that a program can read: on the class path, and in the JDK.
 
-use super::{LoadError, Loader, jar::Jar, manifest, modules::Module};
+use super::{LoadError, Loader, cache::Key, jar::Jar, manifest, modules::Module};
 use percent_encoding::{AsciiSet, CONTROLS, percent_encode};
 use std::{
     fs::File,
     io::{self, Read},
     path::{Component, Path, PathBuf},
 };
+use walkdir::WalkDir;
 
 const LARGEST_RESOURCE: u64 = 64 << 20;
 /// What a class loader escapes in the path of a URL.
@@ -47,6 +48,26 @@ impl Loader {
             found.extend(resource.map_err(LoadError::io(&root.join(name)))?);
         }
         Ok(found)
+    }
+
+    /// Adds the files in the folders of the class path, but for one that holds the working folder,
+    /// where a run leaves its own results.
+    pub(super) fn add_resources_to(&self, key: &mut Key) {
+        let working = std::env::current_dir().unwrap_or_default();
+        for (root, jar) in self.classpath.roots() {
+            if jar.is_some() || working.starts_with(root) {
+                continue;
+            }
+            for entry in WalkDir::new(root).sort_by_file_name().into_iter().flatten() {
+                let name = entry.path().strip_prefix(root).unwrap_or(entry.path());
+                if let Ok(Some(Resource { bytes: Some(bytes), .. })) =
+                    in_folder(root, &name.to_string_lossy())
+                {
+                    key.add(name.as_os_str().as_encoded_bytes());
+                    key.add(bytes);
+                }
+            }
+        }
     }
 
     /// A folder of sources that has a file of this name. A build may put it on the class path, or

@@ -23,7 +23,10 @@ impl Lowering<'_> {
         let arguments = descriptor::parameters(member.descriptor).count()
             + usize::from(dispatch != Dispatch::Static);
         let (first, result) = (self.below(arguments)?, descriptor::result(member.descriptor));
-        if self.call_in_test(member)? || self.intrinsic(dispatch, member, arguments)? {
+        if self.call_stub(dispatch, member, arguments)?
+            || self.call_in_test(member)?
+            || self.intrinsic(dispatch, member, arguments)?
+        {
             return Ok(());
         }
         if let Some(misfit) = self.misfit_of_call(dispatch, member) {

@@ -1,6 +1,6 @@
 //! Chooses how a function is lowered, by what it is made from.
 
-use super::{bytecode, entry, records, synthetic, test};
+use super::{bytecode, entry, records, stub, synthetic, test};
 use crate::{
     classes::{Code, Linked},
     ids::Body,
@@ -18,10 +18,12 @@ pub(crate) fn lower(program: &Program, body: Body) -> Linked<Function> {
         Body::Reflected { class, member, has_arguments } => {
             synthetic::reflected(program, program.classes.get(class)?, member, has_arguments)?
         }
+        Body::Stub(member) => stub::lower(program, program.classes.method(member)?)?,
         Body::Record(member) => records::lower(program, member)?,
         Body::Method(member) => {
             let method = program.classes.method(member)?;
             match method.code {
+                _ if program.stubs.replaces_body(method) => stub::lower(program, method)?,
                 Code::Bytecode(code, file) => bytecode::lower(program, method, code, file)?,
                 Code::Lambda(lambda) => lambda.lower(program, method)?,
                 Code::Absent => synthetic::native(program, method)?,

@@ -21,6 +21,7 @@ mod orders;
 mod placeholders;
 mod records;
 mod stack;
+mod stub;
 mod synthetic;
 mod test;
 mod test_arguments;

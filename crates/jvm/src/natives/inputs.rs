@@ -39,10 +39,12 @@ pub(super) fn model(name: &str) -> Option<Model> {
                 .fill_at(id, Value::int(Width::W64, 0), Value::int(Width::W8, UNMADE_BYTE), size)
                 .and(NOTHING)
         },
-        "fillWithRandomBytes" => |call| {
-            let id = call.machine.referent(call.arguments[0])?;
-            let (scalar, source) = (Scalar::Signed(Width::W8), InputSource::Environment);
-            let info = InputInfo { name: "the random bytes".into(), scalar, source };
+        "fillWithInput" => |call| {
+            let (name, class) = (call.text(0)?.into(), call.class_of(call.arguments[1])?);
+            let element = descriptor::primitive(&call.program.classes.name(class)[1..]);
+            let scalar = element.ok_or_else(|| Stop::internal("no array of numbers"))?.scalar;
+            let id = call.machine.referent(call.arguments[1])?;
+            let info = InputInfo { name, scalar, source: InputSource::Environment };
             call.machine.fill_with_input(id, &info).and(NOTHING)
         },
         "inputArgument" => |call| {

@@ -10,7 +10,8 @@ use crate::{
     template::fill,
     threads,
 };
-use allpaths_c::{Passing, Stub, StubType};
+use allpaths_c::{Passing, StubType};
+use allpaths_frontend::Stub;
 use allpaths_ir::{Format, Scalar};
 use allpaths_machine::{Given, NamedInput};
 use anyhow::Result;

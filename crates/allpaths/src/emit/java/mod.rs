@@ -92,6 +92,9 @@ pub(super) fn write(case: &Case) -> Result<Test> {
 
     let mut notes = vec![format!("{} is the same as a JUnit 5 test.", junit.display())];
     notes.extend(case.note_on_unforced(|input| !is_taped(input) && !is_fed(input)));
+    if !case.inputs.stub.is_empty() {
+        notes.push("The test calls the real methods, and not the stubs, so it may pass.".into());
+    }
     Ok(Test { folder: case.folder.to_owned(), command: shell::in_turn(&[javac, java]), notes })
 }
 

@@ -199,7 +199,7 @@ final class Unseeded {
     private Unseeded() {}
 
     static byte[] fill(byte[] bytes) {
-        Engine.fillWithRandomBytes(bytes);
+        Engine.fillWithInput("the random bytes", bytes);
         return bytes;
     }
 

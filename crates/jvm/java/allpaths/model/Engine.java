@@ -121,8 +121,8 @@ final class Engine {
     /** Makes an element of an array that is an input, from inputs. */
     static native Object makeElement(String name, int index, Class<?> type);
 
-    /** Makes every element of an array an input. */
-    static native void fillWithRandomBytes(byte[] bytes);
+    /** Makes every element of an array of numbers an input. This name need not be a literal. */
+    static native void fillWithInput(String name, Object array);
 
     static native String javaHome();
 
