@@ -27,6 +27,9 @@ public class Stored {
             ByteBuffer buffer = ByteBuffer.allocate(4);
             show(channel.read(buffer, 7), buffer.get(1), channel.position(), in.skip(2), in.available(), in.readAllBytes()[0]);
         }
+        int[] numbers = new int[2];
+        ByteBuffer.wrap(Files.readAllBytes(notes)).asIntBuffer().get(numbers);
+        show(numbers[0], numbers[1]);
         Path moved = Files.move(Files.copy(notes, folder.resolve("copy")), folder.resolve("moved"));
         show(Files.readString(moved), new TreeSet<>(List.of(folder.toFile().list())));
         attempt(() -> Files.readAllBytes(folder.resolve("copy")));

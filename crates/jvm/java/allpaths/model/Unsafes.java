@@ -70,6 +70,14 @@ final class jdk_internal_misc_Unsafe {
         Engine.copy(from, (int) fromOffset, to, (int) toOffset, (int) bytes, 1);
     }
 
+    void copySwapMemory0(Object from, long fromOffset, Object to, long toOffset, long bytes, long unit) {
+        byte[] copy = Engine.newBytes((int) bytes);
+        copyMemory0(from, fromOffset, copy, 0, bytes);
+        for (int i = 0; i < copy.length; i++) {
+            copyMemory0(copy, i ^ unit - 1, to, toOffset + i, 1);
+        }
+    }
+
     void ensureClassInitialized0(Class<?> type) {
         Engine.initialise(type);
     }
