@@ -26,6 +26,8 @@ pub(crate) struct Sampler {
     /// last hit.
     last_skipped: Option<Site>,
     skipped: u64,
+    /// That of the latest lookup.
+    cost: Work,
     random: fastrand::Rng,
 }
 
@@ -36,6 +38,7 @@ impl Default for Sampler {
             next_sample: Work::default(),
             last_skipped: None,
             skipped: 0,
+            cost: Work::default(),
             random: fastrand::Rng::with_seed(0),
         }
     }
@@ -45,10 +48,12 @@ impl Sampling for Sampler {
     #[inline]
     fn wants_lookup(&mut self, machine: &Machine) -> bool {
         let site = machine.state.stack.top().site();
-        let has_credit = |head: &Head| head.credit > Work::default();
-        if machine.work() >= self.next_sample
-            || (self.last_skipped != Some(site) && self.heads.get(&site).is_none_or(has_credit))
-        {
+        let has_credit = || match self.heads.get(&site) {
+            Some(head) => head.credit > Work::default(),
+            // A single lookup can close no path.
+            None => self.cost < tuning::FIRST_CREDIT || !machine.function().is_library,
+        };
+        if machine.work() >= self.next_sample || (self.last_skipped != Some(site) && has_credit()) {
             return true;
         }
         (self.last_skipped, self.skipped) = (Some(site), self.skipped + 1);
@@ -58,8 +63,17 @@ impl Sampling for Sampler {
     #[inline]
     fn note(&mut self, machine: &Machine, lookup: Lookup) {
         let site = machine.state.stack.top().site();
+        if let Lookup::New { cost } | Lookup::Known { cost } = lookup {
+            self.cost = cost;
+        }
         let Some(head) = self.heads.get_mut(&site) else {
-            self.heads.insert(site, Head::new(machine));
+            let mut head = Head::new(machine);
+            if !machine.function().is_library {
+                head.credit = head.credit.max(self.cost * tuning::FIRST_LOOKUPS);
+            } else if self.cost >= tuning::FIRST_CREDIT {
+                head.credit = Work::default();
+            }
+            self.heads.insert(site, head);
             return self.note(machine, lookup);
         };
         let is_sample = head.credit == Work::default();

@@ -232,6 +232,10 @@ impl<'o> Schedule<'o> {
         if !self.options.uses(Technique::Guessing) {
             return false;
         }
+        // Guesses follow that path too, unless a model lacked a concrete value.
+        if !self.is_exploring() && self.is_stuck() && self.guesser.spent >= tuning::HEAD_START {
+            return false;
+        }
         if self.is_exploring() || guesser.is_making_progress() {
             return true;
         }

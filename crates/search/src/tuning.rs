@@ -93,6 +93,8 @@ pub const LEAST_NARROW_PATHS: usize = 8;
 pub const OFTEN_MATCHING: u64 = 4;
 /// What a loop head may spend on lookups before any has closed a path.
 pub const FIRST_CREDIT: Work = Work(500_000);
+/// A loop of the user's gets at least this many lookups, however large the state is.
+pub const FIRST_LOOKUPS: u64 = 4;
 /// A closed path pays for this many more lookups, since it saves a whole subtree.
 pub const REWARD: u64 = 200;
 /// Heads without credit get one part in this many of all work.

@@ -1,6 +1,6 @@
 //! What the models of the platform allow where it depends on inputs, and what they refuse.
 
-use crate::{Project, SAFE, UNKNOWN, VIOLATION, models::check};
+use crate::{Project, SAFE, UNKNOWN, VIOLATION, allpaths, models::check};
 
 #[test]
 fn logging_changes_nothing_that_the_program_cannot_notice() {
@@ -17,6 +17,7 @@ fn logging_changes_nothing_that_the_program_cannot_notice() {
             VIOLATION,
             "formatted",
         ),
+        (r#"var log = Logger.getLogger("a"); while (true) log.info("alive");"#, SAFE, "repeats"),
         (r#"Logger.getGlobal().log(Level.FINE, "{0}", new Loud());"#, SAFE, ""),
         (
             r#"System.getLogger("a").log(System.Logger.Level.ERROR, "no", new Exception());"#,
@@ -159,6 +160,10 @@ fn something_unsupported_shows_the_calls_that_led_to_it() {
     let project = Project::new(&[("Main.java", source)]);
     let frames = ["java.util.zip.Deflater.<init> at", "Main.pack at Main.java:2", "Main.main at"];
     project.verify("Main.java", UNKNOWN, &frames);
+    let output =
+        allpaths().current_dir(project.path("")).args(["verify", "Main.java", "--trace"]).output();
+    let trace = String::from_utf8(output.unwrap().stderr).unwrap();
+    assert!(trace.contains("plain-search fails") && !trace.contains("induction"), "{trace}");
     project.verify("Main.java --json", UNKNOWN, &[r#""function": "Main.pack""#]);
 }
 

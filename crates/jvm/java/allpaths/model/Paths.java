@@ -156,7 +156,9 @@ final class sun_nio_fs_UnixFileSystem {
 
     /** The working folder is an input, so it is read only when a path is made absolute. */
     byte[] defaultDirectory() {
-        return System.getProperty("user.dir").getBytes(StandardCharsets.UTF_8);
+        byte[] bytes = System.getProperty("user.dir").getBytes(StandardCharsets.UTF_8);
+        Engine.assume(bytes.length > 0 && bytes[0] == '/');
+        return bytes;
     }
 
     public final Path getPath(String first, String[] more) {
