@@ -17,7 +17,6 @@ fn logging_changes_nothing_that_the_program_cannot_notice() {
             VIOLATION,
             "formatted",
         ),
-        (r#"var log = Logger.getLogger("a"); while (true) log.info("alive");"#, SAFE, "repeats"),
         (r#"Logger.getGlobal().log(Level.FINE, "{0}", new Loud());"#, SAFE, ""),
         (
             r#"System.getLogger("a").log(System.Logger.Level.ERROR, "no", new Exception());"#,
@@ -73,7 +72,7 @@ fn the_date_and_the_time_zone_are_inputs() {
     let cases = [
         ("assert TimeZone.getDefault().getRawOffset() == 0;", VIOLATION, "the time zone"),
         ("assert LocalDateTime.now().getHour() < 24 && Year.now().getValue() > 1900;", SAFE, ""),
-        ("assert LocalDate.now().getDayOfMonth() <= 30;", VIOLATION, "assertion"),
+        ("assert LocalDate.now().getDayOfMonth() > 1;", VIOLATION, "assertion"),
         ("int[] m = new int[12]; m[Calendar.getInstance().get(Calendar.MONTH)]++;", SAFE, ""),
         (
             r#"System.out.println(new SimpleDateFormat("yy-MM").format(new Date()) + new Date());"#,

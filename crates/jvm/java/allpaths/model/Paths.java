@@ -157,7 +157,8 @@ final class sun_nio_fs_UnixFileSystem {
     /** The working folder is an input, so it is read only when a path is made absolute. */
     byte[] defaultDirectory() {
         byte[] bytes = System.getProperty("user.dir").getBytes(StandardCharsets.UTF_8);
-        Engine.assume(bytes.length > 0 && bytes[0] == '/');
+        // A JVM does not start in a folder whose path is longer than PATH_MAX.
+        Engine.assume(bytes.length > 0 && bytes.length <= 4096 && bytes[0] == '/');
         return bytes;
     }
 
