@@ -159,11 +159,18 @@ fn something_unsupported_shows_the_calls_that_led_to_it() {
     let project = Project::new(&[("Main.java", source)]);
     let frames = ["java.util.zip.Deflater.<init> at", "Main.pack at Main.java:2", "Main.main at"];
     project.verify("Main.java", UNKNOWN, &frames);
-    let output =
-        allpaths().current_dir(project.path("")).args(["verify", "Main.java", "--trace"]).output();
-    let trace = String::from_utf8(output.unwrap().stderr).unwrap();
-    assert!(trace.contains("plain-search fails") && !trace.contains("induction"), "{trace}");
     project.verify("Main.java --json", UNKNOWN, &[r#""function": "Main.pack""#]);
+}
+
+#[test]
+fn no_proof_is_tried_once_the_only_path_is_stuck() {
+    let source =
+        "class Main { static native void f(); public static void main(String[] a) { f(); } }";
+    let project = Project::new(&[("Main.java", source)]);
+    let output = allpaths().arg("verify").arg(project.path("Main.java")).arg("--trace").output();
+    let trace = String::from_utf8(output.unwrap().stderr).unwrap();
+    let (_, after) = trace.split_once("plain-search fails").unwrap();
+    assert!(!after.contains("fails"), "{trace}");
 }
 
 #[test]
