@@ -159,7 +159,7 @@ fn something_unsupported_shows_the_calls_that_led_to_it() {
     let project = Project::new(&[("Main.java", source)]);
     let frames = ["java.util.zip.Deflater.<init> at", "Main.pack at Main.java:2", "Main.main at"];
     project.verify("Main.java", UNKNOWN, &frames);
-    project.verify("Main.java --json", UNKNOWN, &[r#""function": "Main.pack""#]);
+    project.verify("Main.java --json", UNKNOWN, &[r#""function":"Main.pack""#]);
 }
 
 #[test]
