@@ -18,8 +18,8 @@ impl Program {
     }
 
     /// Turns a violation into a rejection or a precondition, if the code says that it is the caller's.
-    pub(crate) fn blame(&self, machine: &mut Machine, stop: Box<Stop>) -> Box<Stop> {
-        match *stop {
+    pub(crate) fn blame(&self, machine: &mut Machine, stop: Stop) -> Box<Stop> {
+        match stop {
             Stop::Violation(violation)
                 if !self.linker.starts_program() && self.linker.policy.checks_all =>
             {
@@ -44,9 +44,13 @@ impl Program {
             matches!(violation.kind, Kind::INVALID_POINTER | Kind::NULL_DEREF | Kind::MISALIGNED);
         let mut stated = None;
         if (is_assertion || violation.kind == Kind::OVERFLOW)
-            && self.is_called_by_client(&machine.state, site.function)
+            && let Some(callers) = self.callers_below_client(&machine.state, site.function)
         {
-            stated = self.api().stated_by(linker, function, at);
+            stated = match callers[..] {
+                [] => self.api().stated_by(linker, function, at),
+                _ => (self.api().rejects_what_is_passed_on(linker, function, at, &callers))
+                    .then_some(Stated::Precondition),
+            };
         }
         let clause = match stated {
             Some(Stated::Rejection) if is_assertion => {
@@ -76,14 +80,22 @@ impl Program {
         }
     }
 
-    /// Whether the innermost call of this function comes straight from the start-up code.
-    fn is_called_by_client(&self, state: &State, function: FunctionId) -> bool {
-        let mut callers =
-            state.stack.frames().map(|(frame, _)| frame.function).skip_while(|it| *it != function);
-        let caller = callers.nth(1).and_then(|it| self.linker.functions.get(it.index()));
-        matches!(
-            caller,
-            Some(Callable::Start(_) | Callable::EarlierCall { .. } | Callable::Construction { .. })
-        )
+    /// The functions between the innermost call of this one and the start-up code, if they are all the
+    /// user's.
+    fn callers_below_client(&self, state: &State, function: FunctionId) -> Option<Vec<Definition>> {
+        let frames = state.stack.frames().map(|(frame, _)| frame.function);
+        let is_client = |id: &FunctionId| {
+            matches!(
+                self.linker.functions.get(id.index()),
+                Some(
+                    Callable::Start(_)
+                        | Callable::EarlierCall { .. }
+                        | Callable::Construction { .. }
+                )
+            )
+        };
+        let callers =
+            frames.skip_while(|it| *it != function).skip(1).take_while(|it| !is_client(it));
+        callers.map(|it| self.user_function(it)).collect()
     }
 }

@@ -118,7 +118,7 @@ impl Program {
 impl Language for Program {
     fn native(&self, machine: &mut Machine, id: NativeId, arguments: &[Value]) -> Step<Effect> {
         let effect = self.linker.natives[id.index()].run(&self.linker, machine, arguments);
-        effect.map_err(|stop| self.blame(machine, stop))
+        effect.map_err(|stop| self.blame(machine, *stop))
     }
 
     fn fault(&self, machine: &mut Machine, fault: Fault) -> Step<Effect> {
@@ -129,7 +129,7 @@ impl Language for Program {
             Fault::Check(check) => self.linker.checks[check.index()].violation()?,
             _ => Violation { rule: checks::rule_of(&fault), ..machine.explain(&fault) },
         };
-        Err(self.blame(machine, self.linker.policy.judge(violation)))
+        Err(self.blame(machine, *self.linker.policy.judge(violation)))
     }
 
     fn uncaught(&self, _: &mut Machine, _: Value) -> Step<Effect> {

@@ -9,14 +9,13 @@ pub struct Patterns(pub Vec<String>);
 
 impl Patterns {
     /// Whether each name is chosen. A pattern also matches what lies in the class or the package
-    /// that it names. Fails if one matches nothing.
+    /// that it names, and may leave the package out. Fails if one matches nothing.
     pub fn choose(&self, names: &[impl AsRef<str>]) -> Result<Vec<bool>, InputError> {
         let mut chosen = vec![self.0.is_empty(); names.len()];
         for pattern in &self.0 {
             let (matcher, mut has_match) = (WildMatch::new(pattern), false);
             for (name, is_chosen) in names.iter().map(AsRef::as_ref).zip(&mut chosen) {
-                let outer = name.match_indices(['.', '(']).map(|(end, _)| &name[..end]);
-                if outer.chain([name]).any(|part| matcher.matches(part)) {
+                if parts(name).any(|part| matcher.matches(part)) {
                     (*is_chosen, has_match) = (true, true);
                 }
             }
@@ -28,4 +27,13 @@ impl Patterns {
         }
         Ok(chosen)
     }
+}
+
+/// Each run of whole words in the name.
+fn parts(name: &str) -> impl Iterator<Item = &str> {
+    let path = name.split('(').next().unwrap_or(name);
+    let dots = path.match_indices(['.', '$']).map(|(at, _)| at);
+    let (starts, ends) =
+        (dots.clone().map(|at| at + 1).chain([0]), dots.chain([path.len(), name.len()]));
+    starts.flat_map(move |start| ends.clone().filter_map(move |end| name.get(start..end)))
 }

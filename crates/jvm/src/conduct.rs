@@ -1,9 +1,11 @@
 //! What the engine asks of Java to judge a whole run: the sizes of frames, and which calls reach
 //! outside the program.
 
-use crate::{classes::Member, ids::Body, load::Origin, program::Program, testing::is_library};
+use crate::{
+    classes::Member, client::limit, ids::Body, load::Origin, program::Program, testing::is_library,
+};
 use allpaths_ir::{Callee, FrameSize, Function, FunctionId, Instr};
-use allpaths_machine::{Conduct, Contact};
+use allpaths_machine::{Bound, ClientCall, Conduct, Contact, Input, JournalEntry, Measure, State};
 
 /// Its guard pages, and the room that it keeps for its own code.
 const RESERVED: u32 = 100 << 10;
@@ -33,6 +35,21 @@ impl Program {
 }
 
 impl Conduct for Program {
+    fn calls(&self, journal: &[JournalEntry], inputs: &[Input]) -> Vec<ClientCall> {
+        self.spell(journal, inputs)
+    }
+
+    fn detour(&self, state: &State) -> Option<Bound> {
+        let mut frames = state.stack.frames().filter(|_| self.makes_earlier_calls());
+        let left_out =
+            frames.find_map(|(frame, _)| match self.bodies.get(frame.function.index())? {
+                Body::EarlierCall(..) => Some(limit::OTHER_CALLS),
+                Body::Way(_, 1..) => Some(limit::OTHER_ARGUMENTS),
+                _ => None,
+            });
+        Some(Bound { measure: Measure::count(left_out?), most: 0 })
+    }
+
     fn is_users(&self, id: FunctionId) -> bool {
         let member =
             self.bodies[id.index()].method().filter(|member| !member.class.starts_with("java/"));

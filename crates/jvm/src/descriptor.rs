@@ -97,6 +97,18 @@ pub(crate) fn source_name(class: &str) -> String {
     }
 }
 
+/// Without its package and the classes around it.
+pub(crate) fn simple_name(class: &str) -> &str {
+    class.rsplit(['/', '.', '$']).next().unwrap_or(class)
+}
+
+/// As in `an Integer`.
+pub(crate) fn with_article(class: &str) -> String {
+    let name = source_name(class);
+    let name = simple_name(&name);
+    format!("{} {name}", if name.starts_with(['A', 'E', 'I', 'O', 'i']) { "an" } else { "a" })
+}
+
 /// The descriptors of a method's parameters.
 pub(crate) fn parameters(method: &str) -> impl Iterator<Item = &str> {
     let mut rest = method.get(1..).unwrap_or_default();

@@ -34,19 +34,21 @@ pub(crate) fn public_methods(classes: &Classes) -> Result<Vec<String>, LoadError
             class.name.rsplit('$').next().is_some_and(|own| own.starts_with(char::is_numeric));
         let hidden =
             MethodAccessFlags::SYNTHETIC | MethodAccessFlags::ABSTRACT | MethodAccessFlags::NATIVE;
-        for Method { member, flags, .. } in class.methods.iter().filter(|_| !is_anonymous) {
+        for method @ Method { member, flags, .. } in class.methods.iter().filter(|_| !is_anonymous)
+        {
             let is_of_enum = class.flags.contains(ClassAccessFlags::ENUM)
                 && matches!(member.name, "values" | "valueOf");
             if flags.contains(MethodAccessFlags::PUBLIC)
                 && !flags.intersects(hidden)
-                && member.name != "<init>"
+                && !is_idle_constructor(class, method)
                 && !is_of_enum
             {
                 let is_overloaded =
                     class.methods.iter().filter(|other| other.member.name == member.name).count()
                         > 1;
                 let descriptor = if is_overloaded { member.descriptor } else { "" };
-                names.push(format!("{}.{}{descriptor}", class.name.replace('/', "."), member.name));
+                let name = if member.name == "<init>" { "new" } else { member.name };
+                names.push(format!("{}.{name}{descriptor}", class.name.replace('/', ".")));
             }
         }
     }
@@ -56,6 +58,13 @@ pub(crate) fn public_methods(classes: &Classes) -> Result<Vec<String>, LoadError
         ));
     }
     Ok(names)
+}
+
+/// One that no caller can call, or that only calls `Object`'s.
+fn is_idle_constructor(class: &Class, method: &Method) -> bool {
+    let is_empty = matches!(method.code, Code::Bytecode(code, _) if opcodes(code).len() == 3)
+        && class.superclass.is_some_and(|it| it.superclass.is_none());
+    method.member.name == "<init>" && (is_empty || class.flags.contains(ClassAccessFlags::ABSTRACT))
 }
 
 fn default(classes: &Classes) -> Result<&'static Method, LinkError> {
@@ -136,7 +145,7 @@ fn named(classes: &Classes, wanted: &str) -> Result<&'static Method, LinkError> 
         }
         None => (classes.loader.input_classes(), path),
     };
-    let mut found = Vec::new();
+    let (mut found, name) = (Vec::new(), if name == "new" { "<init>" } else { name });
     for owner in &owners {
         found.extend(classes.named(owner)?.methods.iter().filter(|method| {
             let is_wanted =

@@ -12,17 +12,18 @@ pub(crate) enum Body {
     Entry,
     /// Ends a test whose assumptions have failed.
     AbortedTest,
-    Maker(Placeholder),
+    /// Makes a value that has waited for its first use.
+    Maker(Wanted),
+    /// Makes an object in one of its ways.
+    Way(Wanted, usize),
+    /// One step in the history of an object, or else of the statics.
+    EarlierCall(Option<Wanted>, usize),
     /// Resolved only when it is first called.
     Method(Member),
     /// Initialises a class, unless that has been done.
     Initialiser(ClassId),
     /// Uses a member by its number, with a receiver and an array of boxed arguments.
-    Reflected {
-        class: ClassId,
-        member: usize,
-        has_arguments: bool,
-    },
+    Reflected { class: ClassId, member: usize, has_arguments: bool },
     /// Takes the calls of a method that the user has replaced.
     Stub(Member),
     /// `toString`, `hashCode` or `equals` of a record.
@@ -53,30 +54,30 @@ pub(crate) enum Global {
     Trace(Arc<[Site]>),
     /// An `Object[]`.
     Constants(Arc<[Value]>),
-    Placeholder(Placeholder),
+    Placeholder(Wanted),
 }
 
+/// A value that the entry's caller makes from inputs.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) struct Placeholder {
+pub(crate) struct Wanted {
     pub name: Name,
+    /// With its type arguments.
     pub ty: Name,
     pub kind: Kind,
+    /// How many objects or calls wait for it, apart from the entry.
+    pub depth: u8,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Kind {
     Argument,
+    /// That of the entry.
+    Receiver,
     /// A constructor's argument that is the user's object. It may be null, since otherwise no list
     /// would end.
     Link,
     /// Of an array. It waits for its first read in every search, and not only in the debugger.
     Element,
-}
-
-impl Placeholder {
-    pub(crate) fn element(name: Name, ty: Name) -> Placeholder {
-        Placeholder { name, ty, kind: Kind::Element }
-    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

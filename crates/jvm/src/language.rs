@@ -8,7 +8,7 @@ use crate::{
     ids::{Body, TypeKey},
     lower,
     natives::is_same_box,
-    program::Program,
+    program::{Native, Program},
 };
 use allpaths_frontend::Property;
 use allpaths_ir::{
@@ -24,7 +24,11 @@ const STACK_SIZE: u32 = 1 << 20;
 
 impl Language for Program {
     fn native(&self, machine: &mut Machine, id: NativeId, arguments: &[Value]) -> Step<Effect> {
-        self.run_native(machine, &self.natives[id.index()], arguments)
+        let native = &self.natives[id.index()];
+        if let Native::Note(_) = native {
+            machine.write_journal(id, arguments);
+        }
+        self.run_native(machine, native, arguments)
     }
 
     fn fault(&self, machine: &mut Machine, fault: Fault) -> Step<Effect> {

@@ -10,15 +10,18 @@
 //! |---|---|
 //! | `language`, `conduct`, `outline` | Answer the machine. |
 //! | `lower` | Turn bytecode into the IR. |
+//! | `spelling` | Write the calls of a counterexample down as Java. |
 //! | `natives` | Run the models that are written in Rust. |
 //! | `program`, `ids`, `globals`, `traces`, `types` | Number all that the machine asks about. |
 //! | `testing` | Find tests, and plan how their frameworks run them. |
+//! | `client`, `journal` | Plan how a caller would use the entry. |
 //! | `classes`, `entry`, `stubs` | Link classes, and find their members. |
 //! | `load` | Find and parse class files. |
 //!
 //! Internal to allpaths: nothing here is a stable API.
 
 mod classes;
+mod client;
 mod collections;
 mod conduct;
 mod config;
@@ -26,12 +29,14 @@ mod descriptor;
 mod entry;
 mod globals;
 mod ids;
+mod journal;
 mod language;
 mod load;
 mod lower;
 mod natives;
 mod outline;
 mod program;
+mod spelling;
 mod strict;
 mod stubs;
 mod suite;

@@ -3,10 +3,12 @@
 
 use crate::{
     classes::{Classes, Field, LinkError, Linked, Member, Method},
+    client::{ANYTHING, Client, Findings, Ways},
     config::Config,
     descriptor::Name,
     entry::{self, takes_array_of_objects},
-    ids::{Body, Global, TypeKey},
+    ids::{Body, Global, Kind, TypeKey, Wanted},
+    journal::Note,
     load::{LoadError, Loader},
     strict::StrictFunction,
     stubs::Stubs,
@@ -40,6 +42,9 @@ pub struct Program {
     /// Whether an array may hold the marks of `Elements.java`.
     pub(crate) has_unmade_elements: bool,
     pub(crate) defers_arguments: AtomicBool,
+    pub(crate) findings: Findings,
+    /// The class of the objects that stand for any.
+    pub(crate) anything: ClassId,
     pub(crate) bodies: Interner<Body, Linked<Function>>,
     pub(crate) globals: Interner<Global>,
     pub(crate) types: Interner<TypeKey>,
@@ -80,7 +85,10 @@ impl Program {
 
     fn starting_at(classes: Arc<Classes>, entry: &'static Method, config: &Config) -> Program {
         let (property, optimise) = (config.property, config.optimise);
-        let has_unmade_elements = takes_array_of_objects(entry, property);
+        let (findings, anything) = (Findings::default(), classes.id(ANYTHING));
+        let client = Client { classes: &classes, entry, findings: &findings };
+        let has_unmade_elements = takes_array_of_objects(entry, property)
+            || !entry::is_main(entry) && !client.static_history().steps.is_empty();
         let (defers_arguments, bodies, globals, types, selectors, files, texts, natives, selected) =
             Default::default();
         Program {
@@ -91,6 +99,8 @@ impl Program {
             property,
             optimise,
             has_unmade_elements,
+            findings,
+            anything,
             defers_arguments,
             bodies,
             globals,
@@ -109,6 +119,44 @@ impl Program {
 
     pub(crate) fn defers_arguments(&self) -> bool {
         self.defers_arguments.load(Relaxed)
+    }
+
+    pub(crate) fn client(&self) -> Client<'_> {
+        Client { classes: &self.classes, entry: self.entry, findings: &self.findings }
+    }
+
+    pub(crate) fn ways(&self, wanted: Wanted) -> Linked<Arc<Ways>> {
+        let ways = self.client().ways(wanted.ty, wanted.depth, wanted.kind == Kind::Receiver)?;
+        // A link that waits for its first use may be null by itself.
+        Ok(if self.defers_arguments() { ways.without_null_links().into() } else { ways })
+    }
+
+    /// Whether allpaths stands in for the entry's callers, of whom there can be many.
+    fn has_callers(&self) -> bool {
+        self.property == Property::Default && !self.starts_at_main() && self.test.is_none()
+    }
+
+    /// The debugger shows a first call, unless it opens at a violation.
+    pub(crate) fn makes_earlier_calls(&self) -> bool {
+        self.has_callers() && !self.defers_arguments()
+    }
+
+    /// Whether the caller has made a choice that the entry could reject.
+    pub(crate) fn may_reject(&self) -> bool {
+        let has_choice = || {
+            !self.entry.is_static()
+                || !self.entry.member.descriptor.starts_with("()")
+                || !self.client().static_history().steps.is_empty()
+        };
+        self.has_callers() && has_choice() && !self.client().is_harness()
+    }
+
+    /// Whether the calls that come before the entry are all that can change this static field.
+    pub(crate) fn has_made_all_changes_to(&self, field: &Field) -> bool {
+        field.is_static() && self.entry.is_static() && {
+            let history = self.client().static_history();
+            history.is_complete && history.statics.contains(&field.member)
+        }
     }
 
     /// Keeps one copy of a text.
@@ -130,6 +178,13 @@ pub(crate) enum Native {
     /// Gives up the paths that reach it.
     Unusable(LinkError),
     RelyOn(Arc<str>),
+    Note(Note),
+    /// The search leaves out the runs with any of these.
+    Limit(Name),
+    /// Counts one more of these, for a bounded search.
+    OneMore(Name),
+    /// Whether an exception that has left this method rejects its caller.
+    Rejects(Member),
     /// An input that is a string or an array.
     Input {
         name: Arc<str>,

@@ -1,7 +1,7 @@
 //! What a front end knows beyond the instructions, for judging a whole run: whether it hangs, and
 //! whether it checks anything.
 
-use crate::State;
+use crate::{Bound, ClientCall, Input, JournalEntry, State};
 use allpaths_ir::{Callee, FunctionId, Instr, Location};
 use std::sync::Arc;
 
@@ -25,8 +25,19 @@ pub enum Standing {
 }
 
 pub trait Conduct {
+    /// The calls that a concrete run's journal tells of.
+    fn calls(&self, _journal: &[JournalEntry], _inputs: &[Input]) -> Vec<ClientCall> {
+        Vec::new()
+    }
+
     fn standing(&self, _state: &State) -> Standing {
         Standing::Real
+    }
+
+    /// If the path is on a detour that the entry's caller need not take: the bound that leaves such
+    /// paths out. What is unsupported there limits the result, and is no gap.
+    fn detour(&self, _state: &State) -> Option<Bound> {
+        None
     }
 
     /// Whether no path so far has come through the code that prepares the call of the entry.

@@ -39,7 +39,7 @@ pub use allpaths_smt::ExternalSolver;
 pub use assumption::Assumption;
 pub use bounds::{Bound, Counts, Measure, Stage};
 pub use checks::{Checks, KnownFinding, ViolationKind};
-pub use client_call::ClientCall;
+pub use client_call::{ClientCall, JournalEntry};
 pub use concrete::{BranchObserver, Operands};
 pub use conduct::{Conduct, Contact, Standing};
 pub use definitions::{Definitions, Placement, digest_sources};

@@ -1,6 +1,6 @@
 //! How a machine runs, as far as that differs between those who use it.
 
-use crate::{ClientCall, Input, Numbering, Oracle, Stage, SummaryNodes};
+use crate::{ClientCall, Input, JournalEntry, Numbering, Oracle, Stage, SummaryNodes};
 use std::any::Any;
 
 /// Each search, replay and probe has its own, and runs the machine in it with `Machine::aside`.
@@ -12,6 +12,8 @@ pub struct Mode {
     pub inputs_read: Option<Vec<Input>>,
     /// In a concrete run, the calls that the start-up code has made.
     pub calls: Vec<ClientCall>,
+    /// The same where a call is known in full only later.
+    pub journal: Vec<JournalEntry>,
     /// Collects what the program prints, if anyone wants it.
     pub output: Option<Vec<u8>>,
     /// Whether a model may answer with an unknown value where the exact one is costly.

@@ -44,7 +44,9 @@ impl Reach {
         }
         for site in &machine.remarks.blocking_assumptions {
             let function = machine.program.function(site.function);
-            let is_constructor = site.function == machine.language.entry();
+            // Code with no lines has been generated to make the entry's arguments.
+            let is_constructor = site.function == machine.language.entry()
+                || function.is_library && machine.program.location(*site).line == 0;
             if !function.is_library || is_constructor {
                 let is_passed = function.was_branched_to(Pc(site.pc.0 + 1));
                 let is_constant = match function.code[site.pc.index()] {

@@ -124,7 +124,12 @@ fn violation(found: &machine::Counterexample) -> Violation {
         stack: found.stack.iter().map(frame).collect(),
         frames_left_out: found.frames_left_out.try_into().unwrap_or(u32::MAX),
         inputs: runs.map(|run| input(&run[0], run.len())).collect(),
-        calls: found.calls.iter().map(|call| call.shown.clone()).collect(),
+        calls: found
+            .calls
+            .iter()
+            .map(|call| call.shown.clone())
+            .filter(|it| !it.is_empty())
+            .collect(),
         guess: found.guess.clone(),
     }
 }

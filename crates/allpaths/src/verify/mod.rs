@@ -32,10 +32,10 @@ fn run_program(mut args: Args) -> Result<ExitCode> {
         "--witness needs a --property"
     );
     ensure!(
-        !(args.reports.needs_one_program() || args.shard.is_some())
+        !(args.reports.needs_one_program(args.inputs.all_functions) || args.shard.is_some())
             || !load::is_by_function(&args.inputs, &load::identify(&args.inputs)?)?,
         "--html, --witness, --emit-test and --shard need one whole program, with no contracts and \
-         no --all-functions or --tests"
+         no --tests. Only --emit-test works with --all-functions"
     );
     let request = args.request();
     if args.trace {

@@ -35,8 +35,10 @@ impl Reports {
         Reports { formats: Formats { json: true, ..Formats::default() }, ..Reports::default() }
     }
 
-    pub fn needs_one_program(&self) -> bool {
-        self.html.is_some() || self.witness.is_some() || self.emit_test.is_some()
+    pub fn needs_one_program(&self, is_for_all_functions: bool) -> bool {
+        self.html.is_some()
+            || self.witness.is_some()
+            || self.emit_test.is_some() && !is_for_all_functions
     }
 
     pub fn ensure_distinct(&self) -> Result<()> {

@@ -135,14 +135,14 @@ const CLASSES: &[(&str, i32, &str)] = &[
         "static class A { int n() { return 1; } } static class B extends A { int n() { return 0; \
          } }
         static int f(A a) { return 1 / a.n(); }",
-        UNKNOWN,
-        "$B",
+        VIOLATION,
+        "new C.B()",
     ),
     // Constructors
     (
         "String s; C() {} C(String s) { this.s = s; } int f() { return s.length(); }",
         VIOLATION,
-        "0: new",
+        "new C().f()",
     ),
     (
         "final int n; C() { this(1); } private C(int n) { this.n = n; } int f() { return 1 / n; }",
@@ -151,21 +151,25 @@ const CLASSES: &[(&str, i32, &str)] = &[
     ),
     (
         "final int n; C() { n = 1; } C(List<C> l) { n = l.size(); } int f() { return 1 / n; }",
-        UNKNOWN,
-        "constructor",
+        VIOLATION,
+        "new C(new ArrayList())",
     ),
     (
         "final int n; C() { n = 1; } C(List<C> l) { n = l.size(); } int f() { return n + 1; }",
         SAFE,
         "",
     ),
-    ("final int n; private C(int n) { this.n = n; } int f() { return 1 / n; }", UNKNOWN, "private"),
+    (
+        "final int n; private C(int n) { this.n = n; } int f() { return 1 / n; }",
+        UNKNOWN,
+        "cannot be made",
+    ),
     // Earlier calls
     ("int n = 1; int f() { return 10 / n; }", SAFE, ""),
     (
         "private int n = 1; void set(int k) { n = k; } int f() { return 10 / n; }",
-        UNKNOWN,
-        "earlier calls",
+        VIOLATION,
+        "c.set(0)",
     ),
     (
         "private int n = 1; void set(int k) { n = k; } int f() { return n == 0 ? 0 : 10 / n; }",
@@ -174,11 +178,11 @@ const CLASSES: &[(&str, i32, &str)] = &[
     ),
     ("private int n; void set(int k) { n = k; } int f() { n = 2; return 10 / n; }", SAFE, ""),
     ("private int n; void set(int k) { n = k; } int f() { return 10 / n; }", VIOLATION, ""),
-    ("public int n = 1; int f() { return 10 / n; }", UNKNOWN, "earlier calls"),
+    ("public int n = 1; int f() { return 10 / n; }", VIOLATION, "c.n = 0"),
     (
         "static int made; final int id = ++made; void f() { assert id == 1; }",
         UNKNOWN,
-        "earlier calls",
+        "changes by other code",
     ),
     (
         "private int n; C() { set(); } private void set() { n = 1; } int f() { return 1 / n; }",
@@ -192,7 +196,7 @@ const CLASSES: &[(&str, i32, &str)] = &[
         "",
     ),
     (
-        "static class N { int v = 1; N() {} N(N o) { o.v = 0; } } final N n = new N(); int f() { \
+        "static class N { int v = 1; N() {} N(N o) { o.v = 0; } } final N n = new N(); N n() { return n; } int f() { \
          return 1 / n.v; }",
         UNKNOWN,
         "",
@@ -202,7 +206,7 @@ const CLASSES: &[(&str, i32, &str)] = &[
         SAFE,
         "",
     ),
-    ("static int calls; static void f() { assert ++calls < 3; }", UNKNOWN, "earlier calls"),
+    ("static int calls; static void f() { assert ++calls < 3; }", VIOLATION, "C.f()  3 times"),
     (
         "static class K { int n = 1; void set() { n = 0; } } static int f() { return 1 / new \
          K().n; }",
@@ -217,13 +221,13 @@ const CLASSES: &[(&str, i32, &str)] = &[
     ),
     (
         "private final int[] a = {1}; void set() { a[0] = 0; } int f() { return 1 / a[0]; }",
-        UNKNOWN,
-        "earlier calls",
+        VIOLATION,
+        "c.set()",
     ),
     (
         "private final int[] a = {1}; int[] all() { return a; } int f() { return 1 / a[0]; }",
         UNKNOWN,
-        "earlier calls",
+        "changes by other code",
     ),
     (
         "private final int[] a = {1}; void set() { a[0] = 0; } int f() { return a[0] + a.length; }",
@@ -250,8 +254,8 @@ const CLASSES: &[(&str, i32, &str)] = &[
     (
         "final List<C> l = new ArrayList<>(); void add() { l.add(this); } void f() { assert \
          l.size() < 2; }",
-        UNKNOWN,
-        "",
+        VIOLATION,
+        "c.add()  2 times",
     ),
     ("private List<C> l; void set(List<C> k) { l = k; } List<C> f() { return l; }", SAFE, ""),
     (
@@ -262,7 +266,7 @@ const CLASSES: &[(&str, i32, &str)] = &[
     (
         r#"private String s = "a"; void set(String t) { s = t; } void f() { assert s != "b"; }"#,
         UNKNOWN,
-        "earlier calls",
+        "made in other ways",
     ),
     (
         "enum E { A, B } static int f(E e) { switch (e) { case A: return 1; default: return \
@@ -273,7 +277,7 @@ const CLASSES: &[(&str, i32, &str)] = &[
 ];
 
 /// Each case is a class of one file, so that javac runs once.
-fn check(cases: &[(&str, i32, &str)], entry: &str, members: impl Fn(&str) -> String) {
+pub fn project_of(cases: &[(&str, i32, &str)], members: impl Fn(&str) -> String) -> Project {
     let class = |(index, case): (usize, &(&str, i32, &str))| {
         format!("package p{index}; import java.util.*; class C {{ {} }}", members(case.0))
     };
@@ -282,6 +286,11 @@ fn check(cases: &[(&str, i32, &str)], entry: &str, members: impl Fn(&str) -> Str
         .iter()
         .enumerate()
         .for_each(|case| project.write(&format!("p{}/C.java", case.0), class(case)));
+    project
+}
+
+pub fn check(cases: &[(&str, i32, &str)], entry: &str, members: impl Fn(&str) -> String) {
+    let project = project_of(cases, members);
     for (index, (_, status, phrase)) in cases.iter().enumerate() {
         project.verify(&format!(". --entry p{index}.C.{entry}"), *status, &[phrase]);
     }

@@ -3,6 +3,7 @@
 //! These use the JDK that allpaths finds. Set `JAVA_HOME` to try another.
 
 mod builds;
+mod clients;
 mod differential;
 mod entries;
 mod frameworks;

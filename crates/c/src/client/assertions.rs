@@ -1,6 +1,6 @@
 //! The lines on which a function tests what its caller has given it, or uses a number as an address.
 
-use super::handles::Api;
+use super::{footprint::written_by, handles::Api};
 use crate::{
     ids::Definition,
     link::Linker,
@@ -24,8 +24,8 @@ pub enum Stated {
 struct Assertion {
     statement: StmtId,
     is_at_top: bool,
-    /// Whether it speaks of a number that was passed.
-    has_number: bool,
+    /// The parameters that it speaks of, and that are numbers.
+    numbers: Vec<usize>,
     meaning: Option<Stated>,
 }
 
@@ -33,7 +33,7 @@ struct Assertion {
 #[derive(Default)]
 struct Subjects {
     fails: bool,
-    number_parameter: bool,
+    numbers: Vec<usize>,
     pointer_parameter: bool,
     contents: bool,
     call: bool,
@@ -46,8 +46,63 @@ impl Api {
         let unit = linker.unit(function.unit);
         let assertions = self.assertions(unit, function);
         let own = assertions.iter().find(|it| spans(linker, unit, it.statement, at))?;
-        let is_on_trust = own.has_number && self.trusts_its_caller(linker, function);
+        let is_on_trust = !own.numbers.is_empty() && self.trusts_its_caller(linker, function);
         own.meaning.or(is_on_trust.then_some(Stated::Precondition))
+    }
+
+    /// Whether the function rejects there a value that each of its callers has only passed on. The
+    /// innermost of those comes first.
+    pub fn rejects_what_is_passed_on(
+        &self,
+        linker: &Linker,
+        function: Definition,
+        at: Location,
+        callers: &[Definition],
+    ) -> bool {
+        let unit = linker.unit(function.unit);
+        let mut assertions = self.assertions(unit, function).into_iter();
+        let Some(own) = assertions.find(|it| spans(linker, unit, it.statement, at)) else {
+            return false;
+        };
+        let is_passed_on = |index: &usize| {
+            let mut links = [function].into_iter().chain(callers.iter().copied()).zip(callers);
+            links
+                .try_fold(*index, |index, (callee, caller)| {
+                    self.source_of(linker, *caller, callee, index)
+                })
+                .is_some()
+        };
+        own.meaning == Some(Stated::Rejection)
+            && own.numbers.iter().all(is_passed_on)
+            && !own.numbers.is_empty()
+    }
+
+    /// The caller's parameter that it never changes, and passes as this argument in some call.
+    fn source_of(
+        &self,
+        linker: &Linker,
+        caller: Definition,
+        callee: Definition,
+        index: usize,
+    ) -> Option<usize> {
+        let (unit, footprint) = (linker.unit(caller.unit), self.footprints.of(caller));
+        let parameter = |id: ExprId| {
+            let ExprKind::Decl(named) = unit.tast[unit.uncast(id)].kind else { return None };
+            unit.parameters(caller.decl).position(|it| it.0 == named)
+        };
+        let passed = footprint.expressions().filter_map(|id| {
+            let ExprKind::Call { callee: called, args } = unit.tast[id].kind else { return None };
+            let linked = unit.link(linker, unit.function_named_by(called)?);
+            parameter(
+                *unit.tast[args]
+                    .get(index)
+                    .filter(|_| linker.users_body(&linked) == Some(callee))?,
+            )
+        });
+        let changed =
+            footprint.expressions().filter_map(|id| parameter(written_by(unit.tast[id].kind)?));
+        let changed: Vec<_> = changed.collect();
+        passed.into_iter().find(|it| !changed.contains(it))
     }
 
     /// Whether the function takes a number on trust that tells it what the caller has done to a handle.
@@ -72,8 +127,12 @@ impl Api {
             if subjects.fails {
                 let is_at_top = is_at_top && is_outermost;
                 let meaning = subjects.meaning(is_at_top, &parameters, unit);
-                let has_number = subjects.number_parameter;
-                assertions.push(Assertion { statement, is_at_top, has_number, meaning });
+                assertions.push(Assertion {
+                    statement,
+                    is_at_top,
+                    numbers: subjects.numbers,
+                    meaning,
+                });
             } else if is_outermost && does_work(unit, statement) {
                 let is_declaration = matches!(unit.tast[statement], Stmt::Decls(_));
                 is_at_top &= is_declaration;
@@ -111,10 +170,12 @@ impl Subjects {
         let mut subjects = Subjects::default();
         for id in expressions {
             match unit.tast[id].kind {
-                ExprKind::Decl(it) if parameters.contains(&it) => {
+                ExprKind::Decl(it)
+                    if let Some(index) = parameters.iter().position(|own| *own == it) =>
+                {
                     let is_pointer = unit.pointee(unit.tast[it].ty).is_some();
                     subjects.pointer_parameter |= is_pointer;
-                    subjects.number_parameter |= !is_pointer;
+                    subjects.numbers.extend((!is_pointer).then_some(index));
                 }
                 ExprKind::Decl(_) => {
                     // The macro itself names a function, and an array with the caller's name.
@@ -136,7 +197,7 @@ impl Subjects {
     }
 
     fn meaning(&self, is_at_top: bool, parameters: &[DeclId], unit: &Unit) -> Option<Stated> {
-        let has_parameter = self.number_parameter || self.pointer_parameter;
+        let has_parameter = !self.numbers.is_empty() || self.pointer_parameter;
         if is_at_top && has_parameter && !(self.contents || self.call || self.other_variable) {
             return Some(Stated::Rejection);
         }
@@ -144,7 +205,7 @@ impl Subjects {
         let is_duty = if is_at_top {
             self.pointer_parameter || !self.call
         } else {
-            self.number_parameter && self.contents && takes_pointer
+            !self.numbers.is_empty() && self.contents && takes_pointer
         };
         is_duty.then_some(Stated::Precondition)
     }

@@ -256,7 +256,8 @@ pub(super) fn assign_roles(
         // Memory that is taken for a struct, as an allocator's is, has a least size of its own.
         let is_record = |ty: &TypeId| matches!(linker.describe(*ty).shape, Shape::Record(_));
         let is_carved = !is_record(&element) && parameters[index].uses.casts.iter().any(is_record);
-        let is_sure = is_sure && !is_carved && !parameters[index].uses.is_c_string;
+        let uses = &parameters[index].uses;
+        let is_sure = is_sure && !is_carved && !uses.is_c_string && !uses.looks_behind;
         parameters[index].role = Role::Buffer { element, length, is_sure };
         for other in length.parameters() {
             let other = &mut parameters[other];

@@ -48,6 +48,8 @@ pub(super) struct Uses {
     pub is_taken_as_number: bool,
     /// Whether it is subscripted, or moved.
     pub is_indexed: bool,
+    /// Whether it is moved back, as to a header that an allocator has put before it.
+    pub looks_behind: bool,
     pub is_c_string: bool,
     /// Whether a number is compared so as to tell if it is negative.
     pub tests_sign: bool,
@@ -146,7 +148,11 @@ impl Walk<'_> {
             }
             ExprKind::Subscript { base, .. } => uses.is_indexed |= is_it(base),
             ExprKind::Binary { op, lhs, rhs } if is_it(lhs) => match op {
-                BinaryOp::Add | BinaryOp::Sub => uses.is_indexed = true,
+                BinaryOp::Add => uses.is_indexed = true,
+                BinaryOp::Sub => {
+                    (uses.is_indexed, uses.looks_behind) =
+                        (true, uses.looks_behind || unit.pointee(unit.tast[rhs].ty).is_none())
+                }
                 BinaryOp::BitAnd => uses.is_masked = true,
                 BinaryOp::Lt | BinaryOp::Ge => uses.tests_sign |= unit.literal(rhs) == Some(0),
                 BinaryOp::Eq | BinaryOp::Ne => {

@@ -75,6 +75,7 @@ pub struct Record {
     /// The handle that it returns.
     pub handle: Option<Arc<str>>,
     pub returns_pointer: bool,
+    pub returns_number: bool,
     pub is_entry: bool,
 }
 

@@ -1,6 +1,7 @@
 //! Writes down, as C, the calls that a concrete run makes in the place of a harness.
 //!
-//! The code uses `allpaths_block`, `allpaths_put` and `allpaths_unwritten`, which a test defines.
+//! The code uses `allpaths_block`, `allpaths_put`, `allpaths_unwritten` and `allpaths_use`, which a
+//! test defines.
 
 use crate::{
     ids::{Record, Spelling},
@@ -52,6 +53,10 @@ pub(super) fn record(
     } else if call.returns_pointer {
         let result = result_name(writer.machine.mode.calls.len());
         written = format!("{} = (void *){written}", writer.declare(&result));
+    }
+    if call.is_entry && (call.returns_pointer || call.returns_number) {
+        // Valgrind sees a value that was never written only once it decides a branch.
+        written = format!("allpaths_use(({written}) != 0)");
     }
     let Writer { mut code, declarations, .. } = writer;
     code.push(written + ";");

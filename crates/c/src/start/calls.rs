@@ -140,6 +140,7 @@ impl Caller<'_> {
                 arguments: spellings,
                 handle,
                 returns_pointer: matches!(signature.result, Repr::Pointer(_)),
+                returns_number: signature.result.scalar().is_some(),
                 is_entry,
             };
             let arguments: Vec<_> =

@@ -82,7 +82,9 @@ impl<'l> Stepper<'l> {
             script,
             looks_for_leaks,
             hang,
-            has_earlier_calls: counterexample.is_some_and(|found| found.calls.len() > 1),
+            has_earlier_calls: counterexample.is_some_and(|found| {
+                found.calls.iter().filter(|it| !it.shown.is_empty()).count() > 1
+            }),
         }
     }
 

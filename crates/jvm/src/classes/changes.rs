@@ -4,7 +4,7 @@
 //! It reads the bytecode of the classes that can name a field. A use that it cannot follow counts
 //! as a change.
 
-use super::{Change, Classes, Field, Linked};
+use super::{Change, Classes, Field, Linked, Member};
 use crate::{
     descriptor::{self, Name},
     load::{Origin, Parsed},
@@ -39,6 +39,16 @@ fn is_among(words: &str, name: &str) -> bool {
 pub(crate) fn is_immutable(class: &str) -> bool {
     let covers = |word: &str| word == class || (word.ends_with('/') && class.starts_with(word));
     descriptor::unboxed(class).is_some() || IMMUTABLE.split_whitespace().any(covers)
+}
+
+/// Whether a method of the JDK leaves its receiver and its arguments as they are.
+pub(crate) fn only_reads(Member { class, name, .. }: Member) -> bool {
+    let is_pure = is_immutable(class) && !matches!(name, "getChars" | "getBytes" | "clone");
+    let is_reader = is_among(READERS, name) || is_among(INSPECTORS, name);
+    is_pure
+        || matches!(class, "java/lang/Math" | "java/util/Objects")
+        || name == "<init>" && (class.ends_with("Exception") || class.ends_with("Error"))
+        || is_reader && (class.starts_with("java/util/") || class.starts_with("java/lang/"))
 }
 
 impl Classes {

@@ -6,7 +6,7 @@ mod link;
 mod proxy;
 mod resolve;
 
-pub(crate) use changes::{bodies, callee, is_immutable, opcodes};
+pub(crate) use changes::{bodies, callee, is_immutable, only_reads, opcodes};
 
 use crate::{
     descriptor::{self, Name},
@@ -15,7 +15,7 @@ use crate::{
 use allpaths_ir::{ClassId, Interner, Value};
 use allpaths_machine::{Reason, Stop};
 use cafebabe::{
-    ClassAccessFlags, FieldAccessFlags, MethodAccessFlags,
+    ClassAccessFlags, FieldAccessFlags, MethodAccessFlags, MethodInfo,
     attributes::{AttributeData, CodeData, InnerClassEntry},
     constant_pool::{LiteralConstant, MemberRef, MethodHandle},
 };
@@ -90,6 +90,10 @@ pub(crate) enum Code {
     /// With the file that holds it, which is the patch's for a model.
     Bytecode(&'static CodeData<'static>, Parsed),
     Lambda(&'static Lambda),
+    /// Returns this slot of the object, if it returns anything.
+    Constant {
+        slot: u32,
+    },
 }
 
 pub(crate) struct Lambda {
@@ -107,6 +111,25 @@ pub(crate) struct Method {
 }
 
 impl Method {
+    /// Where a parameter lies among the locals.
+    pub fn parameter_slot(&self, index: usize) -> u16 {
+        let before = descriptor::parameters(self.member.descriptor).take(index);
+        u16::from(!self.is_static())
+            + before.map(|ty| descriptor::width(ty).bits() as u16 / 32).sum::<u16>()
+    }
+
+    pub fn parameter_name(&self, index: usize) -> String {
+        let attributes =
+            if let Code::Bytecode(code, _) = self.code { &code.attributes[..] } else { &[] };
+        let mut variables = attributes.iter().flat_map(|attribute| match &attribute.data {
+            AttributeData::LocalVariableTable(variables) => &variables[..],
+            _ => &[],
+        });
+        let variable =
+            variables.find(|it| it.index == self.parameter_slot(index) && it.start_pc == 0);
+        variable.map_or_else(|| format!("arg{index}"), |it| it.name.to_string())
+    }
+
     pub fn is_static(&self) -> bool {
         self.flags.contains(MethodAccessFlags::STATIC)
     }
@@ -130,6 +153,25 @@ pub(crate) struct Class {
 impl Class {
     pub fn is_interface(&self) -> bool {
         self.flags.contains(ClassAccessFlags::INTERFACE)
+    }
+
+    /// The class of a constant with a body is none.
+    pub fn is_enum(&self) -> bool {
+        self.superclass.is_some_and(|it| it.name == "java/lang/Enum")
+    }
+
+    /// With the inherited ones.
+    pub fn instance_fields(&'static self) -> impl Iterator<Item = &'static Field> {
+        self.lineage().flat_map(|class| &class.fields).filter(|field| !field.is_static())
+    }
+
+    /// What its class file says about one of its methods.
+    pub fn declaration_of(&self, method: &Method) -> Option<&'static MethodInfo<'static>> {
+        let Member { name, descriptor, .. } = method.member;
+        self.file?
+            .methods
+            .iter()
+            .find(|it| it.name == name && it.descriptor.to_string() == descriptor)
     }
 
     /// This class, then its superclasses.

@@ -91,7 +91,7 @@ impl Classes {
 
     /// All that these classes name, directly or not. Each comes after its own superinterfaces (JVMS
     /// 5.5, step 7).
-    pub(super) fn superinterfaces(
+    pub fn superinterfaces(
         &self,
         classes: impl IntoIterator<Item = &'static Class>,
     ) -> Linked<Vec<&'static Class>> {

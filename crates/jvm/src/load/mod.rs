@@ -31,6 +31,7 @@ use models::Models;
 use std::{
     collections::BTreeMap,
     path::{Path, PathBuf},
+    sync::OnceLock,
 };
 
 /// Who wrote a class.
@@ -48,6 +49,8 @@ pub(crate) struct Loader {
     inputs: Inputs,
     classpath: ClassPath,
     sourcepath: Vec<PathBuf>,
+    /// The bytes of the input classes, once anyone has searched them.
+    searched: OnceLock<Vec<(String, &'static [u8])>>,
 }
 
 impl Loader {
@@ -57,7 +60,8 @@ impl Loader {
         let classpath = ClassPath::open(&inputs.classpath(), &config.classpath, jdk.release)?;
         inputs.compile(&jdk, &classpath, config)?;
         let models = Models::load(&jdk, &config.supervision)?;
-        Ok(Loader { jdk, models, inputs, classpath, sourcepath: config.sourcepath.clone() })
+        let (sourcepath, searched) = (config.sourcepath.clone(), OnceLock::new());
+        Ok(Loader { jdk, models, inputs, classpath, sourcepath, searched })
     }
 
     /// The class with this binary name, such as `java/lang/String`.
@@ -99,6 +103,19 @@ impl Loader {
         names.sort();
         names.dedup();
         names
+    }
+
+    /// The input classes that hold this text. That takes far less than to parse a whole jar.
+    pub fn inputs_with(&self, text: &str) -> impl Iterator<Item = &str> {
+        let read = |name: String| {
+            let found = self.inputs.class(&name).or_else(|| self.classpath.class(&name).ok()?)?;
+            Some((name, found.bytes))
+        };
+        let all = self
+            .searched
+            .get_or_init(|| self.input_classes().into_iter().filter_map(read).collect());
+        let finder = memchr::memmem::Finder::new(text).into_owned();
+        all.iter().filter(move |it| finder.find(it.1).is_some()).map(|it| &*it.0)
     }
 
     /// Whether a source or a class file among the inputs defines the class, and not a jar.

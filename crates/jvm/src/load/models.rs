@@ -29,7 +29,7 @@ macro_rules! sources {
 }
 
 const SOURCES: &[(&str, &str)] = &sources!(
-    "Domain" "FuzzedData" "TestRows" "Tests"
+    "Arguments" "Domain" "FuzzedData" "TestRows" "Tests"
     "Basics" "Bytecodes" "Chance" "Clock" "Console" "Doubts" "Earlier" "Elements" "Engine"
     "Environment" "Faults" "Files" "Handles" "Locales" "Mathematics" "Members" "Numbers" "Orders"
     "Reflection" "Settings" "Streams" "Strings" "Systems" "Text" "Threads" "Unsafes"

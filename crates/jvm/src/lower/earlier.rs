@@ -102,20 +102,16 @@ impl Lowering<'_> {
     /// For the new object on top of the stack.
     pub(super) fn renew_all(&mut self, class: &'static Class) -> Linked<()> {
         let object = self.top()?.operand;
-        instance_fields(class).try_for_each(|field| self.renew(object, field))
+        class.instance_fields().try_for_each(|field| self.renew(object, field))
     }
 
     /// Makes the new object on top of the stack stand for any of its class.
     pub(super) fn mark_unconstructed(&mut self, class: &'static Class) -> Linked<()> {
         let (object, value) =
             (self.top()?.operand, self.builder.int(Width::W32, UNCONSTRUCTED as u64));
-        for field in instance_fields(class).filter(|field| field.has_age) {
+        for field in class.instance_fields().filter(|field| field.has_age) {
             self.builder.emit(Instr::SetSlot { object, slot: field.slot + 1, value });
         }
         Ok(())
     }
-}
-
-fn instance_fields(class: &'static Class) -> impl Iterator<Item = &'static Field> {
-    class.lineage().flat_map(|class| &class.fields).filter(|field| !field.is_static())
 }

@@ -1,6 +1,10 @@
 //! Chooses how a function is lowered, by what it is made from.
 
-use super::{bytecode, entry, records, stub, synthetic, test};
+use super::{
+    Lowering, bytecode,
+    client::{constants, entry, objects},
+    records, stub, synthetic, test,
+};
 use crate::{
     classes::{Code, Linked},
     ids::Body,
@@ -13,7 +17,9 @@ pub(crate) fn lower(program: &Program, body: Body) -> Linked<Function> {
         Body::Entry if let Some(plan) = &program.test => test::lower(program, plan)?,
         Body::Entry => entry::lower(program)?,
         Body::AbortedTest => test::aborted(program)?,
-        Body::Maker(placeholder) => placeholder.maker(program)?,
+        Body::Maker(wanted) => wanted.maker(program)?,
+        Body::Way(wanted, index) => objects::by_way(program, wanted, index)?,
+        Body::EarlierCall(object, step) => Lowering::earlier_call(program, object, step)?,
         Body::Initialiser(class) => synthetic::initialiser(program, program.classes.get(class)?)?,
         Body::Reflected { class, member, has_arguments } => {
             synthetic::reflected(program, program.classes.get(class)?, member, has_arguments)?
@@ -26,6 +32,7 @@ pub(crate) fn lower(program: &Program, body: Body) -> Linked<Function> {
                 _ if program.stubs.replaces_body(method) => stub::lower(program, method)?,
                 Code::Bytecode(code, file) => bytecode::lower(program, method, code, file)?,
                 Code::Lambda(lambda) => lambda.lower(program, method)?,
+                Code::Constant { slot } => constants::lower(program, method, slot)?,
                 Code::Absent => synthetic::native(program, method)?,
             }
         }

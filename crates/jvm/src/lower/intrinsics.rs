@@ -8,8 +8,10 @@ use super::{
 };
 use crate::{
     classes::{Linked, Member},
+    client::limit,
     descriptor::{self, Name, OBJECT, REFERENCE},
     ids::Global,
+    journal::Note,
     natives,
     program::{Alphabet, Native},
     strict::strict_function,
@@ -155,6 +157,13 @@ impl Lowering<'_> {
                     strict_function(&function).ok_or_else(|| self.malformed("no such function"))?;
                 self.call_native(Native::Strict(found), 2, result)?;
             }
+            "startElement" => self.call_native(Native::Note(Note::ElementStart), 0, result)?,
+            "endElement" => self.call_native(Native::Note(Note::ElementEnd), 2, result)?,
+            "noteText" => {
+                let note = Note::Input { name: "", ty: descriptor::STRING };
+                self.call_native(Native::Note(note), 0, result)?;
+            }
+            "limitChanges" => self.limit(limit::OTHER_CHANGES)?,
             "relyOn" => self.take_literal(1).and_then(|sentence| self.rely_on(&sentence))?,
             "isCompetition" => self.push_int((self.program.property != Property::Default).into()),
             "inputText" | "inputLine" | "inputName" => {

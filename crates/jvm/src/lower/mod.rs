@@ -7,18 +7,18 @@
 mod arithmetic;
 mod bytecode;
 mod calls;
+mod client;
 mod conditions;
-mod construct;
 mod dynamic;
 mod earlier;
-mod entry;
+
 mod function;
 mod intrinsics;
 mod lambda;
 mod linkage;
 mod objects;
 mod orders;
-mod placeholders;
+
 mod records;
 mod stack;
 mod stub;

@@ -6,14 +6,13 @@ use super::{
     conditions::{Relation, Sides, Test},
 };
 use crate::{
-    classes::{Class, Code, Linked, Member, Method},
+    classes::{Class, Linked, Member, Method},
     descriptor::{self, Name, OBJECT, REFERENCE},
-    ids::Global,
+    ids::{Global, Kind, Wanted},
     load::Origin,
     testing::{Constant, Domain},
 };
 use allpaths_ir::{InputSource, Instr, Value, Width};
-use cafebabe::attributes::AttributeData;
 
 const DOMAIN: Name = "allpaths/model/Domain";
 const FUZZED_DATA: Name = "allpaths/model/FuzzedData";
@@ -47,7 +46,7 @@ impl Lowering<'_> {
         ty: Name,
         domain: &Domain,
     ) -> Linked<()> {
-        let name = name_of_parameter(method, index);
+        let (program, name) = (self.program, method.parameter_name(index));
         let (dst, done) = (self.builder.reg(), self.builder.label());
         let initialised = self.initialised.len();
         if domain.may_be_null {
@@ -56,7 +55,10 @@ impl Lowering<'_> {
             self.input(format!("{name} == null").into(), "Z", InputSource::Parameter)?;
             self.jump_if(Test(Relation::Ne, Sides::Zero), done)?;
         }
-        self.any_test_argument(ty, &name)?;
+        let call =
+            program.client().invocation(program.classes.named(method.member.class)?, method, "");
+        let (name, generic) = (program.text(&name), call.parameters[index]);
+        self.any_value(Wanted { name, ty: generic, kind: Kind::Argument, depth: 1 })?;
         let [src] = self.pop()?;
         self.builder.emit(Instr::Move { dst, src });
         self.push_domain(domain)?;
@@ -67,11 +69,6 @@ impl Lowering<'_> {
         self.initialised.truncate(initialised);
         self.push(dst, descriptor::width(ty));
         Ok(())
-    }
-
-    /// Pushes any value of a parameter's type, other than null.
-    fn any_test_argument(&mut self, ty: Name, name: &str) -> Linked<()> {
-        self.any_value(ty, name, &[])
     }
 
     fn push_domain(&mut self, domain: &Domain) -> Linked<()> {
@@ -123,17 +120,4 @@ impl Lowering<'_> {
         self.produce(REFERENCE, |dst| Instr::New { dst, class });
         Ok(())
     }
-}
-
-fn name_of_parameter(method: &Method, index: usize) -> String {
-    let before = descriptor::parameters(method.member.descriptor).take(index);
-    let words: u32 = before.map(|ty| descriptor::width(ty).bits() / 32).sum();
-    let slot = words + u32::from(!method.is_static());
-    let Code::Bytecode(code, _) = method.code else { return format!("arg{index}") };
-    let mut variables = code.attributes.iter().flat_map(|attribute| match &attribute.data {
-        AttributeData::LocalVariableTable(variables) => &variables[..],
-        _ => &[],
-    });
-    let variable = variables.find(|it| u32::from(it.index) == slot && it.start_pc == 0);
-    variable.map_or_else(|| format!("arg{index}"), |it| it.name.to_string())
 }

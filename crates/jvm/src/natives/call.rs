@@ -1,9 +1,9 @@
 //! What every model needs: its results, and common questions about its arguments.
 
-use crate::{descriptor::REFERENCE, program::Call};
+use crate::{client::limit, descriptor::REFERENCE, program::Call};
 use allpaths_frontend::Property;
 use allpaths_ir::{ClassId, Value, Width};
-use allpaths_machine::{Effect, Reason, Step};
+use allpaths_machine::{Bound, Effect, Measure, Reason, Step, Stop};
 
 pub(super) const NOTHING: Step<Effect> = Ok(Effect::Return(None));
 pub(super) const NULL: Value = Value::int(REFERENCE, 0);
@@ -32,13 +32,46 @@ impl Call<'_, '_> {
         }
     }
 
+    /// Makes what is proved from here on hold only for the runs with none of `what`.
+    pub(super) fn note_limit(&mut self, what: &str) {
+        // A guess that comes here takes nothing from a proof that does not.
+        if !self.machine.is_concrete() {
+            self.machine.note_limit(&Bound { measure: Measure::count(what), most: 0 });
+        }
+    }
+
+    /// Ends a path that depends on the class of an object which stands for any.
+    pub(super) fn leave_out(&mut self) -> Box<Stop> {
+        self.note_limit(limit::OTHER_ARGUMENTS);
+        Stop::Infeasible.into()
+    }
+
     /// Faults on null.
     pub(super) fn class_of(&mut self, reference: Value) -> Step<ClassId> {
         let id = self.machine.referent(reference)?;
-        Ok(self.machine.object(id)?.class)
+        let class = self.machine.object(id)?.class;
+        if class == self.program.anything { Err(self.leave_out()) } else { Ok(class) }
+    }
+
+    /// For the user's own test or cast. Another class could answer otherwise than one that stands in
+    /// for it.
+    pub(super) fn passes_test(&mut self, reference: Value, of: ClassId) -> Step<bool> {
+        let stand_ins = &self.program.findings.stand_ins;
+        if !stand_ins.is_empty() && !self.machine.function().is_library {
+            let class = self.class_of(reference)?;
+            for (_, &(_, declared)) in stand_ins.iter().filter(|it| it.1.0 == class) {
+                if !self.program.classes.is_subtype(declared, of)? {
+                    self.note_limit(limit::OTHER_ARGUMENTS);
+                }
+            }
+        }
+        self.is_instance(reference, of)
     }
 
     pub(super) fn is_instance(&mut self, reference: Value, of: ClassId) -> Step<bool> {
+        if self.program.classes.name(of) == "java/lang/Object" {
+            return self.machine.referent(reference).map(|_| true);
+        }
         let class = self.class_of(reference)?;
         Ok(self.program.classes.is_subtype(class, of)?)
     }

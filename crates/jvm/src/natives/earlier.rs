@@ -4,11 +4,12 @@
 use super::call::give;
 use crate::{
     classes::{Change, Field, UNCONSTRUCTED},
+    client::limit,
     descriptor,
     program::Call,
 };
 use allpaths_ir::{CompareOp, Value, Width};
-use allpaths_machine::{Effect, Reason, Step, Stop};
+use allpaths_machine::{Effect, Step, Stop};
 
 const EARLIER: &str = "allpaths/model/Earlier";
 
@@ -19,6 +20,9 @@ impl Call<'_, '_> {
             self.machine.get_slot(holder, field.slot)?,
             self.machine.get_slot(holder, field.slot + 1)?,
         );
+        if program.has_made_all_changes_to(field) && !self.machine.mode.approximates {
+            return give(value);
+        }
         let is_unconstructed = self.machine.compare(
             CompareOp::Eq,
             age,
@@ -26,17 +30,7 @@ impl Call<'_, '_> {
         )?;
         let is_constructed = !self.machine.decide(is_unconstructed)?;
         let member = field.member;
-        let reason = if is_constructed {
-            format!(
-                "earlier calls may have changed `{member}`, and only a first call was covered: \
-                 write a `main`"
-            )
-        } else {
-            format!(
-                "`{member}` is read, and not every constructor of its object can be given inputs: \
-                 write a `main`"
-            )
-        };
+        let reason = format!("a summary cannot tell what earlier calls leave in `{member}`");
         if let Some(primitive) = descriptor::primitive(ty) {
             if self.machine.may_approximate() {
                 let any = self.machine.unknown(primitive.scalar.width());
@@ -48,7 +42,7 @@ impl Call<'_, '_> {
             } else if !is_constructed {
                 return Err(Stop::unsupported(reason));
             }
-            self.machine.leave_gap(Reason::Unsupported(reason));
+            self.note_limit(limit::OTHER_CHANGES);
             return give(value);
         }
         let mut arguments = vec![value, program.literal(&reason)];

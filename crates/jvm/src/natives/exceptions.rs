@@ -87,7 +87,13 @@ impl Program {
         if let Some(number @ 1..) = call.model_static(INVOCATION)?.as_number() {
             message += &format!(" (invocation {number})");
         }
-        let kind = if is_assertion { ViolationKind::ASSERTION } else { ViolationKind::EXCEPTION };
+        let kind = if self.may_reject() && call.is_rejection(exception, self.entry.member)? {
+            ViolationKind::REJECTION
+        } else if is_assertion {
+            ViolationKind::ASSERTION
+        } else {
+            ViolationKind::EXCEPTION
+        };
         // As in a stack trace, the place is where the exception was made: a `finally` throws it
         // again elsewhere.
         let location =
@@ -119,7 +125,7 @@ impl Call<'_, '_> {
             .map(|class| descriptor::source_name(self.program.classes.name(class)))
     }
 
-    fn throwable_field(&mut self, exception: Value, name: &str) -> Step<Value> {
+    pub(super) fn throwable_field(&mut self, exception: Value, name: &str) -> Step<Value> {
         self.machine.get_slot(
             exception,
             known_slot(self.program.classes.named("java/lang/Throwable")?, name)?,

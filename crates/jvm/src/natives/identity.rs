@@ -3,6 +3,7 @@
 use super::call::{NOTHING, give, int};
 use crate::{
     classes::{Code, Member, opcodes},
+    client::limit,
     collections::collection_kind,
     descriptor,
     globals::known_slot,
@@ -53,6 +54,11 @@ impl Program {
         }
         let mut call = Call { program: self, machine, arguments: &[] };
         let has_literal = self.global_at(left).or(self.global_at(right)).is_some();
+        let is_of_two_literals = self.global_at(left).and(self.global_at(right)).is_some();
+        if has_literal && !is_of_two_literals && self.classes.has_ages {
+            // The caller may have passed that very literal.
+            call.note_limit(limit::OTHER_ARGUMENTS);
+        }
         if has_literal
             && roles.contains(&Some(INTERNED))
             && call.known_units(left)? == call.known_units(right)?

@@ -3,11 +3,11 @@
 use super::call::{NOTHING, give};
 use crate::{
     descriptor::{self, Name, STRING},
-    ids::{Body, Placeholder},
+    ids::{Body, Kind, Wanted},
     program::{Alphabet, Call, Model},
 };
 use allpaths_frontend::Property;
-use allpaths_ir::{BinaryOp, CompareOp, InputInfo, InputSource, ObjectId, Scalar, Value, Width};
+use allpaths_ir::{BinaryOp, CompareOp, InputInfo, InputSource, ObjectId, Value, Width};
 use allpaths_machine::{Effect, Given, LENGTH, Measure, Step, Stop};
 use std::sync::Arc;
 
@@ -52,11 +52,8 @@ pub(super) fn model(name: &str) -> Option<Model> {
             call.input(name.into(), STRING, InputSource::Parameter, Alphabet::Name)
         },
         "makeElement" => |call| {
-            let ty = descriptor::of_class(call.program.classes.name(call.mirrored(2)?));
-            let element = Placeholder::element(
-                call.program.text(&call.element_name()?),
-                call.program.text(&ty),
-            );
+            let [name, ty] = [call.element_name()?, call.text(2)?].map(|it| call.program.text(&it));
+            let element = Wanted { name, ty, kind: Kind::Element, depth: 1 };
             Ok(Effect::Call(call.program.function_id(Body::Maker(element)), Vec::new()))
         },
         _ => return None,
@@ -80,9 +77,7 @@ impl Call<'_, '_> {
         let (class, element, suffix) =
             if is_string { ("[B", "C", "()") } else { (ty, &ty[1..], "") };
         let scalar = descriptor::primitive(element).map(|primitive| primitive.scalar);
-        if scalar == Some(Scalar::Bool) {
-            return Err(Stop::unsupported("a boolean[] as an input"));
-        }
+
         let alphabet = if is_default { alphabet } else { Alphabet::Any };
         // Linux bounds the arguments more tightly.
         if source != InputSource::Parameter || !self.program.starts_at_main() {

@@ -10,6 +10,7 @@ mod inputs;
 mod mathematics;
 mod objects;
 mod reflection;
+mod rejection;
 mod resources;
 mod strings;
 
@@ -21,7 +22,7 @@ use crate::{
     program::{Call, Model, Native, Program},
 };
 use allpaths_ir::{Value, Width};
-use allpaths_machine::{Effect, Machine, Reason, Step, Stop};
+use allpaths_machine::{Effect, Machine, Measure, Reason, Step, Stop};
 use call::{NOTHING, give, truth};
 
 impl Program {
@@ -42,6 +43,15 @@ impl Program {
             Native::Input { ref name, descriptor, source, alphabet } => {
                 call.input(name.clone(), descriptor, source, alphabet)
             }
+            Native::Note(_) => NOTHING,
+            Native::Limit(what) => {
+                call.note_limit(what);
+                NOTHING
+            }
+            Native::OneMore(what) => {
+                call.machine.count_one_more(&Measure::count(what)).and(NOTHING)
+            }
+            Native::Rejects(method) => truth(call.is_rejection(arguments[0], method)?),
             Native::Earlier(field) => call.earlier_value(field),
             Native::Unknown(ty) => {
                 let unknown =
@@ -51,7 +61,7 @@ impl Program {
             Native::Strict(function) => call.strict(function),
             Native::Unsafe(ty) => call.unsafe_access(ty),
             Native::InstanceOf(class) => {
-                truth(!arguments[0].is_null() && call.is_instance(arguments[0], class)?)
+                truth(!arguments[0].is_null() && call.passes_test(arguments[0], class)?)
             }
             Native::CheckCast(class) => call.check_cast(class),
             Native::CheckStore => call.check_store(),
@@ -74,6 +84,11 @@ pub(crate) fn model(name: &str) -> Option<Model> {
         "showsOutput" => |call| truth(call.machine.mode.output.is_some()),
         "exit" => |_| Err(Stop::Exit.into()),
         "unsupported" => |call| Err(Stop::unsupported(call.text(0)?)),
+        "leaveOut" => |call| Err(call.leave_out()),
+        "isAnything" => |call| {
+            let id = call.machine.referent(call.arguments[0])?;
+            truth(call.machine.object(id)?.class == call.program.anything)
+        },
         "isConcreteRun" => |call| truth(call.machine.is_concrete()),
         "isProbing" => |call| truth(call.machine.mode.is_probing),
         "javaHome" => |call| {

@@ -64,7 +64,7 @@ impl Call<'_, '_> {
 
     pub(super) fn check_cast(&mut self, class: ClassId) -> Step<Effect> {
         let object = self.arguments[0];
-        if object.is_null() || self.is_instance(object, class)? {
+        if object.is_null() || self.passes_test(object, class)? {
             return NOTHING;
         }
         Ok(self.program.fault_call(

@@ -42,18 +42,20 @@ impl Machine<'_> {
             }
             Some(Acceptance::Reported) => return true,
             Some(Acceptance::CheckIsOff) if goes_on => return true,
-            Some(Acceptance::CheckIsOff) if defect.kind == ViolationKind::REJECTION => "default",
+
             Some(Acceptance::CheckIsOff) => "--no-check",
             Some(Acceptance::Comment) => "a comment",
             Some(Acceptance::Baseline) => "the baseline",
         };
         let key = (Position { column: 0, ..self.position(defect.location) }, defect.kind.0);
         let after = if goes_on { "" } else { ", and the runs that have it end there" };
-        self.remarks
-            .accepted
-            .met
-            .entry(key)
-            .or_insert_with(|| format!("{}, by {by}{after}", defect.kind.0));
+        let describe = || match defect.kind {
+            ViolationKind::REJECTION => {
+                "rejection of the caller's arguments, or of its call".to_owned()
+            }
+            ViolationKind(kind) => format!("{kind}, by {by}{after}"),
+        };
+        self.remarks.accepted.met.entry(key).or_insert_with(describe);
         true
     }
 

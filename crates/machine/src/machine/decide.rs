@@ -136,7 +136,9 @@ impl Machine<'_> {
 
     /// Records that this path goes on with only some of its executions, so that there is no proof.
     pub fn leave_gap(&mut self, reason: Reason) {
-        self.pending.gaps.push((reason, self.user_site()));
+        if !self.limits_instead(&reason) {
+            self.pending.gaps.push((reason, self.user_site()));
+        }
     }
 
     pub(super) fn equals_constant(&mut self, term: Term, bits: u128) -> Term {

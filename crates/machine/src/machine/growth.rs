@@ -4,7 +4,7 @@
 //! execution out. Elsewhere only `--max-length` bounds them.
 
 use super::context::Machine;
-use crate::{Bound, LENGTH, Measure, Step, Stop};
+use crate::{Bound, LENGTH, Measure, Reason, Step, Stop};
 use allpaths_ir::{CompareOp, InputInfo, Value};
 use allpaths_smt::Split;
 
@@ -74,6 +74,15 @@ impl Machine<'_> {
         if !self.remarks.limits.contains(limit) {
             self.remarks.limits.insert(limit.clone());
         }
+    }
+
+    /// Notes a limit in the place of a gap, if the path is on a detour. Tells whether it did. An
+    /// approximate path keeps its gap, which makes the search start again.
+    pub(super) fn limits_instead(&mut self, reason: &Reason) -> bool {
+        let is_exact = !self.state.history.is_approximate && !self.is_concrete();
+        let applies = is_exact && matches!(reason, Reason::Unsupported(_));
+        let limit = applies.then(|| self.language.detour(&self.state)).flatten();
+        limit.inspect(|limit| self.note_limit(limit)).is_some()
     }
 
     /// A loop that only a longer input leads out of is no hang, so a probe is not bounded.

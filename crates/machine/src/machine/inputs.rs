@@ -1,8 +1,8 @@
 //! Inputs: symbols in a search, and an oracle's values in a concrete run.
 
 use super::context::Machine;
-use crate::{Bytes, Fill, Given, Input, Oracle, Step, symbols::UNKNOWN_SYMBOL};
-use allpaths_ir::{InputInfo, InputSource, ObjectId, Value, Width};
+use crate::{Bytes, Fill, Given, Input, JournalEntry, Oracle, Step, symbols::UNKNOWN_SYMBOL};
+use allpaths_ir::{InputInfo, InputSource, NativeId, ObjectId, Value, Width};
 use allpaths_smt::Symbol;
 use std::rc::Rc;
 
@@ -132,6 +132,15 @@ impl Machine<'_> {
             UNKNOWN_SYMBOL
                 | self.mode.numbering.symbol(self.state.history.unknowns, width, is_array).0,
         )
+    }
+
+    /// Keeps a native's call, if this is a concrete run whose inputs are collected.
+    pub fn write_journal(&mut self, native: NativeId, given: &[Value]) {
+        let Some(inputs) = self.mode.inputs_read.as_ref().filter(|_| self.is_concrete()) else {
+            return;
+        };
+        let arguments = [0, 1].map(|index| given.get(index).copied().unwrap_or(Value::FALSE));
+        self.mode.journal.push(JournalEntry { native, arguments, inputs_read: inputs.len() });
     }
 
     fn record_input(&mut self, info: &InputInfo, given: Given) {

@@ -12,6 +12,7 @@ impl Machine<'_> {
     pub(super) fn finish(&mut self, stop: Stop) -> Stop {
         match self.look_for_leak_at(stop) {
             Stop::Violation(violation) if self.lets_pass(&violation, false) => Stop::Exit,
+            Stop::Abandoned(reason) if self.limits_instead(&reason) => Stop::Infeasible,
             stop => stop,
         }
     }

@@ -2,8 +2,8 @@
 
 use super::counterexample::{Counterexample, NamedInput};
 use crate::{
-    ActiveLoop, ClientCall, Defect, Input, Machine, Mode, Offshoot, Oracle, Path, Running,
-    Standing, State, Step, Stop, Violation, Work, position::KEPT_FRAMES,
+    ActiveLoop, ClientCall, Defect, Input, JournalEntry, Machine, Mode, Offshoot, Oracle, Path,
+    Running, Standing, State, Step, Stop, Violation, Work, position::KEPT_FRAMES,
 };
 use allpaths_ir::InputSource;
 use std::sync::Arc;
@@ -15,6 +15,7 @@ pub struct Run {
     pub state: Box<State>,
     pub inputs: Vec<Input>,
     pub calls: Vec<ClientCall>,
+    journal: Vec<JournalEntry>,
     /// The loop that it was stopped in, if its violation is that no input can lead it out of there.
     pub trap: Option<ActiveLoop>,
 }
@@ -49,7 +50,14 @@ impl Run {
         machine.mode.output = mode.output;
         let inputs = mode.inputs_read.unwrap_or_default();
         machine.own_work += Work::concrete_run(inputs.len());
-        Run { stop, state: path.state, inputs, calls: mode.calls, trap: None }
+        Run {
+            stop,
+            state: path.state,
+            inputs,
+            calls: mode.calls,
+            journal: mode.journal,
+            trap: None,
+        }
     }
 
     pub fn violation(&self) -> Option<&Violation> {
@@ -94,7 +102,8 @@ impl Run {
             stack,
             frames_left_out: depth.saturating_sub(2 * KEPT_FRAMES),
             inputs: inputs.collect(),
-            calls: self.calls.clone(),
+            calls: [self.calls.clone(), machine.language.calls(&self.journal, &self.inputs)]
+                .concat(),
             guess: self.guess(machine).map(|it| it.to_string()),
         })
     }

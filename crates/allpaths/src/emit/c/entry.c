@@ -3,6 +3,7 @@
 
 char *allpaths_block(__SIZE_TYPE__);
 void *allpaths_unwritten(__SIZE_TYPE__);
+void allpaths_use(int);
 void allpaths_put(void *, __SIZE_TYPE__, const char *, __SIZE_TYPE__);
 
 int __wrap_main(void)

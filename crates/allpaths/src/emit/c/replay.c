@@ -82,6 +82,13 @@ void *allpaths_unwritten(size_t size)
 /* An empty block lies at the end of another, since a sanitizer would give it a byte. */
 char *allpaths_block(size_t size) { return size > 0 ? memset(allpaths_unwritten(size), 0, size) : (char *)valloc(16) + 16; }
 
+void allpaths_use(int result)
+{
+    static volatile int uses;
+    if (result)
+        uses++;
+}
+
 void allpaths_put(char *block, size_t offset, const char *bytes, size_t size) { memcpy(block + offset, bytes, size); }
 
 #ifdef __SIZEOF_INT128__

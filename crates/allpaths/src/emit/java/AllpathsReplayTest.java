@@ -1,5 +1,5 @@
 // Written by allpaths: a JUnit 5 test that fails with @TITLE@.
-
+@PACKAGE@
 import static org.junit.jupiter.api.Assertions.assertTimeoutPreemptively;
 
 import java.time.Duration;

@@ -29,15 +29,21 @@ const STREAM_INPUTS: [&str; 6] = [
 ];
 
 pub(super) fn write(case: &Case) -> Result<Test> {
-    let class = case.ask(|language| {
-        let start = language.function(language.entry()).ok()?;
-        Some(start.name.rsplit_once('.')?.0.to_owned())
-    })?;
-    let (method, descriptor) = entry_method(case.inputs.entry.as_deref(), &class);
+    let calls = &case.found.calls;
+    let first = calls.first().context("the entry cannot be called natively")?;
+    let class = first.file.with_extension("").to_string_lossy().replace('/', ".");
+    let package = class.rsplit_once('.').map(|(package, _)| format!("package {package};\n"));
+    let package = package.unwrap_or_default();
+    let imports: String = first.declarations.iter().map(|line| format!("{line}\n")).collect();
+    let head = [&*package, &imports]
+        .map(|it| if it.is_empty() { String::new() } else { format!("\n{it}") });
+    let statements = calls.iter().flat_map(|call| &call.code).map(|line| format!("        {line}"));
+    let statements = Vec::from_iter(statements).join("\n");
+    let reflects = statements.contains("AllpathsReplay.reflect(");
     let inputs = &case.found.inputs;
     let from = |source| inputs.iter().filter(move |input| input.source == source);
     let is_taped = |input: &NamedInput| {
-        matches!(input.source, InputSource::Requested | InputSource::Parameter)
+        matches!(input.source, InputSource::Requested | InputSource::Parameter | InputSource::Case)
     };
     // Only files and sockets can fail, and their bytes cannot be told from those of standard input.
     let reads_only_standard_input = !inputs.iter().any(|input| input.name == "reading fails");
@@ -54,22 +60,29 @@ pub(super) fn write(case: &Case) -> Result<Test> {
             "STANDARD_INPUT",
             &text_blocks(&standard_input(inputs.iter().filter(|input| is_fed(input)))),
         ),
-        ("CLASS", &escaped(&class)),
-        ("METHOD", &escaped(method)),
-        ("DESCRIPTOR", &escaped(descriptor)),
-        ("PARAMETERS", &from(InputSource::Parameter).map(parameter).collect::<String>()),
+        ("PACKAGE", &package),
+        ("HEAD", &head.concat()),
+        ("CALLS", &statements),
+        ("REFLECT", if reflects { concat!("\n", include_str!("reflect.txt")) } else { "" }),
         ("SECONDS", &if is_hang { HANG_SECONDS } else { TEST_SECONDS }.to_string()),
     ];
     let mut sources = sources(case)?;
     sources.push(case.write(VERIFIER, &fill(include_str!("Verifier.java"), &values))?);
     sources.push(case.write(OBJECT_FACTORY, include_str!("ObjectFactory.java"))?);
-    sources.push(
-        case.write("AllpathsReplay.java", &fill(include_str!("AllpathsReplay.java"), &values))?,
-    );
-    let junit = case.write(
-        "AllpathsReplayTest.java",
-        &fill(include_str!("AllpathsReplayTest.java"), &values),
-    )?;
+    let write = |name: &str, template| {
+        case.write(&first.file.with_file_name(name).to_string_lossy(), &fill(template, &values))
+    };
+    sources.push(write("AllpathsReplay.java", include_str!("AllpathsReplay.java"))?);
+    let is_handed_out =
+        |input: &NamedInput| input.source == InputSource::Requested || is_fed(input);
+    let stands_alone = !is_hang && !reflects && !inputs.iter().any(is_handed_out);
+    let template = if stands_alone {
+        include_str!("CallsTest.java")
+    } else {
+        include_str!("AllpathsReplayTest.java")
+    };
+    let junit = write("AllpathsReplayTest.java", template)?;
+    let launched = first.file.with_file_name("AllpathsReplay").to_string_lossy().replace('/', ".");
 
     let classes = case.folder.join("classes");
     let classpath =
@@ -87,8 +100,7 @@ pub(super) fn write(case: &Case) -> Result<Test> {
     ]);
     let javac = javac.with("-d").with(classes).with("-cp").with(&classpath).with_all(sources);
     let runner = if is_hang { shell::with_timeout() } else { Line::default() };
-    let java =
-        runner.with(tool("java")).with_all(["-ea", "-cp"]).with(classpath).with("AllpathsReplay");
+    let java = runner.with(tool("java")).with_all(["-ea", "-cp"]).with(classpath).with(launched);
 
     let mut notes = vec![format!("{} is the same as a JUnit 5 test.", junit.display())];
     notes.extend(case.note_on_unforced(|input| !is_taped(input) && !is_fed(input)));
@@ -96,15 +108,6 @@ pub(super) fn write(case: &Case) -> Result<Test> {
         notes.push("The test calls the real methods, and not the stubs, so it may pass.".into());
     }
     Ok(Test { folder: case.folder.to_owned(), command: shell::in_turn(&[javac, java]), notes })
-}
-
-/// The method's name and the start of its descriptor. `--entry` may also name only the class.
-fn entry_method<'a>(entry: Option<&'a str>, class: &str) -> (&'a str, &'a str) {
-    let entry = entry.unwrap_or("main");
-    let (path, descriptor) = entry.split_at(entry.find('(').unwrap_or(entry.len()));
-    let dotted = |name: &str| format!(".{}", name.replace(['$', '/'], "."));
-    let is_class = dotted(class).ends_with(&dotted(path));
-    (if is_class { "main" } else { path.rsplit('.').next().unwrap_or(path) }, descriptor)
 }
 
 /// The user's sources but their own `Verifier`. One that javac would refuse for its encoding is
@@ -172,12 +175,6 @@ fn standard_input<'a>(inputs: impl Iterator<Item = &'a NamedInput>) -> Tape {
     tape
 }
 
-/// An `Input` of `AllpathsReplay.java`.
-fn parameter(input: &NamedInput) -> String {
-    let blocks = text_blocks(&Tape::of([input]));
-    format!("\n        new Input(\"{}\", new String[] {{{blocks}}}),", escaped(&input.name))
-}
-
 fn text_blocks(tape: &Tape) -> String {
     let block = |runs: &[super::tape::Run]| {
         let lines = runs
@@ -191,20 +188,4 @@ fn text_blocks(tape: &Tape) -> String {
 
 fn escaped(text: &str) -> String {
     text.replace('\\', "\\\\").replace('"', "\\\"")
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_entry_names_a_method_or_a_class_with_a_main() {
-        assert_eq!(entry_method(None, "Main"), ("main", ""));
-        assert_eq!(entry_method(Some("Outer.Inner"), "app.Outer$Inner"), ("main", ""));
-        assert_eq!(entry_method(Some("parse"), "app.Parser"), ("parse", ""));
-        assert_eq!(
-            entry_method(Some("Parser.parse(Ljava/lang/String;)"), "Parser"),
-            ("parse", "(Ljava/lang/String;)")
-        );
-    }
 }

@@ -20,7 +20,9 @@ pub(super) fn violation(found: &Violation) -> Vec<String> {
     let mut lines = vec![format!("{}: {}: {}", found.location, found.kind, what_is_wrong(found))];
     lines.extend(source_line(&found.location));
     lines.extend(call_stack(&found.stack, found.frames_left_out as usize));
-    if found.calls.len() > 1 {
+    if let [only] = &found.calls[..] {
+        lines.push(format!("Call: {only}"));
+    } else if !found.calls.is_empty() {
         lines.push("Calls, in order:".to_owned());
         lines.extend(abridged(
             folded(&found.calls),

@@ -68,7 +68,7 @@ pub fn run(path: &Path, args: &Args) -> Result<ExitCode> {
         .map(|harness| arguments_of(path, harness, &words))
         .collect::<Result<Vec<_>>>()?;
     ensure!(
-        !args.reports.needs_one_program(),
+        !args.reports.needs_one_program(false),
         "--html, --witness and --emit-test need one harness: add --harness NAME"
     );
     let outcome = match args.shard {

@@ -37,6 +37,7 @@ const SIGNS: &[(&str, &[&str])] = &[
     ("overflow", &["cannot be represented", "left shift of"]),
     ("overlap", &["param-overlap"]),
     ("pointer-overflow", &["overflowed to", "pointer index expression"]),
+    ("rejection", &["Assertion"]),
     ("read-only", &["caused by a WRITE"]),
     ("stack-overflow", &["stack-overflow"]),
     ("use-after-free", &["use-after-"]),

@@ -9,12 +9,31 @@ import java.util.Map;
  * <p>Lowered code asks when the call first reads such a field of an older object, or such a static.
  */
 final class Earlier {
-    /** The phase in which the inputs are made. {@code lower/earlier.rs} has the others. */
-    static final int CONSTRUCTION = 1;
-
+    /** One of those in {@code lower/earlier.rs}. */
     static int phase;
+    /** Whether this path makes no earlier calls, and takes a summary of them. */
+    private static boolean hasSkipped;
 
     private Earlier() {}
+
+    static boolean skipsCalls() {
+        hasSkipped = hasSkipped || Engine.summarises();
+        return hasSkipped;
+    }
+
+    /** A summary too asks whether there is a call, so that its inputs are those of a replay. */
+    static void beforeCall() {
+        Engine.assume(!hasSkipped);
+    }
+
+    /** A gap in a summary makes the search start again, and make the calls. */
+    private static void cannotCover(String reason) {
+        if (hasSkipped) {
+            Engine.leaveGap(reason);
+        } else {
+            Engine.limitChanges();
+        }
+    }
 
     /** For a field that keeps its object, which other code can reach. */
     static Object shared(Object value, String reason) {
@@ -25,7 +44,7 @@ final class Earlier {
         if (element != null && element.isPrimitive() && Engine.summarises()) {
             Engine.forgetElements(value);
         } else {
-            Engine.leaveGap(reason);
+            cannotCover(reason);
         }
         return value;
     }
@@ -38,7 +57,7 @@ final class Earlier {
         if (!isConstructed) {
             throw Engine.unsupported(reason);
         }
-        Engine.leaveGap(reason);
+        cannotCover(reason);
         return value;
     }
 
@@ -49,7 +68,7 @@ final class Earlier {
 
     /** Whether nothing can change the object, apart from fields of the user's, which are watched on their own. */
     private static boolean isFrozen(Object value) {
-        if (value == null || value instanceof Enum || value instanceof Console) {
+        if (value == null || Engine.isAnything(value) || value instanceof Enum || value instanceof Console) {
             return true;
         }
         Class<?> type = Engine.classOf(value);

@@ -22,6 +22,8 @@ final class Elements {
     private Class<?> type;
     /** Null for a copy, whose marks no longer tell which element they stand for. */
     private String name;
+    /** The type of the elements, with its type arguments. */
+    private String signature;
     private boolean areArguments;
     private int exactCount;
     /** The latest summary, which a second read must find again. */
@@ -40,10 +42,12 @@ final class Elements {
         newest = this;
     }
 
-    static Object[] defer(Object[] array, String name, boolean areArguments) {
+    static Object[] defer(Object[] array, String name, Class<?> type, String signature, boolean areArguments) {
         Engine.assume(!areArguments | array.length <= MOST_ARGUMENTS);
         Engine.markUnmade(array);
-        new Elements(array, Engine.component(Engine.classOf(array)), name).areArguments = areArguments;
+        Elements elements = new Elements(array, type, name);
+        elements.signature = signature;
+        elements.areArguments = areArguments;
         return array;
     }
 
@@ -89,7 +93,8 @@ final class Elements {
 
     private boolean summarises() {
         boolean isRow = type.isArray() && type.componentType().isPrimitive();
-        return (type == String.class || type.isEnum() || isRow) && Engine.summarises();
+        boolean isNumber = type == Integer.class || type == Long.class || type == Double.class;
+        return (type == String.class || type.isEnum() || isRow || isNumber) && Engine.summarises();
     }
 
     private Object summary(int index) {
@@ -98,7 +103,12 @@ final class Elements {
                 last = Text.standIn(0, areArguments ? LONGEST_ARGUMENT : Text.LONGEST - 1);
             } else if (type.isArray()) {
                 int length = Text.anyIn(0, Text.LONGEST - 1);
-                last = Engine.standForMany(Engine.allocateArray(type.componentType(), length), null);
+                last = Engine.standForMany(Engine.allocateArray(type.componentType(), length), null);} else if (type == Integer.class) {
+                last = Engine.anyInt();
+            } else if (type == Long.class) {
+                last = Engine.anyLong();
+            } else if (type == Double.class) {
+                last = Engine.anyDouble();
             } else {
                 last = Earlier.anyConstant(type);
             }
@@ -122,15 +132,15 @@ final class Elements {
         }
         index = Engine.isKnown(given) ? given : index;
         Object element;
+        Engine.startElement();
         if (areArguments) {
             element = Engine.inputArgument(name, index);
+            Engine.noteText();
             Engine.assume(((String) element).length() <= LONGEST_ARGUMENT);
         } else {
-            int phase = Earlier.phase;
-            Earlier.phase = Earlier.CONSTRUCTION;
-            element = Engine.makeElement(name, index, type);
-            Earlier.phase = phase;
+            element = Engine.makeElement(name, index, signature);
         }
+        Engine.endElement(array, index);
         if (summarises()) {
             exact = new Exact(index, element, exact);
         } else {

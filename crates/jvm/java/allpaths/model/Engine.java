@@ -119,7 +119,24 @@ final class Engine {
     static native String inputArgument(String name, int index);
 
     /** Makes an element of an array that is an input, from inputs. */
-    static native Object makeElement(String name, int index, Class<?> type);
+    static native Object makeElement(String name, int index, String signature);
+
+    /** These stand around the making of an element, so that a counterexample can show it in its array. */
+    static native void startElement();
+
+    static native void endElement(Object[] array, int index);
+
+    /** Shows the string that was read last as that element. */
+    static native void noteText();
+
+    /** Whether the object stands for any, as {@code Anything} says. Asking does not count as looking at it. */
+    static native boolean isAnything(Object object);
+
+    /** Ends a path that looks at such an object. */
+    static native Error leaveOut();
+
+    /** Turns a proof into a bound, since other code may have changed what the path reads. */
+    static native void limitChanges();
 
     /** Makes every element of an array of numbers an input. This name need not be a literal. */
     static native void fillWithInput(String name, Object array);

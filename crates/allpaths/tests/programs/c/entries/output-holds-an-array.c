@@ -2,7 +2,7 @@
 // flags: --entry user_parse
 // What the struct held before does not matter, so the failure rests on no guess.
 #include <string.h>
-struct user { char name[4]; const char *rest; };
+struct user { const char *rest; char name[8]; };
 void user_parse(const char *line, struct user *out)
 {
     strcpy(out->name, line); // here

@@ -15,7 +15,7 @@ public class Main {
         void pay(Payee payee, Speed speed, Integer amount, short[] fees) {
             boolean isKnown = payee.name().equals("me") && payee.number() == -5;
             if (limit == 9 && isKnown && speed == Speed.FAST && amount == 4 && fees.length == 2 && fees[1] == -1) {
-                throw new IllegalStateException(); // here
+                fees[2]++; // here
             }
         }
     }

@@ -2,27 +2,28 @@
 //!
 //! An object comes from its constructor. That can wait only if it makes no difference when it runs.
 
-use super::Lowering;
+use super::values::NOT_NULL;
 use crate::{
-    classes::{Class, Code, Linked, Member, Method},
+    classes::{Class, Code, Linked, Method},
+    client::signature::erasure,
     descriptor::{self, Name, OBJECT},
-    ids::{Global, Kind, Placeholder},
+    ids::{Global, Kind, Wanted},
     load::Origin,
+    lower::Lowering,
     program::Program,
 };
 use cafebabe::{ClassAccessFlags, bytecode::Opcode};
 
-impl Placeholder {
-    pub(super) fn maker(self, program: &Program) -> Linked<Lowering<'_>> {
-        let member = Member { name: "<argument>", ..program.entry.member };
-        let mut lowering = Lowering::generated(program, member, Origin::User, 0);
+impl Wanted {
+    pub(in crate::lower) fn maker(self, program: &Program) -> Linked<Lowering<'_>> {
+        let mut lowering = Lowering::of_client(program, "<argument>", 0);
         if self.kind == Kind::Argument && !program.starts_at_main() {
-            lowering.rely_on_argument(self.name)?;
+            lowering.rely_on_argument(self, NOT_NULL)?;
         }
         if self.kind == Kind::Link {
-            lowering.any_value_or_null(self.ty, self.name, &[])?;
+            lowering.any_value_or_null(self)?;
         } else {
-            lowering.any_value(self.ty, self.name, &[])?;
+            lowering.any_value(self)?;
         }
         lowering.return_as(OBJECT)?;
         Ok(lowering)
@@ -31,8 +32,9 @@ impl Placeholder {
 
 impl Lowering<'_> {
     /// Pushes a placeholder, if the value can be made later.
-    pub(super) fn defer(&mut self, ty: Name, name: &str, depth: usize) -> Linked<bool> {
+    pub(super) fn defer(&mut self, wanted: Wanted) -> Linked<bool> {
         let (program, mut needed) = (self.program, Vec::new());
+        let ty = program.text(&erasure(wanted.ty));
         if !program.defers_arguments()
             || descriptor::primitive(ty).is_some()
             || !can_wait(program, ty, &mut needed)
@@ -40,13 +42,16 @@ impl Lowering<'_> {
             return Ok(false);
         }
         needed.iter().try_for_each(|class| self.initialise(class))?;
-        let kind = if depth > 0 && !needed.is_empty() && !ty.starts_with('[') {
+        let kind = if wanted.depth > 0 && !needed.is_empty() && !ty.starts_with('[') {
             Kind::Link
         } else {
             Kind::Argument
         };
-        let placeholder = Placeholder { name: name.to_owned().leak(), ty, kind };
-        self.push_value(program.reference(Global::Placeholder(placeholder)));
+        self.push_value(program.reference(Global::Placeholder(Wanted {
+            kind,
+            depth: 0,
+            ..wanted
+        })));
         Ok(true)
     }
 }
