@@ -126,6 +126,22 @@ fn files_hold_what_was_written_or_read_before() {
             "",
         ),
         (
+            r#"try (var f = new RandomAccessFile("a", "r")) { assert (int) f.length() >= 0; } catch (IOException e) {}"#,
+            VIOLATION,
+            "File.length()",
+        ),
+        (
+            r#"try (var f = new RandomAccessFile("a", "r")) { long old = f.length();
+            Thread.sleep(1); assert f.length() == old; } catch (IOException e) {}"#,
+            VIOLATION,
+            "assertion",
+        ),
+        (
+            r#"try (var f = new RandomAccessFile("a", "r")) { if (f.length() > 0) assert f.read() >= 0; } catch (IOException e) {}"#,
+            SAFE,
+            "",
+        ),
+        (
             r#"try { assert File.createTempFile("abc", "").getName().length() < 20; } catch (IOException e) {}"#,
             UNKNOWN,
             "the random name of a temporary file",

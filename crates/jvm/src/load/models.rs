@@ -31,7 +31,7 @@ macro_rules! sources {
 const SOURCES: &[(&str, &str)] = &sources!(
     "Arguments" "Domain" "FuzzedData" "TestRows" "Tests"
     "Basics" "Bytecodes" "Chance" "Clock" "Console" "Doubts" "Earlier" "Elements" "Engine"
-    "Environment" "Faults" "Files" "Handles" "Locales" "Mathematics" "Members" "Numbers" "Orders"
+    "Environment" "Faults" "FileFacts" "Files" "Handles" "Locales" "Mathematics" "Members" "Numbers" "Orders"
     "Reflection" "Settings" "Streams" "Strings" "Systems" "Text" "Threads" "Unsafes"
     "Attributes" "Calendars" "Contents" "Digests" "Loaders" "Logging" "Modules" "Paths" "Proxies"
     "Resources" "Security" "Stubs" "Traces" "ZoneFile" "Zones"

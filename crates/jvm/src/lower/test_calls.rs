@@ -12,8 +12,14 @@ const ENGINE: Name = "allpaths/model/Engine";
 const TESTS: Name = "allpaths/model/Tests";
 const ASSERTIONS: Name = "org/junit/jupiter/api/Assertions";
 /// The models of files, sockets and standard input.
-const MODELS_OF_IO: [&str; 5] =
-    ["Contents.java", "Environment.java", "Files.java", "Paths.java", "Streams.java"];
+const MODELS_OF_IO: [&str; 6] = [
+    "Contents.java",
+    "Environment.java",
+    "FileFacts.java",
+    "Files.java",
+    "Paths.java",
+    "Streams.java",
+];
 
 impl Lowering<'_> {
     /// Tells whether the call has been lowered.

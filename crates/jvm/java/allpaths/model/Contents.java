@@ -18,7 +18,7 @@ final class Contents {
     private static final int MOST_WRITES = 1024;
     private static final int MOST_WRITES_IN_SUMMARY = 4;
 
-    /** Null once it is forgotten. Never written in place, since it may be a resource. */
+    /** Null if it is not known. Never written in place, since it may be a resource. */
     private byte[] bytes;
     private int writes;
     final boolean isInput;
@@ -38,9 +38,6 @@ final class Contents {
     }
 
     byte[] bytes() {
-        if (bytes == null) {
-            throw Engine.unsupported("going back to a file that has been written more than " + MOST_WRITES + " times");
-        }
         return bytes;
     }
 
@@ -49,7 +46,7 @@ final class Contents {
             throw Engine.unsupported("a file of 2^30 bytes or more");
         }
         byte[] resized = Engine.newBytes((int) size);
-        Engine.copy(bytes(), 0, resized, 0, Math.min(bytes.length, (int) size), 1);
+        Engine.copy(bytes, 0, resized, 0, Math.min(bytes.length, (int) size), 1);
         bytes = resized;
     }
 
@@ -72,6 +69,8 @@ final class OpenFile extends InputStream {
     final boolean canWrite;
     private final boolean appends;
     private long position;
+    /** Whether data that is not kept has been seen or written before, so that a new input may contradict it. */
+    private boolean isSeen;
     boolean isClosed;
     private FileChannel channel;
 
@@ -81,6 +80,7 @@ final class OpenFile extends InputStream {
         this.canRead = canRead;
         this.canWrite = canWrite;
         this.appends = appends;
+        isSeen = facts.wasOpened;
     }
 
     private void require(boolean isAllowed) throws IOException {
@@ -91,22 +91,35 @@ final class OpenFile extends InputStream {
 
     long size() throws IOException {
         require(true);
-        return contents.bytes().length;
+        return isKept() ? contents.bytes().length : facts.length();
+    }
+
+    private boolean isKept() {
+        if (facts.isStale()) {
+            contents.forget();
+        }
+        return contents.isKept();
     }
 
     long position() throws IOException {
-        long size = size();
-        return appends ? size : position;
+        require(true);
+        if (!appends && !canRead && !isKept()) {
+            throw Engine.unsupported("the position in a file that is only written, and whose contents are not kept");
+        }
+        return appends ? size() : position;
     }
 
     void seek(long to) throws IOException {
         require(to >= 0);
+        isSeen |= to < position;
         position = to;
     }
 
     void resize(long size) throws IOException {
         beginWrite(size >= 0);
-        contents.resize(size);
+        if (isKept()) {
+            contents.resize(size);
+        }
         position = Math.min(position, size);
     }
 
@@ -130,9 +143,23 @@ final class OpenFile extends InputStream {
         if (count == 0) {
             return -1;
         }
-        Engine.copy(contents.bytes(), (int) position, buffer, start, count, 1);
+        if (isKept()) {
+            Engine.copy(contents.bytes(), (int) position, buffer, start, count, 1);
+        } else {
+            Engine.copy(anyData(count), 0, buffer, start, count, 1);
+        }
         position += count;
         return count;
+    }
+
+    private byte[] anyData(int count) {
+        if (isSeen) {
+            Doubts.guess(FileFacts.CONTENTS);
+        }
+        facts.wasOpened = true;
+        byte[] data = Engine.newBytes(count);
+        Engine.fillWithInput("the bytes read", data);
+        return data;
     }
 
     @Override
@@ -144,7 +171,7 @@ final class OpenFile extends InputStream {
 
     @Override
     public int available() throws IOException {
-        return (int) Math.max(size() - position, 0);
+        return (int) Math.min(Math.max(size() - position, 0), Integer.MAX_VALUE);
     }
 
     @Override
@@ -155,15 +182,17 @@ final class OpenFile extends InputStream {
 
     void write(byte[] data, int start, int length) throws IOException {
         beginWrite(true);
-        if (contents.isKept()) {
+        if (isKept()) {
             contents.write(position(), data, start, length);
         }
-        position = contents.isKept() ? position + length : 0;
+        // A loop that only writes can then repeat its states.
+        position = canRead || isKept() ? position + length : 0;
     }
 
     private void beginWrite(boolean isValid) throws IOException {
         require(canWrite && isValid);
-        facts.write();
+        facts.writeThrough(contents);
+        isSeen = true;
         if (Engine.inputFailure("writing fails")) {
             // Any part of the data may have been written.
             contents.forget();
@@ -348,7 +377,7 @@ final class java_io_RandomAccessFile {
         FileFacts facts = FileFacts.of(name);
         boolean writes = !mode.equals("r");
         facts.open(true, writes);
-        file = new OpenFile(facts, facts.contents(), true, writes, false);
+        file = new OpenFile(facts, facts.contentsIfKept(), true, writes, false);
     }
 
     private int read0() throws IOException {

@@ -107,7 +107,7 @@ final class Paths {
         } catch (FileNotFoundException failure) {
             throw writes ? refusalToMake(facts) : refusal(facts);
         }
-        Contents contents = truncates ? facts.truncate() : appends ? facts.contentsIfKept() : facts.contents();
+        Contents contents = truncates ? facts.truncate() : facts.contentsIfKept();
         return new OpenFile(facts, contents, reads, writes, appends);
     }
 
@@ -455,7 +455,12 @@ final class java_nio_file_Files {
     private static native Path jdk_createDirectories(Path folder, FileAttribute<?>[] attributes) throws IOException;
 
     public static byte[] readAllBytes(Path path) throws IOException {
-        return Paths.isLocal(path) ? Paths.open(path, List.of()).readAllBytes() : jdk_readAllBytes(path);
+        if (!Paths.isLocal(path)) {
+            return jdk_readAllBytes(path);
+        }
+        Paths.open(path, List.of());
+        FileFacts facts = Paths.facts(path);
+        return new OpenFile(facts, facts.contents(), true, false, false).readAllBytes();
     }
 
     private static native byte[] jdk_readAllBytes(Path path) throws IOException;
