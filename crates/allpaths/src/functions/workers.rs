@@ -28,8 +28,11 @@ use std::{
 };
 
 const TICK: Duration = Duration::from_millis(5);
-/// However many functions wait, a second try may take one part in this many of the time limit.
+/// However many functions wait, a later try may take one part in this many of the time limit.
 const LEAST_SHARE: u32 = 20;
+/// It gets there in steps of this factor, so that a few hard functions do not use up the time of
+/// the many that need a little more.
+const GROWTH: u32 = 4;
 
 /// That no function is left, or why there is none.
 type Answer = Result<(), InputError>;
@@ -197,7 +200,7 @@ impl Work {
         while let Some((index, had)) = shared.waiting.pop_front().filter(|_| !self.is_interrupted())
         {
             let rounds = u32::try_from(1 + shared.waiting.len() / self.threads).unwrap_or(u32::MAX);
-            let least = if had.is_zero() { Duration::ZERO } else { self.least_share() };
+            let least = self.least_share().min(had.saturating_mul(GROWTH));
             let share = (left / (rounds + 1)).max(least).min(left);
             let share = if shared.waiting.is_empty() { left } else { share };
             if share / 2 > had {

@@ -99,7 +99,7 @@ fn verify_as_named(inputs: &[PathBuf], classpath: &str) -> BTreeMap<String, Valu
 fn properties_and_fuzz_targets_range_over_what_is_generated() {
     let project = project_with_api();
     let reports = verify_as_named(&[folder("generators"), project.path("api")], "");
-    assert_eq!(reports.len(), 28);
+    assert_eq!(reports.len(), 30);
     let input = &reports["failsByItsResult"]["violations"][0]["inputs"][0];
     assert_eq!((&input["name"], &input["text"]), (&"number".into(), &"-2147483648".into()));
 }
@@ -184,6 +184,8 @@ mod with_junit {
         let reports = verify_as_named(&[folder("junit")], &classpath);
         let message = |name: &str| reports[name]["violations"][0]["message"].as_str().unwrap();
         assert!(message("failsOnStrings").ends_with("expected:<ab> but was:<ba>"));
+        assert_eq!(reports["failsToCompare"]["violations"][0]["inputs"], Value::Array(Vec::new()));
+        assert!(message("failsInAGroup").ends_with("expected: <null> but was: <x>"));
         assert!(message("failsOnAValue").ends_with("(invocation 3)"));
 
         let mut java = jdk_tool("java");

@@ -41,9 +41,10 @@ impl Lowering<'_> {
             {
                 self.invoke_static(TESTS, "readTimer", "()J")?;
             }
-            // JUnit puts it in the message of a failure, whose inputs it would then be among.
+            // JUnit only describes a failure with it, and it would be among that one's inputs.
             ("java/lang/System", "identityHashCode", _)
-                if self.member.class.starts_with("org/junit/jupiter/api/Assert") =>
+                if self.member.class.starts_with("org/junit/jupiter/api/Assert")
+                    || self.member.class == "org/opentest4j/ValueWrapper" =>
             {
                 self.pop::<1>()?;
                 self.push_int(1);
@@ -66,6 +67,10 @@ impl Lowering<'_> {
             }
             _ if is_test && self.origin == Origin::User && reads_clock(member) => {
                 self.invoke_static(TESTS, "beforeClock", "()V")?;
+                return Ok(false);
+            }
+            ("java/lang/System", "getenv", _) if is_test && self.origin == Origin::User => {
+                self.invoke_static(TESTS, "beforeEnvironment", "()V")?;
                 return Ok(false);
             }
             (ENGINE, "exit", descriptor) if is_test => {

@@ -4,10 +4,10 @@ use super::{
     annotations::{Annotation, Annotations, Framework::Jqwik, not_understood},
     hierarchy::{Case, require_static},
     jupiter::TEST_ABORTED,
-    plan::{Argument, Domain, Expectation, Generator, Invocations, Plan},
+    plan::{Argument, Call, Domain, Expectation, Generator, Invocations, Plan, Step},
 };
 use crate::{
-    classes::Linked,
+    classes::{Linked, Member},
     descriptor::{self, Name},
 };
 use cafebabe::{ClassAccessFlags, attributes::TypeAnnotationTargetPathKind as PathKind};
@@ -15,6 +15,7 @@ use cafebabe::{ClassAccessFlags, attributes::TypeAnnotationTargetPathKind as Pat
 const HARMLESS: &[&str] = &["Disabled", "Label", "Report", "StatisticsReport", "Tag"];
 const BEFORE_PROPERTY: &[&str] = &["BeforeProperty", "BeforeExample"];
 const AFTER_PROPERTY: &[&str] = &["AfterProperty", "AfterExample"];
+const CLOSE: Member = Member::new("java/lang/AutoCloseable", "close", "()V");
 /// Of a string or a collection, unless an annotation says otherwise.
 const LONGEST: i32 = 255;
 /// The classes that jqwik has generators for, beside boxes and enums, and that are understood.
@@ -69,12 +70,12 @@ pub(super) fn plan(case: &Case) -> Linked<Plan> {
         plan.after.splice(..0, class.after(level, Jqwik, &["AfterTry"])?);
         let after = require_static(class.after(level, Jqwik, &["AfterContainer"])?, true)?;
         plan.teardown.splice(..0, after);
-        if case.classes.is_subtype(class.class.id, case.classes.id("java/lang/AutoCloseable"))? {
-            return Err(not_understood("a class of properties that is AutoCloseable"));
-        }
     }
-    for level in 0..case.levels.len() {
+    for (level, class) in case.levels.iter().enumerate() {
         plan.setup.push(case.construct(level)?);
+        if case.classes.is_subtype(class.class.id, case.classes.id(CLOSE.class))? {
+            plan.teardown.insert(0, Step::Call(Call::new(level, case.classes.method(CLOSE)?)));
+        }
     }
     for (level, class) in case.levels.iter().enumerate() {
         plan.setup.extend(class.before(level, Jqwik, BEFORE_PROPERTY)?);

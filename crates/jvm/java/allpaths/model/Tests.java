@@ -39,6 +39,10 @@ final class Tests {
         Doubts.guess("a time that the clock may never show while the test runs");
     }
 
+    static void beforeEnvironment() {
+        Doubts.guess("an environment variable to differ from the one that the test is written for");
+    }
+
     static void beforeSharedTeardown() {
         Doubts.guess("the other tests of the class not to run");
     }

@@ -97,6 +97,20 @@ class Properties {
         return new java.util.Random().nextInt(1000) != 999; // failsByChance
     }
 
+    @Example
+    boolean unknownSinceItAsksTheEnvironment() {
+        return System.getenv("NO_SUCH_VARIABLE") == null;
+    }
+
+    static class Closing implements AutoCloseable {
+        @Example
+        void failsWhenClosed() {}
+
+        public void close() {
+            throw new IllegalStateException(); // failsWhenClosed
+        }
+    }
+
     @Property
     void unknownProvider(@ForAll("numbers") int number) {}
 
