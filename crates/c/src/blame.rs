@@ -17,7 +17,8 @@ impl Program {
         guess_of(&self.linker, state).map_or(Standing::Real, Standing::Guessed)
     }
 
-    /// Turns a violation into a rejection or a precondition, if the code says that it is the caller's.
+    /// Turns a violation into a rejection or a precondition, if the code says that it is the
+    /// caller's.
     pub(crate) fn blame(&self, machine: &mut Machine, stop: Stop) -> Box<Stop> {
         match stop {
             Stop::Violation(violation)
@@ -80,8 +81,8 @@ impl Program {
         }
     }
 
-    /// The functions between the innermost call of this one and the start-up code, if they are all the
-    /// user's.
+    /// The functions between the innermost call of this one and the start-up code, if they are all
+    /// the user's.
     fn callers_below_client(&self, state: &State, function: FunctionId) -> Option<Vec<Definition>> {
         let frames = state.stack.frames().map(|(frame, _)| frame.function);
         let is_client = |id: &FunctionId| {

@@ -5,7 +5,8 @@
 //!
 //! | Layer | Its job |
 //! |---|---|
-//! | `program`, `blame`, `conduct`, `outline`, `functions`, `stub_types` | Answer the machine and the command. |
+//! | `program`, `blame`, `conduct`, `outline` | Answer the machine. |
+//! | `functions`, `stub_types` | Answer the command. |
 //! | `models` | Run natives and answer faults. |
 //! | `lower` | Turn a tree into the IR. |
 //! | `start`, `contract` | Write the start-up code, and a contract's harness and stand-in. |

@@ -25,6 +25,7 @@ pub struct Rules {
     pub usual_stack_size: Option<u32>,
     /// Whether a program is safe if none of its runs gets past its assumptions.
     pub allows_vacuous_proofs: bool,
-    /// Whether the program was written so that its loops can be unrolled. This only steers searches.
+    /// Whether the program was written so that its loops can be unrolled. This only steers
+    /// searches.
     pub has_bounded_loops: bool,
 }

@@ -173,7 +173,8 @@ pub enum Reason {
     Unsupported(String),
     /// A file that was read only when a path needed it is malformed. That is the user's mistake.
     BadInput(String),
-    /// A lookup has met an unmade part of an input. A read turns this into a fault, which has it made.
+    /// A lookup has met an unmade part of an input. A read turns this into a fault, which has it
+    /// made.
     Unmade,
     /// One value of many was tried.
     Pinned(String),

@@ -102,8 +102,8 @@ impl Findings {
         false
     }
 
-    /// Lets later paths go past the preconditions, and under `--keep-going` past the violations. Tells
-    /// whether there was anything new.
+    /// Lets later paths go past the preconditions, and under `--keep-going` past the violations.
+    /// Tells whether there was anything new.
     pub fn accept_all(&mut self, machine: &mut Machine) -> bool {
         let (accepted, mut is_new) = (&mut machine.remarks.accepted, false);
         for defect in &self.defects {

@@ -7,7 +7,8 @@ use std::{fmt, path::PathBuf};
 #[derive(Clone, Debug)]
 pub struct Report {
     pub verdict: Verdict,
-    /// The failures that rest on a guess at the entry's arguments. With one, the verdict is not SAFE.
+    /// The failures that rest on a guess at the entry's arguments. With one, the verdict is not
+    /// SAFE.
     pub preconditions: Vec<Counterexample>,
     pub statistics: Statistics,
     /// The loops at which paths were closed.

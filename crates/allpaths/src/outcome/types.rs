@@ -18,7 +18,8 @@ pub struct Outcome {
     pub property: Property,
     /// Not empty exactly if the verdict is a violation.
     pub violations: Vec<Violation>,
-    /// The failures that rest on a guess at the entry's arguments. With one, the verdict is not SAFE.
+    /// The failures that rest on a guess at the entry's arguments. With one, the verdict is not
+    /// SAFE.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub preconditions: Vec<Violation>,
     /// Not empty exactly if the verdict is unknown. The first is the one to name.

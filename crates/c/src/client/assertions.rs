@@ -1,4 +1,5 @@
-//! The lines on which a function tests what its caller has given it, or uses a number as an address.
+//! The lines on which a function tests what its caller has given it, or uses a number as an
+//! address.
 
 use super::{footprint::written_by, handles::Api};
 use crate::{
@@ -105,7 +106,8 @@ impl Api {
         passed.into_iter().find(|it| !changed.contains(it))
     }
 
-    /// Whether the function takes a number on trust that tells it what the caller has done to a handle.
+    /// Whether the function takes a number on trust that tells it what the caller has done to a
+    /// handle.
     pub(super) fn trusts_its_caller(&self, linker: &Linker, function: Definition) -> bool {
         let assertions = self.assertions(linker.unit(function.unit), function);
         assertions.iter().any(|it| !it.is_at_top && it.meaning.is_some())

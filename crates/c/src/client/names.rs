@@ -46,7 +46,8 @@ impl Name {
         rank.or_else(|| INITIALISING.iter().position(|words| words[..1].iter().any(begins)))
     }
 
-    /// How surely the function ends what functions of these other names have set up. The surest is 0.
+    /// How surely the function ends what functions of these other names have set up. The surest is
+    /// 0.
     pub fn destroying_rank(&self, makers: &[Name]) -> Option<usize> {
         if self.has_any(&["get", "is", "has", "num"]) {
             return None;
@@ -57,7 +58,8 @@ impl Name {
         let ends = [self.words.split_last()?, self.words.split_first()?];
         let rank_of = |(word, rest): (&String, &[String])| {
             let rank = DESTROYING.iter().position(|words| words.contains(&&**word))?;
-            // `deflate_end` goes with `deflate_init`, but `cursor_to_end` does not with `cursor_new`.
+            // `deflate_end` goes with `deflate_init`, but `cursor_to_end` does not with
+            // `cursor_new`.
             let is_paired = |maker: &Name| rest.iter().all(|it| maker.words.contains(it));
             (rank < DESTROYING.len() - 1 || makers.iter().any(is_paired)).then_some(rank)
         };

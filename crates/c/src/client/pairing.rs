@@ -67,7 +67,8 @@ pub(super) fn pair(all: &[Candidate], promise: Option<&Promise>) -> Vec<Option<P
             }
         }
     }
-    // A length that no pointer stands beside, as in `memset`, or that several share, as in `memcpy`.
+    // A length that no pointer stands beside, as in `memset`, or that several share, as in
+    // `memcpy`.
     for at in 0..all.len() {
         let holds_many = |it| matches!(it, Pointee::Void | Pointee::Bytes | Pointee::Indexed);
         if pairings[at].is_none()

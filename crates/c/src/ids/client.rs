@@ -55,7 +55,8 @@ pub enum ClientOperation {
     LendUnwritten(ClassId),
     /// Takes a call's arguments, and records it in a concrete run.
     Record(Arc<Record>),
-    /// Takes a handle of this name, and what a call on it has returned. Gives the one to go on with.
+    /// Takes a handle of this name, and what a call on it has returned. Gives the one to go on
+    /// with.
     Succeed(Arc<str>),
     /// Looks for a leak. The caller holds what the arguments point to.
     CheckLeaks,

@@ -92,8 +92,8 @@ pub enum Word {
     HasClosedStream,
     /// Whether a handler for a signal has been installed.
     HasHandler,
-    /// If the path rests on a guess at the entry's arguments: one more than the id of the native that
-    /// says which.
+    /// If the path rests on a guess at the entry's arguments: one more than the id of the native
+    /// that says which.
     Guess,
     /// Whether the running call has been given a size that no memory has.
     HasHugeSize,

@@ -30,7 +30,8 @@ pub enum Native {
     Lend(ClassId),
     /// Ends such a block.
     TakeBack,
-    /// Allocates a cleared block that is no leak either, with the type of the variable that it is given.
+    /// Allocates a cleared block that is no leak either, with the type of the variable that it is
+    /// given.
     LendLike,
     /// Makes a mapping read-only, or writable.
     Protect,

@@ -164,7 +164,8 @@ impl Writer<'_, '_> {
         (0..size).filter_map(byte).collect()
     }
 
-    /// What the last input of this name has filled its block with. The block may be too large to read.
+    /// What the last input of this name has filled its block with. The block may be too large to
+    /// read.
     fn input_named(&self, name: &str) -> (Scalar, Contents) {
         let inputs = self.machine.mode.inputs_read.iter().flatten().rev();
         for input in

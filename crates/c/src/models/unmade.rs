@@ -128,8 +128,8 @@ fn add_arrays(
     }
 }
 
-/// The part of `whole` that holds the byte. Of a union's members it is one of the size that is read,
-/// and a pointer if there is one. `None` for padding and for a bit-field.
+/// The part of `whole` that holds the byte. Of a union's members it is one of the size that is
+/// read, and a pointer if there is one. `None` for padding and for a bit-field.
 fn leaf_at(linker: &Linker, whole: Leaf, offset: u64, size: u64) -> Option<Leaf> {
     let described = linker.describe(whole.ty);
     if !(whole.offset..whole.offset + described.size).contains(&offset) {

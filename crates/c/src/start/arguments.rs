@@ -20,7 +20,8 @@ use std::sync::Arc;
 const APART: &str = "Arguments do not overlap, and are not null unless the code tests for that.";
 
 impl Caller<'_> {
-    /// Only the entry is given null for a handle, since that would change nothing in an earlier call.
+    /// Only the entry is given null for a handle, since that would change nothing in an earlier
+    /// call.
     pub(super) fn arguments<'p>(
         &mut self,
         code: &mut Vec<Expr>,

@@ -33,7 +33,8 @@ impl Caller<'_> {
         }
     }
 
-    /// How many elements of this size the buffer has. The parameter that says so gets its value too.
+    /// How many elements of this size the buffer has. The parameter that says so gets its value
+    /// too.
     fn length(
         &mut self,
         code: &mut Vec<Expr>,

@@ -68,8 +68,8 @@ impl<'a> Caller<'a> {
         Node::Call(Callee::Function(self.draft.linker.function(callable)), Vec::new()).of(result)
     }
 
-    /// A new handle, from any of its constructors. If some need no arguments, a bounded search starts
-    /// with those, and counts any other as an earlier call.
+    /// A new handle, from any of its constructors. If some need no arguments, a bounded search
+    /// starts with those, and counts any other as an earlier call.
     pub fn construct(&mut self, ty: &HandleType, name: &Arc<str>) -> Expr {
         let (linker, pointer) = (self.draft.linker, self.draft.pointer());
         let (mut plain, mut others) = (Vec::new(), Vec::new());

@@ -31,7 +31,8 @@ impl Caller<'_> {
             let constructors =
                 self.names(self.api.constructors_of(ty).iter().map(|it| it.function));
             code.push(self.draft.note(format!(
-                "A handle comes from a successful call of {constructors}, and only public functions change it."
+                "A handle comes from a successful call of {constructors}, and only public \
+                 functions change it."
             )));
         }
         if !plan.destructors.is_empty() {

@@ -22,7 +22,10 @@ pub(super) struct Arguments<'p> {
 
 /// How many buffers have this parameter for their length.
 pub(super) fn sharers(parameters: &[Parameter], index: usize) -> usize {
-    let has_it = |it: &&Parameter| matches!(it.role, Role::Buffer { length, .. } if length.parameters().any(|it| it == index));
+    let has_it = |it: &&Parameter| match it.role {
+        Role::Buffer { length, .. } => length.parameters().any(|it| it == index),
+        _ => false,
+    };
     parameters.iter().filter(has_it).count()
 }
 

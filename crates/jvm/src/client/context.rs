@@ -53,8 +53,10 @@ impl Client<'_> {
         let (mut found, mut next) = (vec![class], 0);
         while let Some(&above) = found.get(next) {
             next += 1;
-            let can_have_some = !above.flags.contains(ClassAccessFlags::FINAL);
-            for other in can_have_some.then(|| self.inputs_naming(above.name)).unwrap_or_default() {
+            if above.flags.contains(ClassAccessFlags::FINAL) {
+                continue;
+            }
+            for other in self.inputs_naming(above.name) {
                 let extends = other.superclass.is_some_and(|it| it.id == above.id);
                 if (extends || other.interfaces.contains(&above.name))
                     && found.iter().all(|it| it.id != other.id)

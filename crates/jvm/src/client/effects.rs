@@ -114,7 +114,8 @@ impl Client<'_> {
         all.any(|opcode| test(opcode) && member_of(opcode).is_some_and(is_it))
     }
 
-    /// The static fields of its own class that it names, or that the methods which it calls there do.
+    /// The static fields of its own class that it names, or that the methods which it calls there
+    /// do.
     pub(super) fn statics_reached(self, method: &'static Method) -> Vec<Member> {
         let (mut methods, mut next, mut fields) = (vec![method], 0, Vec::new());
         while let Some(&current) = methods.get(next) {

@@ -101,7 +101,8 @@ impl Client<'_> {
         (!ways.sources.is_empty()).then_some(ways.cost)
     }
 
-    /// Those that a class must define to implement this interface, each with the one that declares it.
+    /// Those that a class must define to implement this interface, each with the one that declares
+    /// it.
     pub(super) fn open_methods(
         self,
         class: &'static Class,
@@ -190,7 +191,8 @@ impl Finder<'_> {
         });
         let mut calls: Vec<_> =
             all.map(|it| self.client.invocation(self.class, it, self.ty)).filter(test).collect();
-        // If each needs another object of the class, as a list's node may, the first was given null.
+        // If each needs another object of the class, as a list's node may, the first was given
+        // null.
         let is_own = |ty: &Name| erasure(ty) == erasure(self.ty);
         if calls.iter().all(|call| call.parameters.iter().any(is_own)) {
             for mut call in calls.clone() {
@@ -245,7 +247,12 @@ impl Finder<'_> {
         let factories = self.factories(class, true);
         let constants = self.constants();
         let is_covered = |(owner, name, descriptor): &(Name, Name, String)| {
-            let is_it = |it: &Source| matches!(it, Source::Use(call) if (call.member.name, call.member.descriptor) == (name, descriptor));
+            let is_it = |it: &Source| match it {
+                Source::Use(call) => {
+                    call.member.name == *name && call.member.descriptor == descriptor
+                }
+                _ => false,
+            };
             *owner == class.name
                 && (factories.iter().any(is_it) || *name == "<clinit>" && !constants.is_empty())
         };

@@ -53,8 +53,8 @@ impl Call<'_, '_> {
         if class == self.program.anything { Err(self.leave_out()) } else { Ok(class) }
     }
 
-    /// For the user's own test or cast. Another class could answer otherwise than one that stands in
-    /// for it.
+    /// For the user's own test or cast. Another class could answer otherwise than one that stands
+    /// in for it.
     pub(super) fn passes_test(&mut self, reference: Value, of: ClassId) -> Step<bool> {
         let stand_ins = &self.program.findings.stand_ins;
         if !stand_ins.is_empty() && !self.machine.function().is_library {

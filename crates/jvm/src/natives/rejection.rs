@@ -52,7 +52,8 @@ impl Call<'_, '_> {
             .map(|it| &**it)
     }
 
-    /// Whether the user's code has made the exception itself, or has asked the JDK to check a value.
+    /// Whether the user's code has made the exception itself, or has asked the JDK to check a
+    /// value.
     fn throws_on_purpose(&self, site: Site, class: &Class) -> bool {
         let function = self.machine.program.function(site.function);
         match function.code[site.pc.index()] {

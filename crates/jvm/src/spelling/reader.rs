@@ -18,9 +18,9 @@ use std::collections::BTreeMap;
 /// A longer array is filled by assignments.
 const LONGEST_INITIALISER: u64 = 16;
 /// Those that a class or a parameter may be named after, and that no variable can have.
-const KEYWORDS: &str = "assert boolean break byte case catch char class const continue default do double \
-                        enum final float for goto if import int interface long native new null package \
-                        return short static super switch this throw try void while";
+const KEYWORDS: &str = "assert boolean break byte case catch char class const continue default do \
+                        double enum final float for goto if import int interface long native new \
+                        null package return short static super switch this throw try void while";
 
 #[derive(Default)]
 struct Reader<'p> {

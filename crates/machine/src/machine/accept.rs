@@ -21,7 +21,8 @@ impl Machine<'_> {
         self.remarks.accepted.decided[&defect]
     }
 
-    /// Whether the running path may pass this violation without a finding. `goes_on` is as for `accepts`.
+    /// Whether the running path may pass this violation without a finding. `goes_on` is as for
+    /// `accepts`.
     pub(super) fn lets_pass(&mut self, violation: &Violation, goes_on: bool) -> bool {
         let defect = self.defect(&self.state, violation);
         match self.language.standing(&self.state) {

@@ -321,7 +321,8 @@ impl<R: Reading> CaseList<'_, '_, R> {
         Ok(())
     }
 
-    /// Neighbouring bytes that count upwards make one case too, as most of a table for `tolower` does.
+    /// Neighbouring bytes that count upwards make one case too, as most of a table for `tolower`
+    /// does.
     fn with_ramps(&mut self, read: Read, runs: Vec<Run<R::Item>>) -> Vec<Run<R::Item>> {
         if self.width != Width::W8 || runs.len() < SHORTEST_RAMP {
             return runs;

@@ -13,7 +13,8 @@ pub fn is_read(found: &Counterexample) -> bool {
     found.inputs.iter().any(|input| input.source == InputSource::Parameter)
 }
 
-/// The file that defines `main`, and the statements. A string that the program never looks at is empty.
+/// The file that defines `main`, and the statements. A string that the program never looks at is
+/// empty.
 pub fn call_of_main(case: &Case) -> Result<(PathBuf, Vec<String>)> {
     let (file, parameters) = case.ask(|language| {
         let start = language.function(language.entry()).ok()?;

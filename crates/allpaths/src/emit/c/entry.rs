@@ -1,4 +1,5 @@
-//! The code that starts a replay: the calls that stood in for a harness, or `main` with its command line.
+//! The code that starts a replay: the calls that stood in for a harness, or `main` with its command
+//! line.
 
 use super::command_line;
 use crate::{emit::case::Case, template::fill};

@@ -123,7 +123,8 @@ fn is_worth_showing(input: &Input) -> bool {
     }
 }
 
-/// That the stream had not ended, and did not fail, goes without saying before a text that was read.
+/// That the stream had not ended, and did not fail, goes without saying before a text that was
+/// read.
 fn without_preludes(mut inputs: Vec<&Input>) -> Vec<&Input> {
     let mut text_at = None;
     inputs.reverse();

@@ -1,5 +1,5 @@
-//! The classes that are made for an interface. Each method returns one value, so it is as consistent
-//! as a real one.
+//! The classes that are made for an interface. Each method returns one value, so it is as
+//! consistent as a real one.
 
 use crate::{
     classes::{Class, Code, Field, Linked, Member, Method},

@@ -200,7 +200,8 @@ impl Lowering<'_> {
 pub(super) const NOT_NULL: &str = "is not null, and shares no object with another parameter";
 const OTHER_ARGUMENTS: &str =
     "the arguments of constructors and earlier calls are not null, unless those test for that";
-const DEFER: Name = "([Ljava/lang/Object;Ljava/lang/String;Ljava/lang/Class;Ljava/lang/String;Z)[Ljava/lang/Object;";
+const DEFER: Name = "([Ljava/lang/Object;Ljava/lang/String;Ljava/lang/Class;Ljava/lang/String;Z)\
+                     [Ljava/lang/Object;";
 
 /// Whether the method tests a parameter for null, and does something else about it than to throw at
 /// once.
