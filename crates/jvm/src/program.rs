@@ -85,7 +85,7 @@ impl Program {
 
     fn starting_at(classes: Arc<Classes>, entry: &'static Method, config: &Config) -> Program {
         let (property, optimise) = (config.property, config.optimise);
-        let (findings, anything) = (Findings::default(), classes.id(ANYTHING));
+        let (findings, anything) = (Findings::new(!config.stubs.is_empty()), classes.id(ANYTHING));
         let client = Client { classes: &classes, entry, findings: &findings };
         let has_unmade_elements = takes_array_of_objects(entry, property)
             || !entry::is_main(entry) && !client.static_history().steps.is_empty();

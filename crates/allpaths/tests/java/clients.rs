@@ -137,6 +137,15 @@ fn a_proof_covers_every_argument_or_says_what_it_leaves_out() {
 }
 
 #[test]
+fn an_earlier_call_does_what_its_stub_does() {
+    let source =
+        "class A { int n = 1; void idle() {} void reset() { n = 1; } int f() { return 1 / n; }
+        private static void clear(A a) { a.n = 0; } }";
+    let project = Project::new(&[("A.java", source)]);
+    project.verify("A.java --entry A.f --stub A.idle=A.clear", VIOLATION, &["a.idle()"]);
+}
+
+#[test]
 fn the_junit_test_is_the_call_itself() {
     let cart = "package shop; public class Cart {
         public Cart(int size) { int[] cells = new int[size]; }

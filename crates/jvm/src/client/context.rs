@@ -20,6 +20,14 @@ pub(crate) struct Findings {
 
     /// Each class whose objects stand for all of a wider type, with that type.
     pub stand_ins: boxcar::Vec<(ClassId, ClassId)>,
+    /// If so, a method may do other than its bytecode says.
+    pub(super) has_stubs: bool,
+}
+
+impl Findings {
+    pub fn new(has_stubs: bool) -> Findings {
+        Findings { has_stubs, ..Findings::default() }
+    }
 }
 
 #[derive(Clone, Copy)]

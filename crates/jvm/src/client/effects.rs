@@ -73,7 +73,7 @@ impl Client<'_> {
 
     /// Whether it changes nothing that was there before, when it is called on an object of `class`.
     pub(super) fn is_observer(self, class: &'static Class, method: &Method) -> bool {
-        self.is_observer_within(class, method, DEEPEST)
+        !self.findings.has_stubs && self.is_observer_within(class, method, DEEPEST)
     }
 
     fn is_observer_within(self, class: &'static Class, method: &Method, depth: u32) -> bool {

@@ -46,6 +46,9 @@ impl Client<'_> {
     fn find_static_history(self) -> Linked<History> {
         let class = self.classes.named(self.entry.member.class)?;
         let mut seen = self.statics_reached(self.entry);
+        if seen.is_empty() {
+            return Ok(History::default());
+        }
         let is_state = |field: &&Field| {
             let can_change = self.classes.change_of(field).is_ok_and(|it| it != Change::None);
             let is_constant = field.flags.contains(FieldFlags::FINAL | FieldFlags::PUBLIC);
