@@ -75,7 +75,7 @@ fn project_with_api() -> Project {
 /// Checks each test against its name, and gives the reports by that name.
 fn verify_as_named(inputs: &[PathBuf], classpath: &str) -> BTreeMap<String, Value> {
     let mut command = allpaths();
-    command.args(["verify", "--tests", "--json", "--timeout", "600", "-cp", classpath]);
+    command.args(["verify", "--tests", "--json", "--timeout", "120", "-cp", classpath]);
     let output = command.args(inputs).output().unwrap();
     assert_eq!(output.status.code(), Some(VIOLATION), "{output:?}");
     let whole: Value = serde_json::from_slice(&output.stdout).unwrap();
@@ -99,7 +99,7 @@ fn verify_as_named(inputs: &[PathBuf], classpath: &str) -> BTreeMap<String, Valu
 fn properties_and_fuzz_targets_range_over_what_is_generated() {
     let project = project_with_api();
     let reports = verify_as_named(&[folder("generators"), project.path("api")], "");
-    assert_eq!(reports.len(), 30);
+    assert_eq!(reports.len(), 32);
     let input = &reports["failsByItsResult"]["violations"][0]["inputs"][0];
     assert_eq!((&input["name"], &input["text"]), (&"number".into(), &"-2147483648".into()));
 }

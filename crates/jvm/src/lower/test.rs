@@ -107,6 +107,7 @@ impl Startup<'_> {
                 // Only the last try counts, so that this keeps no states at the head apart.
                 self.set(self.has_completed, 0);
                 self.invocation()?;
+                self.lowering.invoke_static("allpaths/model/Elements", "forget", "()V")?;
                 if !are_free {
                     self.lowering.invoke_static(TESTS, "endTry", "()V")?;
                 }

@@ -51,6 +51,11 @@ final class Elements {
         return array;
     }
 
+    /** Lets the state repeat after a try of a property. An array that the property has kept can no longer be read. */
+    static void forget() {
+        newest = null;
+    }
+
     private static Elements of(Object array) {
         Elements elements = newest;
         while (elements != null && elements.array != array) {

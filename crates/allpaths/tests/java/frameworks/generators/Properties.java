@@ -1,3 +1,4 @@
+import java.util.List;
 import net.jqwik.api.*;
 import net.jqwik.api.constraints.*;
 import net.jqwik.api.lifecycle.*;
@@ -62,6 +63,16 @@ class Properties {
     @Property
     boolean passesWithItsSize(@ForAll @Size(min = 2) int[] numbers) {
         return numbers[1] == numbers[1];
+    }
+
+    @Property
+    boolean passesOnItsElements(@ForAll @Size(min = 1, max = 2) List<@IntRange(min = 1, max = 9) Integer> digits) {
+        return digits.get(digits.size() - 1) > 0;
+    }
+
+    @Property
+    boolean failsOnAList(@ForAll List<Integer> numbers) {
+        return numbers.size() < 2 || numbers.get(0) <= numbers.get(1); // failsOnAList
     }
 
     @Property
