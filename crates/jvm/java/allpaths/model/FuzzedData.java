@@ -64,7 +64,8 @@ class FuzzedData {
     }
 
     public byte consumeByte(byte least, byte most) {
-        return (byte) (takeRange(least, most) ? between(Engine.inputInt("consumeByte()"), least, most) : zero(least, most));
+        boolean hasData = takeRange(least, most);
+        return (byte) (hasData ? between(Engine.inputInt("consumeByte()"), least, most) : zero(least, most));
     }
 
     public short consumeShort() {
@@ -72,7 +73,8 @@ class FuzzedData {
     }
 
     public short consumeShort(short least, short most) {
-        return (short) (takeRange(least, most) ? between(Engine.inputInt("consumeShort()"), least, most) : zero(least, most));
+        boolean hasData = takeRange(least, most);
+        return (short) (hasData ? between(Engine.inputInt("consumeShort()"), least, most) : zero(least, most));
     }
 
     public char consumeChar() {

@@ -57,7 +57,8 @@ public final class Verifier {
 
     private static RuntimeException outsideTheVerifier() {
         String message = "this code has inputs that only allpaths can give";
-        for (String name : new String[] {"org.junit.AssumptionViolatedException", "org.opentest4j.TestAbortedException"}) {
+        String[] aborts = {"org.junit.AssumptionViolatedException", "org.opentest4j.TestAbortedException"};
+        for (String name : aborts) {
             try {
                 return (RuntimeException) Class.forName(name).getConstructor(String.class).newInstance(message);
             } catch (ReflectiveOperationException absent) {
