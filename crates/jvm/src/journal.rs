@@ -27,6 +27,8 @@ pub(crate) enum Note {
     ElementStart,
     /// Takes an array and an index, and pops that element.
     ElementEnd,
+    /// Casts the top to this descriptor.
+    Cast(Name),
     /// Turns the array on top into a list.
     List,
     /// For this interface. Pops the result of each method that has one.

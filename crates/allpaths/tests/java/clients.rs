@@ -33,7 +33,8 @@ const FAILING: &[(&str, i32, &str)] = &[
         "C.of((byte) -1).f()",
     ),
     ("interface S { int n(); void m(String s); } static int f(S s) { return 1 / s.n(); }", VIOLATION, "public int n() { return 0; }"),
-    ("class In { int z; } static int f(In in) { return 1 / in.z; }", VIOLATION, "new C().new In()"),
+    ("private C() {} static Object make() { return new C(); } int f() { return 1 / 0; }", VIOLATION, "((C) C.make()).f()"),
+("class In { int z; } static int f(In in) { return 1 / in.z; }", VIOLATION, "new C().new In()"),
     ("private static int f(char c) { return 1 / (c - '\\''); }", VIOLATION, r"C.f('\'')"),
     (
         "private int n = 1; void set(int k) { n = k; if (k < 1) throw new IllegalArgumentException(); } int f() { return 1 / n; }",

@@ -322,6 +322,8 @@ pub(crate) fn check(cases: &[(&str, i32, &str)], helpers: &str) {
     let project =
         Project::new(&[("Cases.java", &format!("{imports}class Cases {{\n{methods}{helpers}}}"))]);
     for (index, (_, status, phrase)) in cases.iter().enumerate() {
-        project.verify(&format!("Cases.java --entry Cases.case{index}"), *status, &[phrase]);
+        // Each is a harness, so an exception that it declares counts too.
+        let arguments = format!("Cases.java --entry Cases.case{index} --check rejection");
+        project.verify(&arguments, *status, &[phrase]);
     }
 }

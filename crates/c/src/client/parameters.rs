@@ -129,6 +129,12 @@ impl Parameter {
         !self.uses.reads_first && self.uses.written() > 0
     }
 
+    /// Whether the function only fills members of the one struct that it points to.
+    pub fn is_one_output(&self) -> bool {
+        let uses = &self.uses;
+        self.is_output() && uses.written() < usize::MAX && !uses.is_indexed && uses.casts.is_empty()
+    }
+
     /// Whether it is a size that no buffer bounds.
     pub fn is_free_size(&self, linker: &Linker) -> bool {
         let is_size_type = self.kind(linker) == Kind::Integer { is_size_type: true };

@@ -96,8 +96,11 @@ impl Caller<'_> {
             }
             Role::Object { pointee, is_data: true } => self.make_data(code, name, pointee),
             Role::Object { pointee, .. } => {
-                let is_output = made.parameters[index].is_output();
-                (self.guess_object(code, name, pointee, is_output), Spelling::Guessed(name.clone()))
+                let own = &made.parameters[index];
+                let extent = if own.is_one_output() { Extent::Known } else { Extent::Guessed };
+                let class = argument(&format!("*{name}"), name, Some(pointee), extent);
+                let block = self.lend_unmade(code, class, self.size_of(pointee), own.is_output());
+                (block, Spelling::Guessed(name.clone()))
             }
             Role::Raw => {
                 made.sentences.push(format!("`{name}` points to as many bytes as are used."));
@@ -146,7 +149,8 @@ impl Caller<'_> {
                 Pointers::Opaque(InputSource::Parameter),
             );
         }
-        let block = self.guess_object(code, name, ty, false);
+        let class = argument(&format!("*{name}"), name, Some(ty), Extent::Guessed);
+        let block = self.lend_unmade(code, class, self.size_of(ty), false);
         let value = block.reinterpret(Repr::Aggregate(linker.describe(ty).size));
         code.push(self.draft.assign(place, value));
     }
@@ -181,17 +185,6 @@ impl Caller<'_> {
                 self.guess(format!("`{}` is `{}`", parameter.name, members[members.len() - 1].0));
             code.push(value.compare_with(CompareOp::Eq, sentinel as u128).then(guess));
         }
-    }
-
-    fn guess_object(
-        &mut self,
-        code: &mut Vec<Expr>,
-        name: &Arc<str>,
-        pointee: TypeId,
-        is_output: bool,
-    ) -> Expr {
-        let class = argument(&format!("*{name}"), name, Some(pointee), Extent::Guessed);
-        self.lend_unmade(code, class, self.size_of(pointee), is_output)
     }
 
     pub(super) fn make_data(

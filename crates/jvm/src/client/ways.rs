@@ -3,6 +3,7 @@
 use super::{
     Client, Coverage, Form, Invocation, NULL, Source, Ways,
     access::{is_offered, nest},
+    effects::code_of,
     signature::{self, Bindings, VARIABLE, erasure},
 };
 use crate::{
@@ -134,8 +135,12 @@ struct Finder<'a> {
 impl Finder<'_> {
     fn ways(&self) -> Linked<Ways> {
         let (mut sources, mut is_whole) = self.own_sources()?;
-        let subclasses =
-            if self.class.origin == Origin::User { self.subclasses() } else { Vec::new() };
+        // Those of a generic function mostly fix its type arguments, to others than are wanted.
+        let is_generic_function = signature::count_variables(self.class) > 0
+            && !self.is_receiver
+            && self.client.open_methods(self.class).is_some_and(|it| it.len() == 1);
+        let has_subclasses = self.class.origin == Origin::User && !is_generic_function;
+        let subclasses = if has_subclasses { self.subclasses() } else { Vec::new() };
         let is_needed = subclasses.iter().all(|it| self.cost_of(it).is_none());
         sources.extend(self.implementation(is_needed).into_iter().chain(subclasses));
         let mut ways = self.cheapest(sources, &mut is_whole);
@@ -264,9 +269,18 @@ impl Finder<'_> {
     /// The methods of `owner` that return such an object.
     fn factories(&self, owner: &'static Class, only_static: bool) -> Vec<Source> {
         let wanted = erasure(self.ty);
+        // Its own factory may hide it behind an interface.
+        let hides_it = |method: &Method| {
+            let result = descriptor::result(method.member.descriptor);
+            let (classes, own) = (self.client.classes, self.class);
+            let is_above = classes.is_subtype(own.id, classes.id(descriptor::class_name(result)));
+            owner.id == own.id
+                && code_of(method).any(|it| matches!(it, Opcode::New(made) if made == own.name))
+                && is_above.unwrap_or(false)
+        };
         let methods = owner.methods.iter().filter(|it| {
             is_offered(owner, it)
-                && descriptor::result(it.member.descriptor) == wanted
+                && (descriptor::result(it.member.descriptor) == wanted || hides_it(it))
                 && (it.is_static() || !only_static && owner.id != self.class.id)
         });
         let calls = methods.map(|it| self.client.invocation(owner, it, self.ty));

@@ -29,12 +29,12 @@ macro_rules! sources {
 }
 
 const SOURCES: &[(&str, &str)] = &sources!(
-    "Arguments" "Domain" "FuzzedData" "TestRows" "Tests"
-    "Basics" "Bytecodes" "Chance" "Clock" "Console" "Doubts" "Earlier" "Elements" "Engine"
-    "Environment" "Faults" "FileFacts" "Files" "Handles" "Locales" "Mathematics" "Members" "Numbers" "Orders"
-    "Reflection" "Settings" "Streams" "Strings" "Systems" "Text" "Threads" "Unsafes"
-    "Attributes" "Calendars" "Contents" "Digests" "Loaders" "Logging" "Modules" "Paths" "Proxies"
-    "Resources" "Security" "Stubs" "Traces" "ZoneFile" "Zones"
+    "Arguments" "Attributes" "Basics" "Bytecodes" "Calendars" "Chance" "Clock" "Console" "Contents"
+    "Digests" "Domain" "Doubts" "Earlier" "Elements" "Engine" "Environment" "Faults" "FileFacts"
+    "Files" "FuzzedData" "Handles" "Loaders" "Locales" "Logging" "Mathematics" "Members" "Modules"
+    "Numbers" "Orders" "Paths" "Proxies" "Reflection" "Resources" "Security" "Settings" "Streams"
+    "Strings" "Stubs" "Systems" "TestRows" "Tests" "Text" "Threads" "Traces" "Unsafes" "ZoneFile"
+    "Zones"
 );
 
 pub(super) struct Models {

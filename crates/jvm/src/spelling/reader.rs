@@ -79,6 +79,7 @@ impl<'p> Reader<'p> {
                 self.objects.push((arguments[0], self.script.arrays.len()));
                 self.array(name, element, last_of(inputs).0, BTreeMap::new())
             }
+            Note::Cast(ty) => Expr::Cast(ty, self.stack.pop()?.into()),
             Note::List => Expr::List(self.stack.pop()?.into()),
             Note::Implementation(interface, ref methods) => {
                 let mut results = Vec::new();
@@ -174,6 +175,9 @@ impl<'p> Reader<'p> {
             let name = match &top {
                 Expr::Invoke(call, _) if name == "this" => self
                     .new_variable(descriptor::simple_name(descriptor::class_name(&call.result()))),
+                Expr::Cast(ty, _) if name == "this" => {
+                    self.new_variable(descriptor::simple_name(descriptor::class_name(ty)))
+                }
                 _ => self.new_variable(name),
             };
             self.script.statements.push(Statement::Declare(name.clone(), top.clone()));

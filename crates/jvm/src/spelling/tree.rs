@@ -13,6 +13,7 @@ pub(super) enum Expr<'p> {
     /// By its place among the script's.
     Array(usize),
     List(Box<Expr<'p>>),
+    Cast(Name, Box<Expr<'p>>),
     /// Of this interface, with the result of each method.
     Implementation(Name, Vec<(Member, Option<Expr<'p>>)>),
     /// With any receiver first.

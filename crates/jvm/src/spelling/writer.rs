@@ -106,6 +106,7 @@ impl<'a> Writer<'a> {
             Expr::Constant(member) => member.descriptor.into(),
             Expr::Class(_) => "Ljava/lang/Class;".into(),
             Expr::Array(index) => format!("[{}", self.script.arrays[*index].element),
+            Expr::Cast(ty, _) => (*ty).into(),
             Expr::List(_) => "Ljava/util/ArrayList;".into(),
             Expr::Implementation(interface, _) => descriptor::of_class(interface),
             Expr::Invoke(call, _) => call.result(),
@@ -161,6 +162,7 @@ impl<'a> Writer<'a> {
             Expr::Class(name) => self.type_name(&descriptor::of_class(name)) + ".class",
             Expr::Array(index) => self.array(&self.script.arrays[*index]),
             Expr::List(array) => self.list(array),
+            Expr::Cast(ty, value) => format!("({}) {}", self.type_name(ty), self.expr(value)),
             Expr::Implementation(interface, methods) => self.implementation(interface, methods),
             Expr::Invoke(call, operands) => self.invoke(call, operands),
         }

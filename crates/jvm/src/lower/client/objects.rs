@@ -54,6 +54,7 @@ pub(in crate::lower) fn by_way(
         Source::Use(call) => {
             lowering.prepare_history(wanted, call)?;
             lowering.obtain(call, &prefix, wanted.depth + 1)?;
+            lowering.narrow_result(call, wanted.ty)?;
             lowering.change_in_any_way(wanted)?;
         }
     }
@@ -81,6 +82,20 @@ impl Lowering<'_> {
             self.assume()?;
         }
         Ok(())
+    }
+
+    /// Keeps the runs in which a factory that promises less has made such an object.
+    fn narrow_result(&mut self, call: &Invocation, ty: Name) -> Linked<()> {
+        let (classes, ty) = (&self.program.classes, self.program.text(&erasure(ty)));
+        let [given, wanted] =
+            [&*call.result(), ty].map(|it| classes.id(descriptor::class_name(it)));
+        if classes.is_subtype(given, wanted)? {
+            return Ok(());
+        }
+        self.duplicate(1, 0)?;
+        self.call_native(Native::InstanceOf(wanted), 1, "Z")?;
+        self.assume()?;
+        self.note(Note::Cast(ty))
     }
 
     /// Its array is the input itself, since a copy would read every element.

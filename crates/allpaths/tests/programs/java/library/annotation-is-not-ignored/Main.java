@@ -1,5 +1,5 @@
-// expect: unknown annotations
-// The model of a field has no annotations, which must not pass for the answer.
+// expect: violation assertion
+// A field has the annotations that its class file gives it.
 public class Main {
     @Deprecated
     static int old;

@@ -1,9 +1,9 @@
-// expect: unknown java.util.zip.CRC32.update
+// expect: unknown Main.checksum
 // A native method with no model is named.
-import java.util.zip.CRC32;
-
 public class Main {
-    public static void main(String[] args) throws Exception {
-        new CRC32().update(1);
+    static native int checksum(int value);
+
+    public static void main(String[] args) {
+        checksum(1);
     }
 }
