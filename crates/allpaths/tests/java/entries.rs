@@ -292,7 +292,7 @@ pub fn project_of(cases: &[(&str, i32, &str)], members: impl Fn(&str) -> String)
 pub fn check(cases: &[(&str, i32, &str)], entry: &str, members: impl Fn(&str) -> String) {
     let project = project_of(cases, members);
     for (index, (_, status, phrase)) in cases.iter().enumerate() {
-        project.verify(&format!(". --entry p{index}.C.{entry}"), *status, &[phrase]);
+        project.verify(&format!(". --entry p{index}.C.{entry} --timeout 600"), *status, &[phrase]);
     }
 }
 

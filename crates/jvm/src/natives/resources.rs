@@ -36,6 +36,14 @@ pub(super) fn model(name: &str) -> Option<Model> {
             let (program, found) = (call.program, call.jdk_resource()?);
             give(found.map_or(NULL, |(module, _)| program.literal(module)))
         },
+        "moduleOf" => |call| {
+            let (program, class) = (call.program, call.program.classes.name(call.mirrored(0)?));
+            let host = class.split("$$Lambda").next().unwrap_or(class);
+            let found = program.classes.loader.jdk_resource(&format!("{host}.class"));
+            give(
+                found.map_err(LinkError::from)?.map_or(NULL, |(module, _)| program.literal(module)),
+            )
+        },
         "moduleLists" => |call| {
             let (name, list) = (call.text(0)?, call.text(1)?);
             let package = call.text(2)?.replace('.', "/");

@@ -58,8 +58,11 @@ impl Call<'_, '_> {
     }
 
     fn units(&mut self, index: usize) -> Step<Vec<u16>> {
-        self.known_units(self.arguments[index])?
-            .ok_or_else(|| Stop::unsupported("reflection with a symbolic name"))
+        let units = self.known_units(self.arguments[index])?;
+        let caller = &self.machine.function().name;
+        units.ok_or_else(|| {
+            Stop::unsupported(format!("reflection with a symbolic name, in {caller}"))
+        })
     }
 
     pub(super) fn text(&mut self, index: usize) -> Step<String> {

@@ -108,7 +108,8 @@ final class Elements {
                 last = Text.standIn(0, areArguments ? LONGEST_ARGUMENT : Text.LONGEST - 1);
             } else if (type.isArray()) {
                 int length = Text.anyIn(0, Text.LONGEST - 1);
-                last = Engine.standForMany(Engine.allocateArray(type.componentType(), length), null);} else if (type == Integer.class) {
+                last = Engine.standForMany(Engine.allocateArray(type.componentType(), length), null);
+            } else if (type == Integer.class) {
                 last = Engine.anyInt();
             } else if (type == Long.class) {
                 last = Engine.anyLong();

@@ -304,6 +304,9 @@ final class Engine {
     /** The first of the JDK's modules that has a file of this name, or null. */
     static native String moduleWith(String name);
 
+    /** The same for a class. A proof could generalise a loop that worked out the name of its file. */
+    static native String moduleOf(Class<?> type);
+
     /** That file. */
     static native byte[] jdkResource(String name);
 

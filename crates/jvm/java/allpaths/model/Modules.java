@@ -32,9 +32,7 @@ final class Modules {
         if (Engine.isUsers(type) || Proxies.isProxy(type)) {
             return null;
         }
-        String name = type.getName();
-        String host = type.isHidden() ? name.substring(0, name.indexOf("$$Lambda")) : name;
-        String module = Engine.moduleWith(host.replace('.', '/') + ".class");
+        String module = Engine.moduleOf(type);
         return module == null ? BASE : module;
     }
 
