@@ -141,6 +141,19 @@ impl Caller<'_> {
     ) {
         let linker = self.draft.linker;
         if !linker.holds_pointers(ty) {
+            if has_padding(linker, ty) {
+                let (padding, size) = (format!("the padding of {name}"), self.size_of(ty));
+                let class = argument(name, name, Some(ty), Extent::Known);
+                let block = self.draft.lend(code, class, size.clone());
+                code.push(self.draft.any_bytes(
+                    &padding,
+                    InputSource::Parameter,
+                    block.clone(),
+                    size,
+                ));
+                let bytes = block.reinterpret(Repr::Aggregate(linker.describe(ty).size));
+                code.push(self.draft.assign(place.clone(), bytes));
+            }
             return self.draft.make_arbitrary(
                 code,
                 place,
