@@ -48,6 +48,9 @@ impl Program {
             && let Some(callers) = self.callers_below_client(&machine.state, site.function)
         {
             stated = match callers[..] {
+                [] if !is_assertion && self.api().trusts_its_caller(linker, function) => {
+                    Some(Stated::Precondition)
+                }
                 [] => self.api().stated_by(linker, function, at),
                 _ => (self.api().rejects_what_is_passed_on(linker, function, at, &callers))
                     .then_some(Stated::Precondition),

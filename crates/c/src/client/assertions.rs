@@ -73,9 +73,7 @@ impl Api {
                 })
                 .is_some()
         };
-        own.meaning == Some(Stated::Rejection)
-            && own.numbers.iter().all(is_passed_on)
-            && !own.numbers.is_empty()
+        own.meaning.is_some() && own.numbers.iter().all(is_passed_on) && !own.numbers.is_empty()
     }
 
     /// The caller's parameter that it never changes, and passes as this argument in some call.
@@ -108,7 +106,7 @@ impl Api {
 
     /// Whether the function takes a number on trust that tells it what the caller has done to a
     /// handle.
-    pub(super) fn trusts_its_caller(&self, linker: &Linker, function: Definition) -> bool {
+    pub fn trusts_its_caller(&self, linker: &Linker, function: Definition) -> bool {
         let assertions = self.assertions(linker.unit(function.unit), function);
         assertions.iter().any(|it| !it.is_at_top && it.meaning.is_some())
     }

@@ -104,6 +104,8 @@ pub struct Probe {
     /// Whether a path of the last run has come round. If assumptions end them all, nothing goes on
     /// for ever.
     has_come_round: bool,
+    /// Whether one has been at its own head. Otherwise only inner loops have come round.
+    has_met_head: bool,
     reads_input: bool,
     touches_outside: bool,
     /// The instructions at which a path left the loop after a request had failed.
@@ -126,6 +128,7 @@ impl Probe {
             goes_on_past_exits: false,
             has_widened: false,
             has_come_round: false,
+            has_met_head: false,
             reads_input: false,
             touches_outside: false,
             failure_exits: FxHashSet::default(),
@@ -158,7 +161,7 @@ impl Probe {
         budget: Work,
     ) -> Fate {
         let start = Path { state, extra: C::Extra::default() };
-        (self.has_widened, self.has_come_round) = (false, false);
+        (self.has_widened, self.has_come_round, self.has_met_head) = (false, false, false);
         let until = machine.work() + budget.max(LEAST_PROBE_WORK);
         let mut mode = Mode {
             is_probing: true,
@@ -222,7 +225,8 @@ impl Probe {
                 _ => {}
             }
         }
-        if self.goes_on_past_exits || !self.has_come_round { Some(Fate::MayLeave) } else { None }
+        let stays = !self.goes_on_past_exits && self.has_come_round && self.has_met_head;
+        (!stays).then_some(Fate::MayLeave)
     }
 
     /// Runs one instruction of the path, unless that has left the loop.
@@ -238,6 +242,7 @@ impl Probe {
         if path.state.history.stretch.has_failed && is_at_head {
             return Move::Ends;
         }
+        self.has_met_head |= is_at_head;
         let mut has_gap = false;
         let turn = machine.drive(path, |running| running.step_past(ViolationKind::OVERFLOW));
         let stepped = turn.settle(|machine, offshoot| match offshoot {
