@@ -43,19 +43,18 @@ impl Program {
         let is_assertion = matches!(violation.kind, Kind::ASSERTION | Kind::ABORT);
         let is_address =
             matches!(violation.kind, Kind::INVALID_POINTER | Kind::NULL_DEREF | Kind::MISALIGNED);
-        let mut stated = None;
-        if (is_assertion || violation.kind == Kind::OVERFLOW)
-            && let Some(callers) = self.callers_below_client(&machine.state, site.function)
-        {
-            stated = match callers[..] {
-                [] if !is_assertion && self.api().trusts_its_caller(linker, function) => {
-                    Some(Stated::Precondition)
-                }
-                [] => self.api().stated_by(linker, function, at),
-                _ => (self.api().rejects_what_is_passed_on(linker, function, at, &callers))
-                    .then_some(Stated::Precondition),
-            };
-        }
+        let may_be_stated = is_assertion || violation.kind == Kind::OVERFLOW;
+        let stated = match self.callers_below_client(&machine.state, site.function).as_deref() {
+            Some([]) if !is_assertion && self.api().trusts_its_caller(linker, function) => {
+                Some(Stated::Precondition)
+            }
+            Some([]) if may_be_stated => self.api().stated_by(linker, function, at),
+            Some(callers) if may_be_stated => {
+                (self.api().rejects_what_is_passed_on(linker, function, at, callers))
+                    .then_some(Stated::Precondition)
+            }
+            _ => None,
+        };
         let clause = match stated {
             Some(Stated::Rejection) if is_assertion => {
                 return Ok(Violation { kind: Kind::REJECTION, ..violation });

@@ -1,7 +1,7 @@
 //! The lines on which a function tests what its caller has given it, or uses a number as an
 //! address.
 
-use super::{footprint::written_by, handles::Api};
+use super::{footprint::written_by, handles::Api, parameters::Parameter};
 use crate::{
     ids::Definition,
     link::Linker,
@@ -108,7 +108,9 @@ impl Api {
     /// handle.
     pub fn trusts_its_caller(&self, linker: &Linker, function: Definition) -> bool {
         let assertions = self.assertions(linker.unit(function.unit), function);
+        let takes_handle = |all: &[Parameter]| all.iter().any(|it| it.handle_type().is_some());
         assertions.iter().any(|it| !it.is_at_top && it.meaning.is_some())
+            && self.parameters_of(linker, function, takes_handle)
     }
 
     fn assertions(&self, unit: &Unit, function: Definition) -> Vec<Assertion> {
