@@ -11,6 +11,8 @@ pub enum Success {
     NotZero,
     NotNegative,
     Equals(i128),
+    /// Zero is a success. A positive result may be an error's code, or a count.
+    ZeroOrMore,
 }
 
 impl Success {
@@ -71,7 +73,7 @@ impl Success {
             | ExprKind::Binary { op: BinaryOp::Add | BinaryOp::Sub | BinaryOp::Mul, .. } => {
                 Success::NotNegative
             }
-            _ => Success::Equals(0),
+            _ => Success::ZeroOrMore,
         }
     }
 }

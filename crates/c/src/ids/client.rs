@@ -9,6 +9,8 @@ pub const CALLBACK: &str = "<callback>";
 pub const GUESSED_CALLS: (&str, u64) = ("earlier calls with guessed arguments", 0);
 /// That of one which follows a single handle of each type through its life.
 pub const ONE_HANDLE: (&str, u64) = ("lasting handle of each type", 1);
+/// That of one which goes on only where a constructor has returned 0.
+pub const UNCLEAR_RESULTS: (&str, u64) = ("positive results of constructors", 0);
 /// Memory that is as large as it is used has this size.
 pub const RAW_SIZE: u64 = 1 << 20;
 

@@ -7,7 +7,7 @@ mod native;
 
 pub use client::{
     Argument, CALLBACK, ClientOperation, Extent, GUESSED_CALLS, ONE_HANDLE, RAW_SIZE, Record,
-    Spelling,
+    Spelling, UNCLEAR_RESULTS,
 };
 pub use keys::{
     Callable, Class, ContractId, Definition, FOLDER_OPENER, Global, Linked, List, OPENER,

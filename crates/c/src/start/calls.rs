@@ -7,7 +7,7 @@ use super::{
 use crate::{
     client::{Delivery, Parameter, Success},
     draft::Draft,
-    ids::{ClientOperation, Definition, Linked, Native, Record, Spelling, Word},
+    ids::{ClientOperation, Definition, Linked, Native, Record, Spelling, UNCLEAR_RESULTS, Word},
     link::Linker,
     tree::{Body, Expr, Node, Repr, Signature},
 };
@@ -47,7 +47,7 @@ impl Client<'_> {
         caller.draft.open_scope();
         let made = caller.call(&mut code, function, Occasion::Earlier);
         if let Some((_, success)) = self.plan.setups.iter().find(|it| it.0 == function) {
-            code.push(assume_success(*success, &made.result));
+            code.push(caller.assume_success(*success, &made.result));
         }
         code.push(caller.end_earlier_call(&made, function));
         let (pointer, returned) =
@@ -81,7 +81,7 @@ impl Client<'_> {
         let pointer = caller.draft.pointer();
         let made =
             caller.call(&mut code, function, Occasion::Construction(name, constructor.delivery));
-        code.push(assume_success(constructor.success, &made.result));
+        code.push(caller.assume_success(constructor.success, &made.result));
         code.push(caller.end_earlier_call(&made, function));
         let handle = match constructor.delivery {
             Delivery::Returned => made.result,
@@ -89,7 +89,7 @@ impl Client<'_> {
             Delivery::Stored(index) => made.arguments[index].clone().load(pointer),
         };
         let handle = caller.draft.keep(&mut code, handle);
-        code.push(assume_success(Success::NotZero, &handle));
+        code.push(caller.assume_success(Success::NotZero, &handle));
         code.push(caller.operate(ClientOperation::Release, vec![handle.clone()], Repr::Void));
         code.push(Node::Return(Some(Box::new(handle))).effect());
         caller.draft.finish(code)
@@ -166,6 +166,22 @@ impl Caller<'_> {
         })
     }
 
+    fn assume_success(&mut self, success: Success, result: &Expr) -> Expr {
+        let result = result.clone();
+        let has_succeeded = match success {
+            Success::Always => return Expr::NOTHING,
+            Success::NotZero => result.convert(Repr::TRUTH),
+            Success::NotNegative => result.compare_with(CompareOp::SLt, 0).negated(),
+            Success::Equals(number) => result.compare_with(CompareOp::Eq, number as u128),
+            Success::ZeroOrMore => {
+                let is_positive = result.clone().compare_with(CompareOp::SLe, 0).negated();
+                let doubt = is_positive.then(self.limit(UNCLEAR_RESULTS));
+                result.compare_with(CompareOp::Eq, 0).after(vec![doubt])
+            }
+        };
+        Node::Assume(Box::new(has_succeeded)).effect()
+    }
+
     /// An assertion may guard against those, and is then no violation.
     fn note_huge_sizes(&mut self, parameters: &[Parameter], arguments: &[Expr]) -> Option<Expr> {
         let (linker, size) = (self.draft.linker, self.draft.size());
@@ -202,17 +218,6 @@ pub fn callback(linker: &Linker, site: &Signature) -> Body {
         draft.give_back(result_address, result),
     ];
     draft.finish(code)
-}
-
-fn assume_success(success: Success, result: &Expr) -> Expr {
-    let result = result.clone();
-    let has_succeeded = match success {
-        Success::Always => return Expr::NOTHING,
-        Success::NotZero => result.convert(Repr::TRUTH),
-        Success::NotNegative => result.compare_with(CompareOp::SLt, 0).negated(),
-        Success::Equals(number) => result.compare_with(CompareOp::Eq, number as u128),
-    };
-    Node::Assume(Box::new(has_succeeded)).effect()
 }
 
 /// A declaration that needs no header.
